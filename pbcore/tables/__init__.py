@@ -1,0 +1,1 @@
+"""Tables as people save them: reading, numbers in cells, encoding for training, and writing."""
