@@ -69,7 +69,10 @@ def _positive(remedy: str) -> Domain:
 
 RATE = Domain(0, 1, "lie between 0 and 1", "Pass a fraction: 0.1 for 10%.")
 _CONFIDENCE = Domain(
-    _SMALLEST, math.nextafter(1, 0), "lie strictly between 0 and 1", "For 95% confidence, pass 0.05."
+    _SMALLEST,
+    math.nextafter(1, 0),
+    "lie strictly between 0 and 1",
+    "For 95% confidence, pass 0.05.",
 )
 _FINITE = Domain(-_LARGEST, _LARGEST, "be a finite number", "Remove any NaN or infinity.")
 _VARIANCE = _positive("Pass a variance: the square of σ.")

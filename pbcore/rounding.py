@@ -1,0 +1,57 @@
+"""Numbers as text, rounded toward safety: bounds up, allowances down."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
+
+
+def _rounded(value: float, direction: str) -> str:
+    if not math.isfinite(value):
+        return str(float(value)).replace("inf", "∞")
+    # The shortest decimal that means this float: 0.1 must not round up to 0.1001.
+    number = Decimal(repr(float(value)))
+    magnitude = number.adjusted() if number else 0
+    if -7 <= magnitude < 9:
+        return f"{number.quantize(Decimal(1).scaleb(min(-4, magnitude - 2)), direction):f}"
+    return f"{number.quantize(Decimal(1).scaleb(magnitude - 2), direction):e}"
+
+
+def round_up(value: float) -> str:
+    """Four decimals, or three significant digits if that is more, and never below `value`.
+
+    >>> round_up(0.15311), round_up(0.1), round_up(0.00012341), round_up(1.5061e-8)
+    ('0.1532', '0.1000', '0.000124', '1.51e-8')
+    """
+    return _rounded(value, ROUND_CEILING)
+
+
+def round_down(value: float) -> str:
+    """Like `round_up`, but never above `value`."""
+    return _rounded(value, ROUND_FLOOR)
+
+
+def round_nearest(value: float) -> str:
+    """The same digits, for a measurement that promises nothing."""
+    return _rounded(value, ROUND_HALF_EVEN)
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number.
+
+    >>> exact(1000.0), exact(1e-6), exact(0.0004), exact(1e300)
+    ('1000', '1e-6', '0.0004', '1e300')
+    """
+    if isinstance(value, int):
+        return str(value)
+    return repr(float(value)).removesuffix(".0").replace("e-0", "e-").replace("e+", "e")
+
+
+def confidence(delta: float) -> str:
+    """1 − δ as a percentage, never overstated.
+
+    >>> confidence(0.05), confidence(1e-6), confidence(1e-30)
+    ('95%', '99.9999%', '1 − 1e-30')
+    """
+    if delta < 1e-9:
+        return f"1 − {exact(delta)}"
+    percent = (100 - 100 * Decimal(repr(float(delta)))).quantize(Decimal("1e-9"), ROUND_FLOOR)
+    return f"{percent.normalize():f}%"
