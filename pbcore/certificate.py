@@ -1,0 +1,247 @@
+"""A certificate that is its own receipt, and its JSON form."""
+
+import dataclasses
+import json
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from pbcore.arguments import DOMAINS, MAX_COUNT, RATE, Domain
+from pbcore.catalogue import BOUNDS
+from pbcore.monte_carlo import monte_carlo_upper
+from pbcore.rounding import round_up
+from pbcore.version import __version__
+
+Scalar: TypeAlias = str | int | float | bool | None
+
+FORMAT = 1
+SEED = Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 2**53 - 1", "Try 0.", whole=True)
+#: Another platform's exp and log differ in the last digits, and so does its result.
+_TOLERANCE = 1e-9
+_NUMBERS = {
+    "value": Domain(0, math.inf, "be 0 or more", "It is the bound on the Gibbs risk."),
+    "empirical_risk": RATE,
+    "empirical_risk_upper": RATE,
+    "kl": DOMAINS["kl"],
+    "penalty": DOMAINS["kl"],
+    "n": DOMAINS["n"],
+    "draws": Domain(0, MAX_COUNT, "be a whole number, 0 or more", "0 means exact.", whole=True),
+    "evaluations": Domain(1, MAX_COUNT, "be a whole number, 1 or more", "Try 1.", whole=True),
+    "delta_bound": DOMAINS["delta"],
+    "delta_mc": RATE,
+    "delta": DOMAINS["delta"],
+    "seed": SEED,
+}
+
+
+class _Settings(Mapping[str, Scalar]):
+    """A read-only mapping that, unlike MappingProxyType, can be pickled and copied."""
+
+    def __init__(self, settings: Mapping[str, Scalar]) -> None:
+        for name, value in settings.items():
+            finite = not isinstance(value, float) or math.isfinite(value)
+            if not (isinstance(value, str | int | float | None) and finite):
+                raise ValueError(
+                    f"The setting {name!r} must be text, a finite number, True, False or None, "
+                    f"got {value!r}. Convert it with str(), int() or float()."
+                )
+        self._settings = dict(settings)
+
+    def __getitem__(self, name: str) -> Scalar:
+        return self._settings[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._settings)
+
+    def __len__(self) -> int:
+        return len(self._settings)
+
+    def __repr__(self) -> str:
+        return repr(self._settings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certificate:
+    """With probability 1 − `delta`, the true Gibbs risk is at most `value`.
+
+    The fields are the receipt. The function named by `bound`, given `empirical_risk_upper`,
+    `kl + penalty`, `n`, `delta_bound` and any `lam`, returns `value`. `monte_carlo_upper`, given
+    `empirical_risk`, `draws` and `delta_mc / evaluations`, returns `empirical_risk_upper`.
+    """
+
+    value: float
+    bound: str
+    empirical_risk: float
+    empirical_risk_upper: float
+    kl: float
+    #: Nats paid for choosing among priors.
+    penalty: float
+    #: The rows that the risk was measured on. None of them shaped the prior.
+    n: int
+    lam: float | None
+    #: Independent evaluations of the loss; 0 where the risk is exact.
+    draws: int
+    #: How many Monte Carlo estimates share `delta_mc`: one for each epoch that can be certified.
+    evaluations: int
+    delta_bound: float
+    delta_mc: float
+    seed: int
+    settings: Mapping[str, Scalar] = field(hash=False)
+    #: The release of pbcore that issued it.
+    version: str = __version__
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", _Settings(self.settings))
+
+    @property
+    def delta(self) -> float:
+        """The total probability of failure."""
+        return self.delta_bound + self.delta_mc
+
+    def __str__(self) -> str:
+        return (
+            f"Gibbs risk at most {round_up(self.value)}, except with probability {self.delta:g} "
+            f"({self.bound}: n = {self.n}, empirical risk {self.empirical_risk:.4f}, "
+            f"KL {self.kl:.1f})"
+        )
+
+    def with_settings(self, **more: Scalar) -> "Certificate":
+        """A copy that also records these settings, such as where the data came from."""
+        return dataclasses.replace(self, settings={**self.settings, **more})
+
+    def to_json(self) -> str:
+        """The certificate as JSON, with every number exact."""
+        content = {name: getattr(self, name) for name in _FIELDS}
+        content["settings"] = dict(self.settings)
+        return json.dumps({"format": FORMAT, **content}, indent=2, allow_nan=False) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Certificate":
+        """Load what `to_json` wrote, and check that its value follows from its receipt.
+
+        That checks the arithmetic. Whether the risk and the KL are a real model's, only running
+        it again can tell.
+        """
+        content = _parse(text)
+        _check_types(content)
+        loaded = cls(**{name: content[name] for name in _FIELDS if name != "delta"})
+        upper = _upper(loaded.empirical_risk, loaded.draws, loaded.delta_mc, loaded.evaluations)
+        value = BOUNDS[loaded.bound].evaluate(
+            empirical_risk=upper,
+            kl=loaded.kl + loaded.penalty,
+            n=loaded.n,
+            delta=loaded.delta_bound,
+            lam=loaded.lam,
+        )
+        expected = {"delta": loaded.delta, "empirical_risk_upper": upper, "value": value}
+        for name, number in expected.items():
+            if not math.isclose(content[name], number, rel_tol=_TOLERANCE):
+                raise ValueError(
+                    f"The certificate's {name} is {content[name]!r}, but its receipt gives "
+                    f"{number!r}. The file has been changed: save it again from the run."
+                )
+        return loaded
+
+
+_FIELDS = ("delta", *(each.name for each in dataclasses.fields(Certificate)))
+
+
+def share_delta(delta: float, *, exact: bool) -> tuple[float, float]:
+    """`delta_bound` and `delta_mc`, whose sum is `delta` to the last bit.
+
+    Monte Carlo gets only a tenth, since its log(1/δ) is divided by far more draws than rows.
+    """
+    delta_bound = delta if exact else 0.9 * delta
+    return delta_bound, delta - delta_bound
+
+
+def issue(
+    *,
+    bound: str,
+    empirical_risk: float,
+    kl: float,
+    n: int,
+    delta: float,
+    draws: int,
+    seed: int,
+    settings: Mapping[str, Scalar],
+    evaluations: int = 1,
+    penalty: float = 0.0,
+    lam: float | None = None,
+) -> Certificate:
+    """The certificate that follows from a measured risk, with `delta` as the total.
+
+    >>> print(issue(bound="maurer", empirical_risk=0.1, kl=5.0, n=1000, delta=0.05, draws=0,
+    ...             seed=0, settings={}))
+    Gibbs risk at most 0.1532, except with probability 0.05 (maurer: n = 1000, empirical risk 0.1000, KL 5.0)
+    """  # noqa: E501
+    delta_bound, delta_mc = share_delta(delta, exact=draws == 0)
+    upper = _upper(empirical_risk, draws, delta_mc, evaluations)
+    value = BOUNDS[bound].evaluate(
+        empirical_risk=upper, kl=kl + penalty, n=n, delta=delta_bound, lam=lam
+    )
+    return Certificate(
+        value=float(value),
+        bound=bound,
+        empirical_risk=empirical_risk,
+        empirical_risk_upper=upper,
+        kl=kl,
+        penalty=penalty,
+        n=n,
+        lam=lam,
+        draws=draws,
+        evaluations=evaluations,
+        delta_bound=delta_bound,
+        delta_mc=delta_mc,
+        seed=seed,
+        settings=settings,
+    )
+
+
+def _upper(empirical_risk: float, draws: int, delta_mc: float, evaluations: int) -> float:
+    if draws == 0:
+        return empirical_risk
+    return float(
+        monte_carlo_upper(
+            empirical_risk=empirical_risk, draws=draws, delta_mc=delta_mc / evaluations
+        )
+    )
+
+
+def _parse(text: str | bytes) -> dict[str, Any]:
+    remedy = "Pass the contents of a file that pbcore saved."
+    try:
+        content = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"The certificate is not JSON: {error}. {remedy}") from None
+    if not isinstance(content, dict) or type(content.get("format")) is not int:
+        raise ValueError(f"This JSON is no certificate: it has no format number. {remedy}")
+    if (found := content.pop("format")) != FORMAT:
+        raise ValueError(
+            f"The certificate has format {found}, and pbcore {__version__} reads format "
+            f"{FORMAT}. Upgrade pbcore."
+        )
+    if missing := [name for name in _FIELDS if name not in content]:
+        raise ValueError(f"The certificate lacks {', '.join(missing)}. {remedy}")
+    if unknown := [name for name in content if name not in _FIELDS]:
+        raise ValueError(f"The certificate has an unknown field, {unknown[0]!r}. {remedy}")
+    return content
+
+
+def _check_types(content: dict[str, Any]) -> None:
+    bound = content["bound"]
+    if not isinstance(bound, str) or bound not in BOUNDS:
+        raise ValueError(f"bound must be one of {', '.join(BOUNDS)}, got {bound!r}.")
+    numbers = dict(_NUMBERS)
+    if BOUNDS[bound].needs_lam:
+        numbers["lam"] = DOMAINS["lam"]
+    elif content["lam"] is not None:
+        raise ValueError(f"lam must be null, since {bound} has no λ, got {content['lam']!r}.")
+    for name, domain in numbers.items():
+        if type(content[name]) not in ((int,) if domain.whole else (int, float)):
+            raise domain.error(name, content[name])
+        domain.check(name, content[name])
+    for name, kind, words in (("settings", dict, "an object"), ("version", str, "text")):
+        if not isinstance(content[name], kind):
+            raise ValueError(f"{name} must be {words}, got {content[name]!r}.")

@@ -1,0 +1,133 @@
+"""The built-in data sets. None needs a download, and none is scaled by its own training rows."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbcore.arguments import Array, Domain
+from pbcore.dataset import Dataset
+from pbcore.recipes import one_number
+from pbcore.training.streams import Stream, checked_seed, numpy_stream
+
+Labels: TypeAlias = NDArray[np.int64]
+
+_TEST_ROWS = 2000
+_RESERVED = 50
+_MOONS_CENTRE = (0.5, 0.25)
+_ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
+_NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
+
+
+def _moons(y: Labels, rng: np.random.Generator) -> Array:
+    angle = rng.uniform(0, math.pi, len(y))
+    upper = np.column_stack([np.cos(angle), np.sin(angle)]) - _MOONS_CENTRE
+    centred: Array = upper * (1 - 2 * y)[:, None]
+    return centred
+
+
+def _circles(y: Labels, rng: np.random.Generator) -> Array:
+    angle = rng.uniform(0, 2 * math.pi, len(y))
+    return np.column_stack([np.cos(angle), np.sin(angle)]) * np.where(y == 0, 1.3, 0.5)[:, None]
+
+
+def _xor(y: Labels, rng: np.random.Generator) -> Array:
+    side = 2 * rng.integers(2, size=len(y)) - 1
+    return np.column_stack([side, side * (1 - 2 * y)]) * rng.uniform(0.2, 1.3, (len(y), 2))
+
+
+def _spirals(y: Labels, rng: np.random.Generator) -> Array:
+    # The square root spreads the points evenly along an arm.
+    along = np.sqrt(rng.uniform(0.02, 1, len(y)))
+    angle = 2 * math.pi * along + math.pi * y
+    return np.column_stack([np.cos(angle), np.sin(angle)]) * 1.8 * along[:, None]
+
+
+def _random_labels(y: Labels, rng: np.random.Generator) -> Array:
+    return _moons(rng.integers(2, size=len(y)), rng)
+
+
+_SHAPES: Mapping[str, Callable[[Labels, np.random.Generator], Array]] = {
+    "moons": _moons,
+    "circles": _circles,
+    "xor": _xor,
+    "spirals": _spirals,
+    "random_labels": _random_labels,
+}
+NAMES = (*_SHAPES, "textbook", "breast_cancer", "digits")
+
+
+def load_dataset(name: str, *, n: int = 140, noise: float = 0.2, seed: int = 0) -> Dataset:
+    """A built-in data set, ready for `train`.
+
+    "moons", "circles", "xor", "spirals" and "random_labels" draw `n` independent training rows
+    and 2,000 test rows, with Gaussian jitter of σ `noise`.
+
+    The others ignore `n` and `noise`. "textbook" is scikit-learn's `make_moons(200, noise=0.2,
+    random_state=42)` split 70/30; its angles are evenly spaced and its classes balanced, so its
+    rows are not strictly independent. "breast_cancer" and "digits" are scikit-learn's: the seed
+    shuffles them, 50 rows fix the scaling, and the rest are split 70/30.
+
+    >>> load_dataset("spirals", n=500).x_train.shape
+    (500, 2)
+    """
+    if name not in NAMES:
+        raise ValueError(f"name is unknown: got {name!r}. Pass one of {', '.join(NAMES)}.")
+    seed = checked_seed(seed)
+    if name == "textbook":
+        return _textbook()
+    if name not in _SHAPES:
+        return _table(name, seed)
+    n, noise = int(one_number("n", n, _ROWS)), one_number("noise", noise, _NOISE)
+
+    def draw(rows: int, stream: Stream) -> tuple[Array, Labels]:
+        rng = numpy_stream(seed, stream)
+        y = rng.integers(2, size=rows)
+        return _SHAPES[name](y, rng) + noise * rng.standard_normal((rows, 2)), y
+
+    return _dataset(*draw(n, Stream.TRAINING_DATA), *draw(_TEST_ROWS, Stream.TEST_DATA))
+
+
+def _dataset(
+    x_train: Array,
+    y_train: Labels,
+    x_test: Array,
+    y_test: Labels,
+    classes: tuple[str, ...] = ("0", "1"),
+    features: tuple[str, ...] = ("x₁", "x₂"),
+    reserved: int = 0,
+) -> Dataset:
+    train = x_train.astype(np.float32), y_train.astype(np.int64)
+    test = x_test.astype(np.float32), y_test.astype(np.int64)
+    return Dataset(*train, *test, classes, features, reserved)
+
+
+def _textbook() -> Dataset:
+    # scikit-learn takes a second to import, which the generated sets need not wait for.
+    from sklearn.datasets import make_moons
+    from sklearn.model_selection import train_test_split
+
+    x, y = make_moons(200, noise=0.2, random_state=42)
+    x_train, x_test, y_train, y_test = train_test_split(
+        x - _MOONS_CENTRE, y, test_size=0.3, random_state=42
+    )
+    return _dataset(x_train, y_train, x_test, y_test)
+
+
+def _table(name: str, seed: int) -> Dataset:
+    from sklearn.datasets import load_breast_cancer, load_digits
+
+    table = load_digits() if name == "digits" else load_breast_cancer()
+    order = numpy_stream(seed, Stream.SPLIT).permutation(len(table.target))
+    reserved, x, y = (
+        table.data[order[:_RESERVED]],
+        table.data[order[_RESERVED:]],
+        table.target[order[_RESERVED:]],
+    )
+    # Pixels share one unit, and some never vary, so they share one scale too.
+    scale = math.sqrt(reserved.var(0).mean()) if name == "digits" else reserved.std(0)
+    x, cut = (x - reserved.mean(0)) / scale, round(0.7 * len(y))
+    classes, features = tuple(map(str, table.target_names)), tuple(map(str, table.feature_names))
+    return _dataset(x[:cut], y[:cut], x[cut:], y[cut:], classes, features, _RESERVED)

@@ -1,0 +1,110 @@
+"""The textbook PAC-Bayes net, as ordinary torch modules for a training loop of your own."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pbcore.arguments import Domain
+from pbcore.recipes import one_number
+from pbcore.training.streams import noise_like
+
+_SIZE = Domain(1, 2**31, "be a whole number, 1 or more", "It counts units.", whole=True)
+PRIOR_STD = Domain(1e-30, 1e30, "be a finite number above 0", "It is the prior's σ.")
+
+
+def standard_kl(mean: Tensor, log_std: Tensor) -> Tensor:
+    """KL(N(mean, diag e^(2·log_std)) ‖ N(0, I)), summed over all weights.
+
+    It takes log σ and uses expm1, so it is exactly 0 at the prior and finite for a tiny σ.
+    """
+    return 0.5 * mean.square().sum() + (0.5 * torch.expm1(2 * log_std) - log_std).sum()
+
+
+class PACBayesLinear(nn.Module):
+    """A dense layer with a Gaussian posterior on each weight, and the prior N(0, prior_std²).
+
+    Weight means start at 0.01·N(0, 1), bias means at 0 and every log σ at −3. Without a
+    `generator` the noise comes from torch's global one, as in any torch layer.
+
+    >>> layer = PACBayesLinear(2, 3)
+    >>> layer(torch.ones(5, 2)).shape
+    torch.Size([5, 3])
+    >>> round(layer.kl().item())
+    23
+    """
+
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        prior_std: float = 1.0,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> None:
+        super().__init__()
+        self.in_features = int(one_number("in_features", in_features, _SIZE))
+        self.out_features = int(one_number("out_features", out_features, _SIZE))
+        self.prior_std = one_number("prior_std", prior_std, PRIOR_STD)
+        shape = (self.out_features, self.in_features)
+        self.weight_mean = nn.Parameter(0.01 * torch.randn(shape, generator=generator))
+        self.weight_log_std = nn.Parameter(torch.full(shape, -3.0))
+        self.bias_mean = nn.Parameter(torch.zeros(self.out_features))
+        self.bias_log_std = nn.Parameter(torch.full((self.out_features,), -3.0))
+
+    def forward(
+        self, x: Tensor, sample: bool = True, generator: torch.Generator | None = None
+    ) -> Tensor:
+        """The output under one draw of the weights for the whole batch, or under their means."""
+        weight: Tensor = self.weight_mean
+        bias: Tensor = self.bias_mean
+        if sample:
+            weight = weight + self.weight_log_std.exp() * noise_like(weight, generator)
+            bias = bias + self.bias_log_std.exp() * noise_like(bias, generator)
+        return functional.linear(x, weight, bias)
+
+    def kl(self) -> Tensor:
+        """KL(posterior ‖ prior) in nats, summed over weights and biases."""
+        mean = torch.cat([self.weight_mean.flatten(), self.bias_mean])
+        log_std = torch.cat([self.weight_log_std.flatten(), self.bias_log_std])
+        return standard_kl(mean / self.prior_std, log_std - math.log(self.prior_std))
+
+    def extra_repr(self) -> str:
+        return f"{self.in_features}, {self.out_features}, prior_std={self.prior_std}"
+
+
+class PACBayesNet(nn.Module):
+    """Two `PACBayesLinear` layers with a ReLU between them. It returns one score a class.
+
+    >>> net = PACBayesNet()
+    >>> x, y = torch.ones(5, 2), torch.zeros(5, dtype=torch.int64)
+    >>> loss = functional.cross_entropy(net(x), y) + 0.01 * net.kl() / len(x)
+    >>> loss.backward()
+    """
+
+    def __init__(
+        self,
+        in_features: int = 2,
+        width: int = 20,
+        classes: int = 2,
+        prior_std: float = 1.0,
+        *,
+        generator: torch.Generator | None = None,
+    ) -> None:
+        super().__init__()
+        one_number("width", width, _SIZE)
+        one_number("classes", classes, _SIZE)
+        self.hidden = PACBayesLinear(in_features, width, prior_std, generator=generator)
+        self.output = PACBayesLinear(width, classes, prior_std, generator=generator)
+
+    def forward(
+        self, x: Tensor, sample: bool = True, generator: torch.Generator | None = None
+    ) -> Tensor:
+        """The scores under one draw of the weights for the whole batch, or under their means."""
+        scores: Tensor = self.output(self.hidden(x, sample, generator).relu(), sample, generator)
+        return scores
+
+    def kl(self) -> Tensor:
+        """KL(posterior ‖ prior) in nats, summed over both layers."""
+        return self.hidden.kl() + self.output.kl()

@@ -1,0 +1,221 @@
+"""A posterior at one epoch: its certificate, its risk, and what a page draws of it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor
+
+from pbcore.arguments import Domain
+from pbcore.baselines import clopper_pearson
+from pbcore.catalogue import BOUNDS
+from pbcore.certificate import Certificate, Scalar, issue
+from pbcore.recipes import one_number
+from pbcore.training import risks
+from pbcore.training.drawing import class_probabilities
+from pbcore.training.network import Network, class_scores, perturbed
+from pbcore.training.phases import Phase, Setup
+from pbcore.training.rows import Rows, as_array, checked_inputs, checked_labels, spread
+from pbcore.training.streams import Stream, torch_stream
+
+_CHUNK = 2048
+_COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Rough figures for a live curve. None is a bound: Monte Carlo error is not paid for."""
+
+    data_term: float
+    complexity_term: float
+    #: The sum of those two.
+    objective: float
+    #: NaN during SGD, where the net has no noise.
+    kl: float
+    penalty: float
+    #: The rows that this phase trains on.
+    n: float
+    train_gibbs: float
+    test_gibbs: float
+    #: Both accuracies are of the mean net, which no bound here covers.
+    train_accuracy: float
+    test_accuracy: float
+    #: The recipe's bound at `train_gibbs`. NaN while the run is not certifiable.
+    bound: float
+
+
+class Run:
+    """An immutable posterior, from `train` or `Trainer.snapshot`."""
+
+    __slots__ = ("_epoch", "_parameters", "_phase", "_setup")
+
+    def __init__(self, setup: Setup, phase: Phase, epoch: int, parameters: Tensor) -> None:
+        self._setup, self._phase, self._epoch, self._parameters = setup, phase, epoch, parameters
+
+    def __repr__(self) -> str:
+        recipe = self._setup.recipe
+        return f"<Run of {recipe.id!r} at epoch {self._epoch} of {recipe.epochs}>"
+
+    @property
+    def epoch(self) -> int:
+        return self._epoch
+
+    @property
+    def classes(self) -> tuple[object, ...]:
+        """The labels, in the order of the columns of scores and probabilities."""
+        return self._setup.classes.labels
+
+    @property
+    def nbytes(self) -> int:
+        """The memory of this snapshot alone. The data and the prior are shared."""
+        return self._parameters.nbytes
+
+    @property
+    def certifiable(self) -> bool:
+        """False while the prior is being learned, or plain SGD is running."""
+        return self._phase.kind == "posterior"
+
+    def certify(self) -> Certificate:
+        """A bound on this posterior's Gibbs risk.
+
+        Each epoch has its own share of δ and its own noise. So asking again gives the same
+        answer, and certifying every epoch and keeping the best is valid.
+        """
+        setup, phase = self._setup, self._phase
+        if not self.certifiable:
+            raise ValueError(
+                f"There is no posterior to certify at epoch {self._epoch}. Train on to epoch "
+                f"{phase.last_epoch}, where its training begins."
+            )
+        network = phase.family.network(self._parameters.double())
+        generator = torch_stream(setup.seed, Stream.CERTIFICATE, self._epoch)
+        repeats = risks.repeats_for(network, len(phase.rows))
+        risk, draws = risks.gibbs_risk(network, phase.rows, repeats, generator)
+        kl, penalty, j = phase.family.receipt(self._parameters)
+        settings: dict[str, Scalar] = {"classes": len(self.classes), "epoch": self._epoch}
+        return issue(
+            bound=setup.recipe.bound,
+            empirical_risk=risk,
+            kl=kl,
+            penalty=penalty,
+            n=len(phase.rows),
+            lam=phase.objective.lam,
+            delta=setup.delta,
+            draws=draws,
+            evaluations=phase.last_epoch - phase.first_epoch + 1,
+            seed=setup.seed,
+            settings=setup.settings | settings | ({} if j is None else {"j": j}),
+        )
+
+    def gibbs_risk(self, x: ArrayLike, y: ArrayLike) -> float:
+        """The error on these rows of a net drawn afresh for each: what a certificate bounds."""
+        inputs = self._inputs(x)
+        codes = self._setup.classes.encode(checked_labels(y, len(inputs)))
+        rows = Rows(inputs, codes, np.arange(len(codes)))
+        repeats = math.ceil(100_000 / len(rows))
+        generator = torch_stream(self._setup.seed, Stream.RISK)
+        return risks.gibbs_risk(self._network(), rows, repeats, generator)[0]
+
+    def holdout_bound(self) -> float | None:
+        """Clopper and Pearson's bound for the learned prior's mean net, on the certifying rows.
+
+        It is about another classifier than the certificate is, and spends a whole δ of its own.
+        None unless a prior has been learned.
+        """
+        if self._setup.recipe.first_phase != "prior" or not self.certifiable:
+            return None
+        prior, rows = self._phase.family.prior, self._phase.rows
+        chunks = (rows.take(slice(at, at + _CHUNK)) for at in range(0, len(rows), _CHUNK))
+        errors = sum(int(risks.mistakes(prior.mean_outputs(x), y).sum()) for x, y in chunks)
+        return float(clopper_pearson(errors=errors, n=len(rows), delta=self._setup.delta))
+
+    def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
+        """Provisional figures, from at most 1,000 training and 2,000 test rows."""
+        phase, network = self._phase, self._network()
+        (x_train, y_train), (x_new, y_new) = phase.watched, self._watched(x_test, y_test)
+        x, y, cut = torch.cat([x_train, x_new]), torch.cat([y_train, y_new]), len(y_train)
+        generator = torch_stream(self._setup.seed, Stream.PROGRESS, 1)
+
+        mean, std = network.preactivations(x)
+        outputs = network.read_out(network.activate(mean), network.output.mean)
+        right = (class_scores(outputs).argmax(1) == y).float()
+        noisy = mean if std is None else mean.addcmul_(std, phase.watched_noise[: len(y)])
+        score, variance = network.output_moments(noisy)
+        losses = risks.smooth_losses(score, variance, y, generator).nan_to_num(1.0).clamp(0, 1)
+
+        data_term = train_gibbs = losses[:cut].mean().item()
+        if phase.objective.uses_log_loss or phase.kind == "sgd":
+            drawn = perturbed(score[:cut], variance[:cut].sqrt(), generator)
+            data_term = phase.objective.log_loss(drawn, y_train).item()
+        kl, penalty, complexity_term, bound = math.nan, 0.0, 0.0, math.nan
+        if phase.kind != "sgd":
+            kl, penalty, _ = phase.family.receipt(self._parameters)
+            complexity_term = phase.objective.value(data_term, kl + penalty) - data_term
+        if self.certifiable:
+            bound = BOUNDS[self._setup.recipe.bound].evaluate(
+                empirical_risk=train_gibbs,
+                kl=kl + penalty,
+                n=len(phase.rows),
+                delta=self._setup.delta_bound,
+                lam=phase.objective.lam,
+            )
+        return Progress(
+            data_term=data_term,
+            complexity_term=complexity_term,
+            objective=data_term + complexity_term,
+            kl=kl,
+            penalty=penalty,
+            n=float(len(phase.rows)),
+            train_gibbs=train_gibbs,
+            test_gibbs=losses[cut:].mean().item(),
+            train_accuracy=right[:cut].mean().item(),
+            test_accuracy=right[cut:].mean().item(),
+            bound=bound,
+        )
+
+    def probabilities(self, x: ArrayLike) -> NDArray[np.float32]:
+        """(rows, classes): about how often a drawn net answers each class. Meant for pictures."""
+        network = self._network()
+        return self._mapped(x, lambda rows: class_probabilities(network, rows, self._pen()))
+
+    def mean_scores(self, x: ArrayLike) -> NDArray[np.float32]:
+        """(rows, classes): the scores of the net of mean weights. The highest is its answer."""
+        network = self._network()
+        return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
+
+    def sampled_scores(self, x: ArrayLike, count: int) -> NDArray[np.float32]:
+        """(count, rows, classes): the scores of drawn nets, on the same noise every epoch."""
+        network, nets = self._network(), int(one_number("count", count, _COUNT))
+
+        def scores(rows: Tensor) -> Tensor:
+            generator = self._pen()
+            drawn = [network.drawn_outputs(rows, generator) for _ in range(nets)]
+            return class_scores(torch.stack(drawn))
+
+        return self._mapped(x, scores)
+
+    def _network(self) -> Network:
+        return self._phase.family.network(self._parameters)
+
+    def _pen(self) -> torch.Generator:
+        return torch_stream(self._setup.seed, Stream.DRAWING)
+
+    def _inputs(self, x: ArrayLike) -> NDArray[np.float32]:
+        return checked_inputs(x, self._setup.rows.x.shape[1])
+
+    def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
+        inputs = self._inputs(x)
+        chunks = (inputs[at : at + _CHUNK] for at in range(0, len(inputs), _CHUNK))
+        return torch.cat([function(torch.tensor(chunk.copy())) for chunk in chunks], -2).numpy()
+
+    def _watched(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
+        """A subsample, taken before the checks so that they too cost little."""
+        inputs = as_array("x", x)
+        if inputs.ndim != 2:
+            self._inputs(inputs)
+        chosen = spread(len(inputs), self._phase.rows_at_once(2000))
+        codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
+        return torch.tensor(self._inputs(inputs[chosen]).copy()), torch.from_numpy(codes)
