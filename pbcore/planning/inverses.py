@@ -1,0 +1,151 @@
+"""Any bound solved for any one of its inputs, by searching the bound's own function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pbcore.arguments import DOMAINS, MAX_COUNT, Value
+from pbcore.catalogue import BOUNDS, Bound, find_bound
+from pbcore.planning.search import Curve, furthest_float, least_count
+from pbcore.planning.targets import OutOfReach, require_room, single
+from pbcore.rounding import exact, round_down, round_up
+
+#: A bound is vacuous long before this, and the room above it keeps sums finite.
+_MOST_KL = 1e300
+#: A target this close to the floor of a bound could be met by rounding alone.
+_AT_THE_FLOOR = 1 - 1e-14
+_ROUND_LAMBDAS = np.outer(10.0 ** np.arange(16), [1, 2, 5]).ravel()
+
+
+@dataclass(frozen=True)
+class _Question:
+    bound: Bound
+    known: dict[str, float]
+    target: float
+
+    def at(self, changes: dict[str, Value]) -> Value:
+        return self.bound.evaluate(**(self.known | changes))
+
+    def along(self, unknown: str) -> Curve:
+        return lambda value: self.at({unknown: value})
+
+    def lambda_advice(self, at_best: dict[str, float]) -> str:
+        """A sentence on the round λ, nearest to the given one, that would leave some room."""
+        if not self.bound.needs_lam:
+            return ""
+        enough = _ROUND_LAMBDAS[self.at(at_best | {"lam": _ROUND_LAMBDAS}) < self.target]
+        if not enough.size:
+            return ""
+        lam = enough[np.argmin(np.abs(np.log(enough) - np.log(self.known["lam"])))]
+        advice = f" Or fix λ = {lam:,.0f} before seeing the data, which brings it within reach."
+        if self.bound.tuned:
+            advice += f" To tune λ validly, use “{BOUNDS[self.bound.tuned].name}”."
+        return advice
+
+    def furthest(self, unknown: str, easy: float, hard: float, even: str, remedy: str) -> float:
+        answer = furthest_float(self.along(unknown), self.target, easy=easy, hard=hard)
+        if answer is None:
+            raise OutOfReach(
+                f"Even {even}, {self.bound.name} gives {round_up(self.at({unknown: easy}))}, "
+                f"above the target {exact(self.target)}. {remedy}"
+                + self.lambda_advice({unknown: easy})
+            )
+        return answer
+
+
+def _ask(bound: str, target: float, lam: float | None, known: dict[str, float]) -> _Question:
+    row = find_bound(bound)
+    if row.needs_lam:
+        if lam is None:
+            raise DOMAINS["lam"].error("lam", lam)
+        known = known | {"lam": lam}
+    question = _Question(
+        row, {name: single(name, value) for name, value in known.items()}, single("target", target)
+    )
+    require_room(empirical_risk=question.known.get("empirical_risk", 0), target=question.target)
+    return question
+
+
+def samples_needed(
+    bound: str,
+    *,
+    empirical_risk: float,
+    kl: float,
+    delta: float,
+    target: float,
+    lam: float | None = None,
+) -> int:
+    """The least n at which the bound is at most `target`, with the risk and KL held as they are.
+
+    Raises `OutOfReach` if there is none. A λ grid gains a point just past each power of two, so
+    for those bounds a slightly larger n can miss the target again.
+
+    >>> samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
+    8914
+    """
+    question = _ask(
+        bound, target, lam, {"empirical_risk": empirical_risk, "kl": kl, "delta": delta}
+    )
+    curve, name, target = question.along("n"), question.bound.name, question.target
+    if question.bound.needs_lam and (floor := curve(MAX_COUNT)) >= target * _AT_THE_FLOOR:
+        raise OutOfReach(
+            f"At the fixed λ = {exact(question.known['lam'])}, {name} has a floor of "
+            f"{round_down(floor)}: no n brings it down to the target {exact(target)}. Lower the "
+            "KL or raise the target." + question.lambda_advice({"n": MAX_COUNT})
+        )
+    n = least_count(curve, target)
+    if n is None:
+        raise OutOfReach(
+            f"Even with 2**53 samples, {name} gives {round_up(curve(MAX_COUNT))}, above the "
+            f"target {exact(target)}. Lower the KL, or move the target away from the risk."
+        )
+    return n
+
+
+def kl_allowed(
+    bound: str,
+    *,
+    empirical_risk: float,
+    n: int,
+    delta: float,
+    target: float,
+    lam: float | None = None,
+) -> float:
+    """The largest KL, in nats, at which the bound is at most `target`; else `OutOfReach`.
+
+    >>> round(kl_allowed("maurer", empirical_risk=0.02, n=10_000, delta=0.05, target=0.05), 2)
+    113.14
+    """
+    question = _ask(bound, target, lam, {"empirical_risk": empirical_risk, "n": n, "delta": delta})
+    remedy = "Use more samples, lower the empirical risk, or raise the target."
+    return question.furthest("kl", 0.0, _MOST_KL, "at KL = 0", remedy)
+
+
+def risk_allowed(
+    bound: str, *, kl: float, n: int, delta: float, target: float, lam: float | None = None
+) -> float:
+    """The largest empirical risk at which the bound is at most `target`; else `OutOfReach`.
+
+    >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
+    0.1221
+    """
+    question = _ask(bound, target, lam, {"kl": kl, "n": n, "delta": delta})
+    remedy = "Use more samples, lower the KL, or raise the target."
+    return question.furthest("empirical_risk", 0.0, 1.0, "with no errors on the sample", remedy)
+
+
+def delta_needed(
+    bound: str, *, empirical_risk: float, kl: float, n: int, target: float, lam: float | None = None
+) -> float:
+    """The least δ at which the bound is at most `target`; else `OutOfReach`.
+
+    An answer below 2.3e-308, where floats end, comes back as that number. This is for planning:
+    the δ of a certificate is fixed before seeing the data.
+
+    >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
+    0.0259
+    """
+    question = _ask(bound, target, lam, {"empirical_risk": empirical_risk, "kl": kl, "n": n})
+    remedy = "Use more samples, lower the KL or the empirical risk, or raise the target."
+    domain = DOMAINS["delta"]
+    return question.furthest("delta", domain.high, domain.low, "as δ nears 1", remedy)

@@ -1,0 +1,40 @@
+"""What may be asked for, and the error for what cannot be had."""
+
+import math
+import sys
+
+from pbcore.arguments import DOMAINS, Domain
+from pbcore.rounding import exact
+
+_DOMAINS = DOMAINS | {
+    "target": Domain(
+        sys.float_info.min,
+        math.nextafter(1, 0),
+        "lie strictly between 0 and 1",
+        "Pass the risk that you want to certify: 0.05 for 5%.",
+    ),
+    "slack": Domain(
+        sys.float_info.min, 1, "be above 0 and at most 1", "Pass the risk to give away, like 0.002."
+    ),
+}
+
+
+class OutOfReach(ValueError):
+    """No value of the unknown reaches the target. The message says why, and what would help."""
+
+
+def single(name: str, value: float) -> float:
+    """`value` as one float inside the domain of its name."""
+    array = _DOMAINS[name].check(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, got {value!r}. Plan each case on its own.")
+    return float(array)
+
+
+def require_room(*, empirical_risk: float, target: float) -> None:
+    """Refuse a target that no bound can reach, since each lies above the empirical risk."""
+    if target <= empirical_risk:
+        raise OutOfReach(
+            f"The target {exact(target)} is not above the empirical risk {exact(empirical_risk)}, "
+            "and a bound always is. Raise the target, or lower the empirical risk."
+        )

@@ -1,0 +1,57 @@
+"""The four things to solve for, in one shape, for the Plan page and the command line."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
+from pbcore.rounding import exact, round_down, round_up
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """One input of the bounds, with its solver and its safe way of printing.
+
+    >>> unknown = UNKNOWNS["n"]
+    >>> n = unknown.solve("mcallester", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
+    >>> unknown.label, unknown.show(n)
+    ('Samples needed', '60,665')
+    """
+
+    label: str
+    #: The keyword of the bounds that this stands for.
+    argument: str
+    function: Callable[..., float]
+    #: The answer as text, rounded so that it still meets the target.
+    show: Callable[[float], str]
+
+    def solve(
+        self,
+        bound: str,
+        *,
+        empirical_risk: float | None = None,
+        kl: float | None = None,
+        n: float | None = None,
+        delta: float | None = None,
+        target: float,
+        lam: float | None = None,
+    ) -> float:
+        """The answer, or `OutOfReach`. Any value given for the unknown itself is ignored."""
+        known = {"empirical_risk": empirical_risk, "kl": kl, "n": n, "delta": delta}
+        del known[self.argument]
+        return self.function(bound, target=target, lam=lam, **known)
+
+
+def _show_delta(delta: float) -> str:
+    # Rounding up must not reach 1, which is no δ.
+    return round_up(delta) if delta <= 0.9999 else exact(delta)
+
+
+UNKNOWNS: Mapping[str, Unknown] = MappingProxyType(
+    {
+        "n": Unknown("Samples needed", "n", samples_needed, "{:,.0f}".format),
+        "kl": Unknown("KL allowed", "kl", kl_allowed, round_down),
+        "risk": Unknown("Empirical risk allowed", "empirical_risk", risk_allowed, round_down),
+        "delta": Unknown("δ needed", "delta", delta_needed, _show_delta),
+    }
+)
