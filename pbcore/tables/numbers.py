@@ -71,6 +71,12 @@ def read_number(text: str, mark: Mark = None) -> Printed:
     return _printed(text, f"{parts['sign']}{whole}.{fraction}e{power}", power - len(fraction))
 
 
+def is_number(text: str) -> bool:
+    """Whether `text` is written as a number, with either decimal mark."""
+    parts = _parts(text)
+    return bool(parts and _split(parts, None))
+
+
 def is_ambiguous(text: str) -> bool:
     """Whether the value of `text` depends on the decimal mark, as for 1,234 and 1.234."""
     parts = _parts(text)

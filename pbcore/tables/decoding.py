@@ -1,0 +1,76 @@
+"""From the bytes of a file to clean text."""
+
+import codecs
+import re
+
+from pbcore.tables.table import TableError
+
+_SAVE_AS = "Save the table as CSV (in Excel: File, Save As, CSV UTF-8) and use that file."
+_SIGNATURES = {
+    b"PK\x03\x04": "a spreadsheet (.xlsx, .ods) or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a gzip archive",
+    b"PAR1\x15": "a Parquet file",
+    b"\x93NUMPY": "a NumPy array",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
+# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_COLOUR = re.compile("\x1b\\[[0-9;]{0,20}m")
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]+")
+_MARKUP = re.compile(r'\s{0,99}(\[\s{0,99})?\{\s{0,99}"|\s{0,99}<(\?xml|!doctype|html|table)', re.I)
+_GLANCE = 4096
+
+
+def decode(data: bytes | str) -> tuple[str, list[str]]:
+    """The text, with one kind of line end and nothing invisible, and notes on any guess made."""
+    text, notes = (data, []) if isinstance(data, str) else _from_bytes(data)
+    glance = text[:_GLANCE]
+    if len(_CONTROL.findall(glance)) > max(2, len(glance) // 50):
+        raise TableError(f"This is a binary file, not a table of text. {_SAVE_AS}")
+    if _MARKUP.match(glance.lstrip("\ufeff")):
+        raise TableError(f"This is JSON, HTML or XML, not a table of text. {_SAVE_AS}")
+    # In pieces, because a substitution holds a list of everything between its matches.
+    pieces = (text[start : start + 2**20] for start in range(0, len(text), 2**20))
+    text = "".join(_INVISIBLE.sub("", _COLOUR.sub("", piece)) for piece in pieces)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " "), notes
+
+
+def _from_bytes(data: bytes) -> tuple[str, list[str]]:
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise TableError(f"This is {kind}, not a table of text. {_SAVE_AS}")
+    if encoding := _wide_encoding(data):
+        try:
+            return data.decode(encoding), []
+        except UnicodeDecodeError as error:
+            raise TableError(
+                f"The file begins as {encoding.upper()} but breaks off at byte {error.start:,}. "
+                f"{_SAVE_AS}"
+            ) from None
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode("utf-8"), []
+    except UnicodeDecodeError:
+        note = "The file is not UTF-8, so it was read as Windows-1252 (Western European)."
+        return data.decode("cp1252", errors="replace"), [note]
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero that goes with every digit and separator.
+    glance = data[:_GLANCE]
+    even, odd = glance[::2].count(0), glance[1::2].count(0)
+    if max(even, odd) > len(glance) / 5 and min(even, odd) < max(even, odd) / 10:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None

@@ -1,0 +1,88 @@
+"""Where the table is in a file: its separator, its header, and the rows that are not data."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pbcore.tables.numbers import is_number
+
+Cells = Sequence[str]
+
+#: In order of preference: a comma may be a decimal mark, and a space may be part of a name.
+_DELIMITERS = "\t;|, "
+_UNIT = re.compile(r":?[-–—=]+:?|%|\(\D{1,20}\)|\[\D{1,20}\]")
+_TOTALS = {"total", "totals", "grand total", "sum"}
+
+
+def find_delimiter(lines: Sequence[str]) -> str:
+    """The separator that finds a header and splits the most of these lines alike.
+
+    >>> find_delimiter(["risk;kl", "0,1;5,5"])
+    ';'
+    """
+
+    def merit(delimiter: str) -> tuple[bool, int]:
+        records: list[Cells] = []
+        # A line that the csv module refuses gets its message when the whole file is read.
+        with suppress(csv.Error):
+            for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+                if len(cells) > 1:
+                    records.append(cells)
+        alike = max(Counter(map(len, records)).values(), default=0)
+        if delimiter == " ":
+            numeric = sum(not _wordy(cells) for cells in records)
+            return False, alike if 2 * numeric >= len(lines) else -1
+        return 2 * len(records) >= len(lines) and any(map(_wordy, records)), alike
+
+    best = max(_DELIMITERS, key=merit)
+    return best if merit(best)[1] else ","
+
+
+def find_header(records: Sequence[Cells]) -> int:
+    """The position of the first record that is no title, comment or row of group names."""
+    filled = [sum(map(bool, cells)) for cells in records]
+    typical = sorted(filled)[3 * len(filled) // 4]
+    # pandas and R leave the name of their index column blank.
+    at = next(i for i, cells in enumerate(records) if filled[i] + (not cells[0]) >= typical)
+    if not _wordy(records[at]):
+        above = (i for i in reversed(range(at)) if 2 * filled[i] > typical and _wordy(records[i]))
+        return next(above, at)
+    while at + 2 < len(records) and _wordy(records[at + 1]) and not is_units(records[at + 1]):
+        is_comment = records[at][0].startswith("#") and filled[at + 1] >= typical
+        is_sparser = filled[at] + (not records[at][0]) < filled[at + 1]
+        if not (is_comment or is_sparser) or _wordy(records[at + 2]):
+            break
+        at += 1
+    return at
+
+
+def is_data(first: Cells, body: Sequence[Cells]) -> bool:
+    """Whether the record in the header's place is just the first row of a file without one."""
+    numbers = [cell for cell in first if is_number(cell)]
+    counted = [str(i) for i in range(len(numbers) + 1)]
+    if not numbers or (len(numbers) > 1 and numbers in (counted[:-1], counted[1:])):
+        return False
+    for at, cell in enumerate(first):
+        below = [cells[at] for cells in body if at < len(cells) and cells[at]]
+        if cell not in ("", "?", "NA", *below) and below and not is_number(cell):
+            repetitive = 4 * len(set(below)) <= len(below)
+            if repetitive or all(map(is_number, below)):
+                return False
+    return True
+
+
+def is_units(cells: Cells) -> bool:
+    """Whether a row holds only units, such as (kg), or the dashes under a Markdown header."""
+    return all(_UNIT.fullmatch(cell) for cell in cells if cell)
+
+
+def is_total(cell: str) -> bool:
+    """Whether a cell reads like the start of a spreadsheet's row of totals."""
+    return cell.casefold().rstrip(":") in _TOTALS
+
+
+def _wordy(cells: Cells) -> bool:
+    # The first hundred cells tell as much as thousands would.
+    return not any(map(is_number, cells[:100]))

@@ -1,0 +1,82 @@
+"""A table of text cells, stored compactly."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import overload
+
+from pbcore.tables.numbers import quoted
+
+#: Joins the cells of a stored row. The reader removes it from the text.
+JOINER = "\x1f"
+
+
+class TableError(ValueError):
+    """A table that cannot be used, with the reason and the way out."""
+
+
+class Rows(Sequence[tuple[str, ...]]):
+    """Rows of text, each stored as one string: a string a cell can take twenty times the file."""
+
+    def __init__(self, joined: Iterable[str]) -> None:
+        self.joined = tuple(joined)
+
+    def __len__(self) -> int:
+        return len(self.joined)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[str, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[str, ...]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[str, ...] | list[tuple[str, ...]]:
+        if isinstance(index, slice):
+            return [tuple(row.split(JOINER)) for row in self.joined[index]]
+        return tuple(self.joined[index].split(JOINER))
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return (tuple(row.split(JOINER)) for row in self.joined)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and self.joined == other.joined
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} rows>"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Distinct column names over rows of stripped text, every row as wide as the header."""
+
+    header: tuple[str, ...]
+    rows: Rows
+    #: The line of the file on which each row begins, counted from 1.
+    lines: tuple[int, ...] = field(repr=False)
+    delimiter: str = ","
+    #: Why the cells of a row cannot be matched to the columns, by position in `rows`.
+    problems: Mapping[int, str] = field(default_factory=dict, repr=False)
+    #: Sentences on what the reader skipped or assumed.
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def position(self, name: str) -> int:
+        """Where the column is. Letter case counts only if two names differ by it alone."""
+        if name in self.header:
+            return self.header.index(name)
+        wanted = str(name).strip().casefold()
+        alike = [i for i, column in enumerate(self.header) if column.casefold() == wanted]
+        if len(alike) == 1:
+            return alike[0]
+        shown = self.header
+        if len(shown) > 12:
+            shown = tuple(get_close_matches(wanted[:40], [c[:40] for c in shown], 5, cutoff=0))
+        raise TableError(
+            f"The table has no column {quoted(str(name))}. Choose one such as "
+            f"{', '.join(map(quoted, shown))}."
+        )
+
+    def column(self, name: str) -> list[str]:
+        """The cells under one name."""
+        at = self.position(name)
+        return [row.split(JOINER, at + 1)[at] for row in self.rows.joined]
