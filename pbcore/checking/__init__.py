@@ -1,0 +1,18 @@
+"""Whether published bounds follow from the inputs printed beside them."""
+
+from pbcore.checking.checks import check_row, check_table
+from pbcore.checking.fields import FIELDS, guess_columns, missing_fields
+from pbcore.checking.results import Checked, RowInputs, RowResult
+from pbcore.checking.verdicts import VERDICTS
+
+__all__ = [
+    "FIELDS",
+    "VERDICTS",
+    "Checked",
+    "RowInputs",
+    "RowResult",
+    "check_row",
+    "check_table",
+    "guess_columns",
+    "missing_fields",
+]

@@ -1,0 +1,135 @@
+"""The numbers in the cells of each field, with their printed precision."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pbcore.arguments import DOMAINS, Array, Domain
+from pbcore.tables.numbers import (
+    Mark,
+    Printed,
+    ambiguity,
+    decimal_marks,
+    is_ambiguous,
+    quoted,
+    read_number,
+)
+
+_BLANKS = {"", "-", "–", "—", "--", "n/a", "na", "none", "null"}
+_ABSENT = Printed(math.nan, 0.0)
+#: These are near 1 at most, so 12,345% has a decimal comma whatever the rest of the table has.
+_RATES = {"empirical_risk", "delta", "delta_mc", "claimed"}
+_COUNTS = {"n", "draws"}
+_DOMAINS = {
+    **{name: DOMAINS[name] for name in ("empirical_risk", "kl", "n", "delta", "lam")},
+    "kl_over_n": DOMAINS["kl"],
+    # A certificate whose risk is exact reports 0 for these two.
+    "draws": Domain(0, DOMAINS["draws"].high, "be a whole number, 0 or more", "", whole=True),
+    "delta_mc": Domain(0, DOMAINS["delta"].high, "be 0 or more, and below 1", ""),
+    "claimed": Domain(0, math.inf, "be 0 or more", ""),
+}
+_REMEDIES = {
+    "empirical_risk": " Write a percentage with its sign, like 2.8%.",
+    "delta": " For 95% confidence, write 0.05.",
+}
+
+
+def is_blank(cell: str) -> bool:
+    return len(cell) < 5 and cell.lower() in _BLANKS
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The text of the rows to check, field by field, and the first fault found in each row."""
+
+    size: int
+    columns: Mapping[str, Sequence[str]]
+    #: The name in the file of each field's column.
+    names: Mapping[str, str]
+    #: Typed values, which stand in for a missing column or a blank cell.
+    constants: Mapping[str, str]
+    #: The decimal mark to assume where no cell shows one.
+    fallback: Mark
+    errors: dict[int, str] = field(default_factory=dict)
+
+    def texts(self, name: str) -> list[str]:
+        """The text of one field in each row, and "" where it has none."""
+        constant = self.constants.get(name, "")
+        constant = "" if is_blank(constant) else constant
+        if name not in self.columns:
+            return [constant] * self.size
+        return [constant if is_blank(cell) else cell for cell in self.columns[name]]
+
+    def numbers(self, name: str, faults: dict[int, str]) -> tuple[Array, Array]:
+        """Values and half units; NaN for a blank, and for a fault, which is added to `faults`."""
+        own = self.columns.get(name)
+        if own is None and name not in self.constants:
+            return np.full(self.size, np.nan), np.zeros(self.size)
+        values, half_units = np.empty(self.size), np.empty(self.size)
+        known = {"": _ABSENT}
+        for row, text in enumerate(self.texts(name)):
+            typed = own is None or own[row] != text
+            number = None if typed and own else known.get(text)
+            if number is None:
+                try:
+                    number, settled = self._read(name, text, None if typed else row)
+                    if settled and not (typed and own):
+                        known[text] = number
+                except ValueError as error:
+                    place = name if typed else f"Column {quoted(self.names[name])}"
+                    faults.setdefault(row, f"{place}: {error}")
+                    number = _ABSENT
+            values[row], half_units[row] = number
+        return values, half_units
+
+    def _read(self, name: str, text: str, row: int | None) -> tuple[Printed, bool]:
+        """The number, and whether it would be the same in any other row."""
+        if not text:
+            return _ABSENT, True
+        bare = text.lstrip("≤<= ") if name == "claimed" else text
+        if row is not None and "%" in self.names[name] and not bare.endswith("%"):
+            bare += "%"
+        ambiguous = is_ambiguous(bare)
+        number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
+        domain = _DOMAINS[name]
+        if not domain.low <= number.value <= domain.high or (domain.whole and number.value % 1):
+            raise ValueError(f"{quoted(text)} must {domain.rule}.{_REMEDIES.get(name, '')}")
+        # A bare 0 or 1 is meant exactly; nobody rounds a risk to a whole number.
+        if name != "kl" and number.half_unit >= 0.5 and number.value <= 1:
+            number = Printed(number.value, 0.0)
+        return number, row is None or not ambiguous
+
+    def _mark(self, name: str, text: str, row: int | None) -> Mark:
+        """The decimal mark for a number such as 5,144, or an error if nothing settles it."""
+        own: Mark = "," if "," in text else "."
+        if name in _RATES:
+            return own
+        marks = {"."} if row is None else self._marks_near(name, row)
+        if name in _COUNTS:
+            # 55,000 groups thousands unless the table has decimal commas; then it may be 55.
+            if own in marks and (len(marks) == 1 or own == "."):
+                raise ambiguity(text)
+            return "." if own == "," else ","
+        if len(marks) == 1:
+            return "," if "," in marks else "."
+        if not marks and own == ".":
+            return "."
+        raise ambiguity(text)
+
+    def _marks_near(self, name: str, row: int) -> set[str]:
+        """What the whole table shows or, in one of mixed origin, the cell's row and column."""
+        if len(self._table_marks) < 2:
+            return self._table_marks or ({self.fallback} if self.fallback else set())
+        near = decimal_marks(self.columns[other][row] for other in self._column_marks)
+        return (near | self._column_marks[name]) or self._table_marks
+
+    @cached_property
+    def _column_marks(self) -> dict[str, set[str]]:
+        return {name: decimal_marks(self.columns[name]) for name in self.columns.keys() & _DOMAINS}
+
+    @cached_property
+    def _table_marks(self) -> set[str]:
+        return set().union(*self._column_marks.values())

@@ -1,0 +1,158 @@
+"""Rows of text as arrays of valid inputs, which any formula can be tried on at once."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pbcore.arguments import Array
+from pbcore.catalogue import BOUNDS
+from pbcore.checking.cells import Cells
+from pbcore.checking.fields import spelling
+from pbcore.monte_carlo import monte_carlo_upper
+from pbcore.tables.numbers import quoted
+
+Mask = NDArray[np.bool_]
+_DEFAULT_BOUND = "maurer"
+
+
+@dataclass(frozen=True)
+class Claims:
+    """One element for each row without a fault. NaN stands for an optional value not given."""
+
+    #: Positions in the table.
+    row: NDArray[np.intp]
+    #: Positions in `BOUNDS`.
+    bound: NDArray[np.intp]
+    risk: Array
+    kl: Array
+    n: Array
+    delta: Array
+    lam: Array
+    claimed: Array
+    #: 0 where the risk is exact.
+    draws: Array
+    delta_mc: Array
+    #: Half of the last printed digit.
+    risk_rounding: Array
+    kl_rounding: Array
+    claimed_rounding: Array
+
+    def where(self, mask: Mask) -> Self:
+        return type(self)(*(getattr(self, part.name)[mask] for part in fields(self)))
+
+    def risk_upper(self) -> Array:
+        """The risk that goes into the bound: after the Monte Carlo step, where there is one."""
+        risk, sampled = self.risk.copy(), self.draws > 0
+        risk[sampled] = monte_carlo_upper(
+            empirical_risk=risk[sampled], draws=self.draws[sampled], delta_mc=self.delta_mc[sampled]
+        )
+        return risk
+
+    def values(self) -> Array:
+        """Each row's own bound."""
+        risk, values = self.risk_upper(), np.empty(len(self.row))
+        for at, bound in enumerate(BOUNDS.values()):
+            if (its := self.bound == at).any():
+                values[its] = bound.evaluate(
+                    empirical_risk=risk[its],
+                    kl=self.kl[its],
+                    n=self.n[its],
+                    delta=self.delta[its],
+                    lam=self.lam[its],
+                )
+        return values
+
+    def span(self, formula: Callable[[Self], Array]) -> tuple[Array, Array]:
+        """The least and the most that the rounding of the risk and KL lets `formula` give."""
+        low, high = (
+            replace(
+                self,
+                risk=np.clip(self.risk + side * self.risk_rounding, 0, 1),
+                kl=np.clip(self.kl + side * self.kl_rounding, 0, sys.float_info.max),
+            )
+            for side in (-1, 1)
+        )
+        return formula(low), formula(high)
+
+
+def read_claims(cells: Cells, *, exact: bool) -> Claims:
+    """The rows that can be checked. Why the others cannot goes into `cells.errors`."""
+    errors = cells.errors
+
+    def refuse(rows: Mask, reason: str) -> None:
+        for row in np.flatnonzero(rows).tolist():
+            errors.setdefault(row, reason)
+
+    bound = _read_bounds(cells)
+    risk, risk_rounding = cells.numbers("empirical_risk", errors)
+    kl, kl_rounding = cells.numbers("kl", errors)
+    ratio, ratio_rounding = cells.numbers("kl_over_n", errors)
+    n, delta, draws, delta_mc = (
+        cells.numbers(name, errors)[0] for name in ("n", "delta", "draws", "delta_mc")
+    )
+    claimed, claimed_rounding = cells.numbers("claimed", errors)
+    for name, values in {"empirical_risk": risk, "n": n, "delta": delta}.items():
+        refuse(np.isnan(values), f"{name} is missing. Fill it in.")
+
+    refuse(np.isnan(kl) & np.isnan(ratio), "kl is missing. Fill in kl or kl_over_n.")
+    apart = np.abs(kl - ratio * n) > (kl_rounding + ratio_rounding * n) + 1e-12 * kl
+    refuse(apart, "kl and kl_over_n disagree. Keep one of them.")
+    kl_rounding = np.where(np.isnan(kl), ratio_rounding * n, kl_rounding)
+    kl = np.where(np.isnan(kl), ratio * n, kl)
+    refuse(np.isinf(kl), "kl_over_n times n is too large for a float. Is it the whole KL?")
+
+    # A bad λ matters only to a bound that uses it.
+    needs_lam = np.array([row.needs_lam for row in BOUNDS.values()])[bound]
+    lam_faults: dict[int, str] = {}
+    lam, _ = cells.numbers("lam", lam_faults)
+    for row, fault in lam_faults.items():
+        if needs_lam[row]:
+            errors.setdefault(row, fault)
+    for at, entry in enumerate(BOUNDS.values()):
+        tuned = f", or use {entry.tuned} if λ was tuned" if entry.tuned else ""
+        refuse(needs_lam & np.isnan(lam) & (bound == at), f"{entry.id} needs lam. Give it{tuned}.")
+
+    sampled = draws > 0
+    refuse(sampled & ~(delta_mc >= sys.float_info.min), "draws needs a delta_mc above 0. Give it.")
+    refuse(sampled & (delta + delta_mc >= 1), "delta and delta_mc add up to 1 or more. Lower them.")
+    # One delta_mc for the whole table says nothing about a row whose draws are blank.
+    if "delta_mc" in cells.columns or "draws" not in cells.columns:
+        refuse(np.isnan(draws) & (delta_mc > 0), "delta_mc needs draws; 0 if the risk is exact.")
+
+    valid = np.ones(cells.size, dtype=bool)
+    valid[list(errors)] = False
+    return Claims(
+        row=np.arange(cells.size),
+        bound=bound,
+        risk=risk,
+        kl=kl,
+        n=n,
+        delta=delta,
+        lam=lam,
+        claimed=claimed,
+        draws=np.where(sampled, draws, 0),
+        delta_mc=np.where(sampled, delta_mc, 0),
+        risk_rounding=np.zeros(cells.size) if exact else risk_rounding,
+        kl_rounding=np.zeros(cells.size) if exact else kl_rounding,
+        claimed_rounding=claimed_rounding,
+    ).where(valid)
+
+
+def _read_bounds(cells: Cells) -> NDArray[np.intp]:
+    known = {
+        spelling(name): at
+        for at, bound in enumerate(BOUNDS.values())
+        for name in (bound.name, bound.id)
+    }
+    texts = cells.texts("bound")
+    found = {text: known.get(spelling(text or _DEFAULT_BOUND), -1) for text in set(texts)}
+    positions = np.array([found[text] for text in texts], dtype=np.intp)
+    for row in np.flatnonzero(positions < 0).tolist():
+        cells.errors.setdefault(
+            row, f"There is no bound {quoted(texts[row])}. Use one of {', '.join(BOUNDS)}."
+        )
+    return positions

@@ -1,0 +1,103 @@
+"""What a row to check holds, and the names that its columns go by."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+
+FIELDS: Mapping[str, str] = MappingProxyType(
+    {
+        "name": "A label for the row",
+        "bound": "Which bound; maurer if blank",
+        "empirical_risk": "The Gibbs risk on the sample",
+        "kl": "KL(Q‖P) in nats",
+        "kl_over_n": "KL divided by n, in place of kl",
+        "n": "The examples that the risk was measured on",
+        "delta": "δ of the bound alone, without delta_mc",
+        "lam": "Catoni's λ",
+        "claimed": "The published bound",
+        "draws": "Independent evaluations, if the risk is a Monte Carlo estimate",
+        "delta_mc": "δ of the Monte Carlo step, on top of delta",
+    }
+)
+_REQUIRED = ("empirical_risk", "kl", "n", "delta")
+
+# As `spelling` gives them, the surest first. "Confidence" is left out: it may be δ or 1 − δ.
+_SPELLINGS = {
+    "name": "model method experiment run setting network architecture paper",
+    "bound": "boundid boundname boundtype formula inequality theorem",
+    "empirical_risk": "emprisk empiricalgibbsrisk empiricalerror emperror emperr empiricalloss "
+    "gibbsrisk snntrainerror stochastictrainerror trainrisk trainingrisk trainerror trainingerror "
+    "trainerr rhat risk r",
+    "kl": "kldivergence kldiv klqp dkl kld divergence",
+    "kl_over_n": "klpern kln kloverm klpersample klperexample kldivergenceovern klqpovern",
+    "n": "samplesize nsamples numsamples numberofsamples ntrain nbound trainsize trainingsize "
+    "trainingsetsize nexamples numexamples samples examples m",
+    "delta": "deltabound failureprobability",
+    "lam": "lambda lamb lmbda catonilambda",
+    "claimed": "claimedbound claim reported reportedbound published publishedbound "
+    "riskcertificate riskcert certificate pacbayesbound riskbound boundvalue upperbound",
+    "draws": "mcdraws mcsamples montecarlodraws montecarlosamples ndraws numdraws nmc",
+    "delta_mc": "mcdelta deltaprime deltamontecarlo montecarlodelta deltatest",
+}
+_SIGNS = str.maketrans(
+    {"δ": "delta", "λ": "lambda", "/": "over", "′": "prime", "'": "prime", "\u0302": "hat"}
+)
+
+
+def spelling(name: str) -> str:
+    """A name less its case, punctuation and unit.
+
+    >>> spelling("KL / n"), spelling("δ′"), spelling("Emp. risk (%)")
+    ('klovern', 'deltaprime', 'emprisk')
+    """
+    plain = unicodedata.normalize("NFKD", name[:100]).casefold().translate(_SIGNS)
+    return re.sub(r"\b(in )?nats\b|[\W_]", "", plain)
+
+
+def candidates(header: Iterable[str]) -> dict[str, list[str]]:
+    """For each field, the columns whose names suggest it, the likeliest first."""
+    spelled: dict[str, list[str]] = {}
+    for column in header:
+        spelled.setdefault(spelling(column), []).append(column)
+    return {
+        field: [
+            column
+            for known in (spelling(field), *_SPELLINGS[field].split())
+            for column in spelled.get(known, [])
+        ]
+        for field in FIELDS
+    }
+
+
+def guess_columns(header: Iterable[str]) -> dict[str, str]:
+    """The column that holds each field, as far as the names tell.
+
+    >>> guess_columns(["Train error", "KL/n", "Year"])
+    {'empirical_risk': 'Train error', 'kl_over_n': 'KL/n'}
+    """
+    return {field: columns[0] for field, columns in candidates(header).items() if columns}
+
+
+def given(values: Mapping[str, str] | None) -> dict[str, str]:
+    """The fields that have a value, or a ValueError for a key that is no field."""
+    for field in values or {}:
+        if field not in FIELDS:
+            raise ValueError(f"There is no field {field!r}. Use one of {', '.join(FIELDS)}.")
+    return {
+        field: str(value).strip()
+        for field, value in (values or {}).items()
+        if value is not None and str(value).strip()
+    }
+
+
+def missing_fields(
+    columns: Mapping[str, str] | None, constants: Mapping[str, str] | None = None
+) -> list[str]:
+    """The required fields with neither a column nor a constant. `kl_over_n` stands in for `kl`.
+
+    >>> missing_fields({"empirical_risk": "r", "kl_over_n": "KL/n"}, {"delta": "0.05"})
+    ['n']
+    """
+    present = {field.removesuffix("_over_n") for field in given(columns) | given(constants)}
+    return [field for field in _REQUIRED if field not in present]

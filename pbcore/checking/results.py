@@ -1,0 +1,160 @@
+"""The outcome of a check, as numbers and as the text of a table."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+import numpy as np
+
+from pbcore.catalogue import BOUNDS
+from pbcore.checking.causes import find_causes
+from pbcore.checking.claims import Claims
+from pbcore.checking.verdicts import VERDICTS, judge
+from pbcore.rounding import confidence, exact, round_down, round_up
+from pbcore.tables.table import JOINER, Rows, Table
+
+_ADDED = ("recomputed", "verdict", "range", "note")
+_NO_CAUSE = {
+    "looser": "A Monte Carlo step or a union bound that the row does not show would raise it.",
+    "unsupported": "None of the usual causes explains it; the source may use other inputs.",
+}
+
+
+@dataclass(frozen=True)
+class RowInputs:
+    """What went into the bound. `empirical_risk` is the value after any Monte Carlo step."""
+
+    bound: str
+    empirical_risk: float
+    kl: float
+    n: int
+    delta: float
+    lam: float | None
+    #: Spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
+    delta_mc: float
+
+
+@dataclass(frozen=True)
+class RowResult:
+    """One checked row. Its numbers and inputs are None when the verdict is "error"."""
+
+    #: A key of `VERDICTS`, or "" for a row without a claim.
+    verdict: str
+    note: str
+    recomputed: float | None = None
+    #: The range that the rounding of the printed risk and KL allows.
+    low: float | None = None
+    high: float | None = None
+    causes: tuple[str, ...] = ()
+    inputs: RowInputs | None = None
+
+
+class Findings:
+    """The recomputed values, verdicts and causes of all rows, found in one pass over arrays."""
+
+    def __init__(self, claims: Claims, errors: Mapping[int, str]) -> None:
+        self._claims, self._errors = claims, errors
+        self._risk, self._value = claims.risk_upper(), claims.values()
+        self._low, self._high = claims.span(Claims.values)
+        self._verdicts = judge(claims, self._value, self._low, self._high)
+        differs = np.array([v not in ("", "matches") for v in self._verdicts], dtype=bool)
+        beyond_rounding = np.array([v != "inconclusive" for v in self._verdicts], dtype=bool)
+        self._causes = find_causes(claims.where(differs), beyond_rounding[differs])
+
+    def counts(self) -> dict[str, int]:
+        counts = Counter(self._verdicts) + Counter(error=len(self._errors))
+        return {verdict: counts[verdict] for verdict in (*VERDICTS, "") if counts[verdict]}
+
+    def result(self, row: int) -> RowResult:
+        if row in self._errors:
+            return RowResult("error", self._errors[row])
+        claims = self._claims
+        at = int(np.searchsorted(claims.row, row))
+        bound = list(BOUNDS.values())[claims.bound[at]]
+        inputs = RowInputs(
+            bound=bound.id,
+            empirical_risk=float(self._risk[at]),
+            kl=float(claims.kl[at]),
+            n=int(claims.n[at]),
+            delta=float(claims.delta[at]),
+            lam=float(claims.lam[at]) if bound.needs_lam else None,
+            delta_mc=float(claims.delta_mc[at]),
+        )
+        return RowResult(
+            verdict=self._verdicts[at],
+            note=self._note(row, at),
+            recomputed=float(self._value[at]),
+            low=float(self._low[at]),
+            high=float(self._high[at]),
+            causes=self._causes.get(row, ()),
+            inputs=inputs,
+        )
+
+    def cells(self) -> Iterator[tuple[str, str, str, str]]:
+        """The added cells of each row in turn."""
+        at = 0
+        for row in range(len(self._verdicts) + len(self._errors)):
+            if row in self._errors:
+                yield "", "error", "", self._errors[row]
+                continue
+            low, high = self._low[at], self._high[at]
+            span = f"{round_down(low)} to {round_up(high)}" if low < high else ""
+            yield round_up(self._value[at]), self._verdicts[at], span, self._note(row, at)
+            at += 1
+
+    def _note(self, row: int, at: int) -> str:
+        verdict, causes = self._verdicts[at], self._causes.get(row)
+        sentences = [VERDICTS.get(verdict, "There is no claim to compare with.")]
+        if causes:
+            also = "also " if verdict == "inconclusive" else ""
+            sentences.append(f"It would {also}be explained by {' or by '.join(causes)}.")
+        elif verdict in _NO_CAUSE:
+            sentences.append(_NO_CAUSE[verdict])
+        if self._value[at] >= 1:
+            sentences.append("The recomputed bound is vacuous: no risk is above 1.")
+        elif self._claims.draws[at]:
+            sentences.append(_shares(self._claims.delta[at], self._claims.delta_mc[at]))
+        return " ".join(sentences)
+
+
+@lru_cache(maxsize=64)
+def _shares(delta: float, delta_mc: float) -> str:
+    # Added as decimals, since 0.1 + 0.2 in floats would print as 69.999999999%.
+    total = float(Decimal(exact(delta)) + Decimal(exact(delta_mc)))
+    return (
+        f"The recomputed bound holds with probability {confidence(total)}: δ = {exact(delta)} for "
+        f"the bound plus {exact(delta_mc)} for the Monte Carlo step."
+    )
+
+
+class Checked:
+    """A table with four columns added: `recomputed` (rounded up), `verdict`, `range`, `note`."""
+
+    def __init__(self, table: Table, findings: Findings, notes: tuple[str, ...]) -> None:
+        self._findings = findings
+        self.header = (*(_carried(name, table.header) for name in table.header), *_ADDED)
+        self.rows = Rows(
+            JOINER.join((row, *added))
+            for row, added in zip(table.rows.joined, findings.cells(), strict=True)
+        )
+        #: The number of rows with each verdict that occurs; "" counts those without a claim.
+        self.counts = findings.counts()
+        #: Sentences on what was skipped or assumed for the table as a whole.
+        self.notes = notes
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def result(self, row: int) -> RowResult:
+        """The numbers behind one row, by its position in `rows`."""
+        return self._findings.result(range(len(self))[row])
+
+
+def _carried(name: str, header: tuple[str, ...]) -> str:
+    """The name of a given column, moved aside if an added one has it."""
+    if name in _ADDED:
+        while name in header:
+            name += " (given)"
+    return name

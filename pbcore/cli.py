@@ -1,0 +1,266 @@
+"""The `pbcore` command. Only opening the app loads Streamlit, and nothing here loads torch."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from pbcore.arguments import DOMAINS
+from pbcore.catalogue import BOUNDS, MAIN
+from pbcore.checking import FIELDS, check_table, guess_columns, missing_fields
+from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
+from pbcore.rounding import confidence, exact, round_up
+from pbcore.tables.numbers import parse_number
+from pbcore.tables.reader import MAX_BYTES, read_file, read_table
+from pbcore.tables.writer import to_csv, to_latex
+from pbcore.version import __version__
+
+_DEFAULT_DELTA = 0.05
+_DEFAULT_LAM = 300.0
+_BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
+_PLAN_EXAMPLE = "pbcore plan --risk 0.02 --kl 100 --target 0.05"
+_CHECK_EXAMPLE = 'pbcore check table.csv --column claimed="Our bound" --set delta=0.05'
+#: What a shell reports for a program ended by SIGPIPE, and by Ctrl-C.
+_PIPE_CLOSED, _INTERRUPTED = 141, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command. The status is 0 if all is well, 1 for a finding, 2 for unusable input."""
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe or an ASCII locale could not otherwise carry δ, or a name from a file.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again on leaving, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return status
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        options = _parser().parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        return int(options.run(options))
+    except ValueError as error:
+        print(f"pbcore: {error}", file=sys.stderr)
+        return 2
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from pbcore.ui.launch import serve
+
+    serve(host=options.host, port=options.port, base_path=options.base_path)
+    return 0
+
+
+def _bounds(options: argparse.Namespace) -> int:
+    inputs = _inputs(options)
+    values = {name: BOUNDS[name].evaluate(**inputs) for name in options.bound or BOUNDS}
+    print(f"Bounds on the Gibbs risk at {_restated(inputs, list(values))}:")
+    _print_lines(
+        {
+            BOUNDS[name].name: round_up(value) + ("  vacuous" if value >= 1 else "")
+            for name, value in sorted(values.items(), key=lambda pair: pair[1])
+        }
+    )
+    print(
+        f"Each holds with probability {confidence(inputs['delta'])} if it, the prior and any λ "
+        "were chosen before seeing the data."
+    )
+    return 0
+
+
+def _plan(options: argparse.Namespace) -> int:
+    absent = [name for name in ("n", "kl", "risk") if getattr(options, name) is None]
+    name = options.solve or (absent or ["delta"])[0]
+    if lacking := [f"--{other}" for other in absent if other != name]:
+        raise ValueError(f"Solving for {name} needs {' and '.join(lacking)}. Try: {_PLAN_EXAMPLE}")
+    if name == "delta" and options.delta is not None and not options.solve:
+        raise ValueError("Every input is given. Leave out the unknown, or name it with --solve.")
+    unknown, inputs, target = UNKNOWNS[name], _inputs(options), options.target
+    inputs.pop(unknown.argument, None)
+
+    chosen, answers, reached = options.bound or MAIN, {}, False
+    for bound in chosen:
+        try:
+            answer = unknown.show(unknown.solve(bound, target=target, **inputs))
+            reached = True
+        except OutOfReach as reason:
+            answer = f"out of reach. {reason}"
+        answers[BOUNDS[bound].name] = answer
+    print(f"{unknown.label} for a bound of {exact(target)} at {_restated(inputs, chosen)}:")
+    _print_lines(answers)
+    if name == "n" and reached:
+        try:
+            size = holdout_size(empirical_risk=options.risk, target=target, delta=inputs["delta"])
+            print(f"A plain test set of {size:,} would give one classifier the same guarantee.")
+        except OutOfReach as reason:
+            print(reason)
+    return 0 if reached else 1
+
+
+def _check(options: argparse.Namespace) -> int:
+    if options.file == "-":
+        table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1))
+    else:
+        table = read_file(options.file)
+    chosen, constants = dict(options.column), dict(options.set)
+    taken = {table.header[table.position(name)] for name in chosen.values() if name}
+    guessed = guess_columns(name for name in table.header if name not in taken)
+    try:
+        checked = check_table(
+            table, columns=guessed | chosen, constants=constants, exact=options.exact
+        )
+    except ValueError as error:
+        if missing := missing_fields(guessed | chosen, constants):
+            hint = f"Use --column {missing[0]}=NAME or --set {missing[0]}=VALUE."
+            raise ValueError(f"{error} {hint}") from None
+        raise
+    sys.stdout.write((to_latex if options.latex else to_csv)(checked.header, checked.rows))
+    sys.stdout.flush()
+    tally = ", ".join(f"{verdict or 'no claim'}: {n:,}" for verdict, n in checked.counts.items())
+    print(*checked.notes, tally, sep="\n", file=sys.stderr)
+    return 1 if checked.counts.keys() & {"unsupported", "error"} else 0
+
+
+def _inputs(options: argparse.Namespace) -> dict[str, float]:
+    inputs = {
+        "empirical_risk": options.risk,
+        "kl": options.kl,
+        "n": options.n,
+        "delta": _DEFAULT_DELTA if options.delta is None else options.delta,
+        "lam": options.lam,
+    }
+    return {name: value for name, value in inputs.items() if value is not None}
+
+
+def _restated(inputs: dict[str, float], bounds: Sequence[str]) -> str:
+    symbols = {"empirical_risk": "r", "kl": "KL", "n": "n", "delta": "δ"}
+    if any(BOUNDS[bound].needs_lam for bound in bounds):
+        symbols["lam"] = "λ"
+    return ", ".join(
+        f"{symbols[name]} = {exact(inputs[name])}" for name in symbols if name in inputs
+    )
+
+
+def _print_lines(lines: dict[str, str]) -> None:
+    width = max(map(len, lines))
+    for name, text in lines.items():
+        print(f"  {name:<{width}}  {text}")
+
+
+def _number(name: str | None = None) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            value = parse_number(text)
+            return float(DOMAINS[name].check(name, value)) if name else value
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"a port lies between 1 and 65535, got {text!r}")
+    return int(text)
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    field, equals, value = text.partition("=")
+    if not equals or field not in FIELDS:
+        raise argparse.ArgumentTypeError(
+            f"expected FIELD=TEXT with a field among {', '.join(FIELDS)}, got {text!r}"
+        )
+    return field, value
+
+
+def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
+    add = parser.add_argument
+    add("--risk", type=_number("empirical_risk"), required=required, help="empirical Gibbs risk")
+    add("--kl", type=_number("kl"), required=required, help="KL(Q||P) in nats")
+    add("--n", type=_number("n"), required=required, help="number of examples")
+    add("--delta", type=_number("delta"), help=f"chance of failing (default {_DEFAULT_DELTA})")
+    add("--lam", type=_number("lam"), default=_DEFAULT_LAM, help="Catoni's λ (default %(default)g)")
+    add(
+        "--bound",
+        action="append",
+        choices=list(BOUNDS),
+        metavar="ID",
+        help=f"show this bound; may be repeated: {', '.join(BOUNDS)}",
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    examples = "\n  ".join(["pbcore --port 8600", _BOUNDS_EXAMPLE, _PLAN_EXAMPLE, _CHECK_EXAMPLE])
+    parser = argparse.ArgumentParser(
+        prog="pbcore",
+        description="A PAC-Bayes explorer. With no command, it opens the app.",
+        epilog=f"examples:\n  {examples}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=_serve)
+    add = parser.add_argument
+    add("--version", action="version", version=f"pbcore {__version__}")
+    add("--port", type=_port, default=8501, help="port of the app (default %(default)s)")
+    add("--host", default="localhost", help="address to listen on (default %(default)s)")
+    add("--base-path", default="", metavar="PATH", help="serve under a sub-path, like pacbayes")
+    commands = parser.add_subparsers(title="commands")
+
+    def command(name: str, summary: str, details: str, example: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=details,
+            epilog=f"example:\n  {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    details = "Every bound for these inputs, rounded up, the tightest first."
+    bounds = command("bounds", "compare the bounds", details, _BOUNDS_EXAMPLE)
+    bounds.set_defaults(run=_bounds)
+    _add_inputs(bounds, required=True)
+
+    details = "Solve for the input that is left out. Exits 1 if no bound reaches the target."
+    plan = command("plan", "find what reaches a target", details, _PLAN_EXAMPLE)
+    plan.set_defaults(run=_plan)
+    plan.add_argument("--target", type=_number(), required=True, help="the bound to reach")
+    plan.add_argument("--solve", choices=list(UNKNOWNS), help="the unknown")
+    _add_inputs(plan, required=False)
+
+    details = "\n".join(
+        [
+            "Recompute each row and print the table as CSV. Exits 0 when all is well,",
+            "1 when a row is unsupported or an error, and 2 when the file cannot be read.",
+            "\nfields:",
+            *(f"  {field:<15} {meaning}" for field, meaning in FIELDS.items()),
+        ]
+    )
+    check = command("check", "check a table of published bounds", details, _CHECK_EXAMPLE)
+    check.set_defaults(run=_check)
+    add = check.add_argument
+    add("file", metavar="FILE", help="a CSV or TSV file, or - for standard input")
+    for flag, value, meaning in [
+        ("--column", "NAME", "read a field from this column; may be repeated"),
+        ("--set", "VALUE", "one value for the rows that have none; may be repeated"),
+    ]:
+        add(
+            flag,
+            type=_assignment,
+            action="append",
+            default=[],
+            metavar=f"FIELD={value}",
+            help=meaning,
+        )
+    add("--exact", action="store_true", help="take the risk and KL as exact, not as rounded")
+    add("--latex", action="store_true", help="print a LaTeX table in place of CSV")
+    return parser
