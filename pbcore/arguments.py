@@ -83,6 +83,7 @@ DOMAINS = {
     "c": Domain(0, math.inf, "be 0 or more", "It is a budget of divergence, in nats."),
     "empirical_risk": RATE,
     "empirical_risks": RATE,
+    "true_risks": RATE,
     "kl": _non_negative("Pass KL(Q‖P) in nats, summed over all weights."),
     "n": _count(1, "Pass the number of examples that the risk was measured on."),
     "delta": _CONFIDENCE,

@@ -27,7 +27,8 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
     >>> round(clopper_pearson(errors=0, n=100, delta=0.05), 5)
     0.02951
     """
-    from scipy.special import betaincc, betainccinv  # Deferred: it would double start-up time.
+    # Deferred: importing SciPy would double the start-up time of every page and command.
+    from scipy.special import betaincc, betainccinv, betaln
 
     errors, n, delta = np.broadcast_arrays(*checked(errors=errors, n=n, delta=delta))
     if (wrong := errors > n).any():
@@ -36,11 +37,18 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
             f"n={n[wrong][0]:.0f}. Pass the size of the whole test set as n."
         )
     a, b = errors + 1, np.maximum(n - errors, 1)
-    # Chernoff's bound is never smaller, so it stands in wherever SciPy's quantile falls short.
+    p = betainccinv(a, b, delta)
+    # SciPy's quantile drifts far out in the tail. Newton steps on the tail's logarithm mend it.
+    with np.errstate(all="ignore"):
+        for _ in range(4):
+            log_tail = np.log(betaincc(a, b, p))
+            log_density = errors * np.log(p) + (b - 1) * np.log1p(-p) - betaln(a, b)
+            step = (log_tail - np.log(delta)) * np.exp(log_tail - log_density)
+            p = np.clip(p + np.where(np.isfinite(step), step, 0), 0, 1)
+    # Only a value that passes the definition is returned. Chernoff's bound always does.
     value = kl_inverse(errors / n, -np.log(delta) / n)
-    quantile = betainccinv(a, b, delta)
     for margin in (1e-5, 1e-8, 5e-11, 1e-13):
-        candidate = np.minimum(quantile * (1 + margin), 1)
+        candidate = np.minimum(p * (1 + margin), 1)
         value = np.where(betaincc(a, b, candidate) <= delta, np.fmin(candidate, value), value)
     return unwrap(np.where(errors == n, 1, value))
 

@@ -59,6 +59,20 @@ def gibbs_oracle(
     return unwrap(free_energy + catoni_linear(empirical_risk=0, kl=0, n=n, delta=delta, lam=lam))
 
 
+def oracle_inequality(
+    *, true_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
+) -> Value:
+    """min over Q of R(Q) + λ/(4n) + 2(KL + log(2/δ))/λ, a bound on the Gibbs posterior's risk.
+
+    It needs every rule's true risk, so it explains and does not certify. It is `catoni_linear`
+    used in both directions (Alquier, *User-friendly introduction to PAC-Bayes bounds*).
+    """
+    n, delta, lam = checked(n=n, delta=delta, lam=lam)
+    tilted = -lam[..., None] / 2 * checked(true_risks=true_risks)[0]
+    log_moment = _tilt("true_risks", tilted, prior)[0]
+    return unwrap(lam / (4 * n) + 2 * (np.log(2 / delta) - log_moment) / lam)
+
+
 def single_draw(
     *,
     empirical_risk: ArrayLike,

@@ -2,6 +2,7 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
+from functools import lru_cache
 
 
 def _rounded(value: float, direction: str) -> str:
@@ -21,6 +22,10 @@ def round_up(value: float) -> str:
     >>> round_up(0.15311), round_up(0.1), round_up(0.00012341), round_up(1.5061e-8)
     ('0.1532', '0.1000', '0.000124', '1.51e-8')
     """
+    if 0.01 <= value < 1e6:
+        # A drag formats thousands of values, and this way is ten times faster than Decimal.
+        text = f"{value:.4f}"
+        return text if float(text) >= value else f"{float(text) + 1e-4:.4f}"
     return _rounded(value, ROUND_CEILING)
 
 
@@ -45,6 +50,7 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0").replace("e-0", "e-").replace("e+", "e")
 
 
+@lru_cache(maxsize=512)
 def confidence(delta: float) -> str:
     """1 − δ as a percentage, never overstated.
 
