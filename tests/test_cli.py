@@ -1,0 +1,166 @@
+import csv
+import io
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from pbcore.catalogue import BOUNDS
+from pbcore.cli import main
+from pbcore.version import __version__
+
+ROOT = Path(__file__).parents[1]
+TABLE = "name,risk,kl,n,delta,claimed\n=δ net,0.100,5.00,1000,0.05,{}\n"
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line, *more):
+        status = main([*shlex.split(line), *map(str, more)])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, words=" ".join(out.split()))
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(text):
+        path = tmp_path / "table.csv"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return saved
+
+
+def test_bounds_are_all_shown_and_rounded_up(run):
+    result = run("bounds --risk 10% --kl 5 --n 1,000")
+    assert result.status == 0
+    assert "Maurer 0.1532" in result.words
+    assert "McAllester 0.1780" in result.words
+    assert all(bound.name in result.out for bound in BOUNDS.values())
+    assert "vacuous" not in result.out
+    assert "1.0000 vacuous" in run("bounds --risk 0.1 --kl 1e6 --n 10 --bound maurer").words
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("--risk 0.02 --kl 100", "Maurer 8,914"),
+        ("--risk 0.02 --kl 100", "Catoni out of reach. At the fixed λ = 300"),
+        ("--risk 0.02 --kl 100 --n 5 --solve n", "McAllester 60,665"),
+        ("--risk 0.02 --n 10000 --bound mcallester", "McAllester 9.7059"),
+        ("--kl 100 --n 60665 --bound mcallester", "McAllester 0.0200"),
+        ("--risk 0.02 --kl 100 --n 60665 --bound mcallester", "McAllester 0.0500"),
+    ],
+)
+def test_plan_solves_for_what_is_left_out(run, line, answer):
+    result = run(f"plan --target 0.05 {line}")
+    assert result.status == 0
+    assert answer in result.words
+
+
+def test_plan_exits_1_when_nothing_reaches_the_target(run):
+    assert run("plan --risk 0.1 --kl 5 --target 0.05").status == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("bounds --risk 2 --kl 5 --n 100", "empirical_risk must lie between 0 and 1"),
+        ("bounds --risk 0.1 --kl nan --n 100", "'nan' is not a number"),
+        ("plan --risk 0.1 --target 0.2", "needs --kl"),
+        ("plan --risk 0.1 --kl 5 --target 2", "target must"),
+        ("plan --risk 0.1 --kl 5 --n 9 --delta 0.1 --target 0.2", "--solve"),
+        ("check no-such-file.csv", "no-such-file.csv"),
+        ("check x.csv --set colour=red", "FIELD=TEXT"),
+        ("--port 70000", "65535"),
+    ],
+)
+def test_unusable_input_exits_2_with_a_message(run, line, message):
+    result = run(line)
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
+
+
+@pytest.mark.parametrize(
+    ("claimed", "verdict", "status"),
+    [
+        ("0.1531", "matches", 0),
+        ("0.1526", "inconclusive", 0),
+        ("0.30", "looser", 0),
+        ("", "", 0),
+        ("0.12", "unsupported", 1),
+        ("what", "error", 1),
+    ],
+)
+def test_check_prints_only_csv_and_exits_by_verdict(run, saved, claimed, verdict, status):
+    result = run("check", saved(TABLE.format(claimed)))
+    (row,) = csv.DictReader(io.StringIO(result.out))
+    assert (row["name"], row["verdict"], result.status) == ("'=δ net", verdict, status)
+
+
+def test_check_takes_a_mapping_and_constants(run, saved):
+    # Mapped to the claim, "risk" must not be guessed as the empirical risk too.
+    path = saved("r,kl,n,risk\n0.100,5,1000,0.1526\n")
+    assert "--set delta=VALUE" in run("check", path).err
+    line = "check --column claimed=risk --set delta=5%"
+    assert "inconclusive" in run(line, path).out
+    assert "& unsupported &" in run(f"{line} --exact --latex", path).out
+
+
+@pytest.mark.parametrize("command", ["", "bounds", "plan", "check"])
+def test_the_example_in_each_help_runs(run, saved, monkeypatch, command):
+    monkeypatch.chdir(saved("risk,kl,n,Our bound\n0.1,5,1000,0.153\n").parent)
+    example = run(f"{command} --help").out.splitlines()[-1]
+    assert run(example.strip().removeprefix("pbcore")).status == 0
+
+
+def test_version(run):
+    assert run("--version").out == f"pbcore {__version__}\n"
+
+
+def test_no_command_opens_the_app(run, monkeypatch):
+    calls = []
+    launcher = SimpleNamespace(serve=lambda **where: calls.append(where))
+    monkeypatch.setitem(sys.modules, "pbcore.ui.launch", launcher)
+    run("")
+    run("--host 127.0.0.1 --port 8600 --base-path pacbayes")
+    assert calls == [
+        {"host": "localhost", "port": 8501, "base_path": ""},
+        {"host": "127.0.0.1", "port": 8600, "base_path": "pacbayes"},
+    ]
+
+
+def test_standard_input_works_in_an_ascii_locale_and_nothing_heavy_loads():
+    script = (
+        "import sys; from pbcore.cli import main\n"
+        "assert not main(['check', '-'])\n"
+        "assert not main('bounds --risk 0.1 --kl 5 --n 1000'.split())\n"
+        "assert not main('plan --risk 0.1 --kl 5 --target 0.2'.split())\n"
+        "assert not {'torch', 'streamlit', 'sklearn', 'pandas'} & set(sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        input=TABLE.format("0.153").encode("utf-16"),
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        cwd=ROOT,
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "δ net" in done.stdout.decode()
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "pbcore", "check", "-"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        process.stdout.close()
+        process.stdin.write(TABLE.format("0.153").encode())
+        process.stdin.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
