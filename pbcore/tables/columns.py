@@ -29,6 +29,9 @@ _UNIQUE_SHARE = 0.8
 _GAP_SHARE = 0.1
 
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}([T ]\d\d?:.*)?")
+# Shortcuts past `read_number`, for forms that fill whole files.
+_GROUPED_BY_POINTS = re.compile(r"-?[1-9][0-9]{0,2}(\.[0-9]{3}){1,9}(,[0-9]*)?")
+_GROUPED_BY_COMMAS = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){1,9}(\.[0-9]*)?")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")
 
 
@@ -46,10 +49,13 @@ def category(cell: str) -> str:
 def number_in(cell: str, mark: Mark) -> float:
     """The number in a cell, with any currency sign or accountant's minus; NaN if it has none."""
     try:
-        if mark != ",":
+        if mark == ",":
+            if "." not in cell or _GROUPED_BY_POINTS.fullmatch(cell):
+                return _finite(float(cell.replace(".", "").replace(",", ".")))
+        elif mark and _GROUPED_BY_COMMAS.fullmatch(cell):
+            return float(cell.replace(",", ""))
+        else:
             return _finite(float(cell))
-        if "." not in cell:
-            return _finite(float(cell.replace(",", ".")))
     except ValueError:
         pass
     debit = _DEBIT.fullmatch(cell) if len(cell) < 50 else None

@@ -109,19 +109,20 @@ def encode(table: Table, *, label: str, seed: int) -> Encoded:
 
     # The cut is placed before any row is dropped, so that no row can move another across it.
     cut = len(rows) - round(_TEST_SHARE * len(rows))
-    kept = np.delete(np.arange(len(rows)), list(reasons))
-    train, test = kept[kept < cut], kept[kept >= cut]
+    if reasons:
+        x, y = np.delete(x, list(reasons), axis=0), np.delete(y, list(reasons))
+        cut -= sum(at < cut for at in reasons)
     dropped: dict[str, list[int]] = {}
     for at in sorted(reasons, key=rows.__getitem__):
         dropped.setdefault(reasons[at], []).append(table.lines[rows[at]])
-    if len(train) < _MIN_TRAINING_ROWS or not len(test):
+    if not _MIN_TRAINING_ROWS <= cut < len(y):
         reason, lines = max(dropped.items(), key=lambda pair: len(pair[1]))
         raise TableError(
-            f"Too few rows are left: {len(train)} to certify and {len(test)} to test. Most were "
+            f"Too few rows are left: {cut} to certify and {len(y) - cut} to test. Most were "
             f"dropped because {reason}, first on line {lines[0]}. Mend those rows."
         )
     dataset = Dataset(
-        x[train], y[train], x[test], y[test], tuple(classes.values()), features, reserved
+        x[:cut], y[:cut], x[cut:], y[cut:], tuple(classes.values()), features, reserved
     )
     return Encoded(dataset, {why: tuple(lines) for why, lines in dropped.items()}, ignored)
 

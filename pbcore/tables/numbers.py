@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 #: The decimal mark of a column, or None where nothing says which it is.
@@ -79,6 +80,8 @@ def is_number(text: str) -> bool:
 
 def is_ambiguous(text: str) -> bool:
     """Whether the value of `text` depends on the decimal mark, as for 1,234 and 1.234."""
+    if text.isascii() and not _EITHER.search(text):
+        return False
     parts = _parts(text)
     return bool(parts and not parts["power"] and _EITHER.fullmatch(parts["digits"]))
 
@@ -147,4 +150,9 @@ def _printed(text: str, literal: str, last_place: int) -> Printed:
     if not math.isfinite(value):
         raise ValueError(f"{quoted(text)} is too large for a float. Keep it below 1e308.")
     # Adding zero turns -0.0 into 0.0.
-    return Printed(value + 0.0, float(f"5e{min(last_place - 1, 307)}"))
+    return Printed(value + 0.0, _half_unit(last_place))
+
+
+@lru_cache(maxsize=64)
+def _half_unit(last_place: int) -> float:
+    return float(f"5e{min(last_place - 1, 307)}")

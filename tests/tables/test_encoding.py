@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pbcore.tables import encoding
+from pbcore.tables.columns import number_in
 from pbcore.tables.encoding import encode, read_dataset
 from pbcore.tables.reader import TableError, read_table
 
@@ -137,6 +138,23 @@ def test_a_file_from_another_country_gives_the_clean_result(respell, codec, tmp_
     respelled = [[a, respell(float(b)), c, d] for a, b, c, d in rows]
     other.write_bytes(("Survey\r\n\r\n" + text_of(respelled)).encode(codec))
     assert same(read_dataset(other, label="label"), read_dataset(clean, label="label"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "mark", "value"),
+    [
+        ("(1.5)", ".", -1.5),
+        ("1,5-", ",", -1.5),
+        ("$1,200", ".", 1200),
+        ("1.200", ",", 1200),
+        ("1.200", ".", 1.2),
+        ("1.25", ",", 1.25),
+        ("0,125", ".", 0.125),
+        ("12%", None, 0.12),
+    ],
+)
+def test_numbers_in_a_ledger_are_read(cell, mark, value):
+    assert number_in(cell, mark) == value
 
 
 def test_spellings_of_one_class_are_one_class():
