@@ -44,6 +44,7 @@ class RowResult:
     verdict: str
     note: str
     recomputed: float | None = None
+    claimed: float | None = None
     #: The range that the rounding of the printed risk and KL allows.
     low: float | None = None
     high: float | None = None
@@ -86,6 +87,7 @@ class Findings:
             verdict=self._verdicts[at],
             note=self._note(row, at),
             recomputed=float(self._value[at]),
+            claimed=float(claims.claimed[at]) if self._verdicts[at] else None,
             low=float(self._low[at]),
             high=float(self._high[at]),
             causes=self._causes.get(row, ()),

@@ -44,6 +44,11 @@ def test_a_claim_is_judged_by_its_printed_digits(claimed, verdict):
     assert "wrong" not in result.note
 
 
+def test_the_claim_comes_back_as_a_number():
+    assert check_row(ROW | {"claimed": "15.3%"}).claimed == 0.153
+    assert check_row(ROW).claimed is None
+
+
 def test_the_range_is_the_bound_at_the_ends_of_the_rounding():
     result = check_row(ROW)
     ends = bounds.maurer(empirical_risk=[0.0995, 0.1005], kl=[4.995, 5.005], n=1000, delta=0.05)
