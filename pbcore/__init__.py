@@ -21,6 +21,7 @@ from pbcore.bounds import (
     pac_bayes_quadratic,
     tolstikhin_seldin,
 )
+from pbcore.certificate import Certificate
 from pbcore.divergences import (
     bernoulli_kl,
     categorical_kl,
@@ -33,10 +34,21 @@ from pbcore.gibbs import (
     gibbs_oracle,
     gibbs_posterior,
     in_expectation,
+    oracle_inequality,
     single_draw,
 )
 from pbcore.inversion import kl_inverse, kl_inverse_lower
 from pbcore.monte_carlo import dziugaite_roy, monte_carlo_upper
+from pbcore.planning import (
+    OutOfReach,
+    delta_needed,
+    draws_needed,
+    holdout_size,
+    kl_allowed,
+    risk_allowed,
+    samples_needed,
+)
+from pbcore.tables.encoding import read_dataset
 from pbcore.version import __version__
 
 if TYPE_CHECKING:
@@ -51,6 +63,8 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Certificate",
+    "OutOfReach",
     "PACBayesLinear",
     "PACBayesNet",
     "Run",
@@ -67,14 +81,18 @@ __all__ = [
     "catoni_linear_grid",
     "certify_model",
     "clopper_pearson",
+    "delta_needed",
     "donsker_varadhan",
+    "draws_needed",
     "dziugaite_roy",
     "gaussian_kl_diagonal",
     "gaussian_kl_full",
     "gaussian_kl_isotropic",
     "gibbs_oracle",
     "gibbs_posterior",
+    "holdout_size",
     "in_expectation",
+    "kl_allowed",
     "kl_inverse",
     "kl_inverse_lower",
     "lambda_grid",
@@ -86,7 +104,11 @@ __all__ = [
     "mcallester_1999",
     "monte_carlo_upper",
     "occam",
+    "oracle_inequality",
     "pac_bayes_quadratic",
+    "read_dataset",
+    "risk_allowed",
+    "samples_needed",
     "single_draw",
     "tolstikhin_seldin",
     "train",

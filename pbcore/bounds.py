@@ -26,7 +26,8 @@ def _a(kl: Array, delta: Array) -> Array:
 
 
 def _b(kl: Array, n: Array, delta: Array) -> Array:
-    return (_a(kl, delta) + np.log(2 * np.sqrt(n))) / n
+    budget: Array = (_a(kl, delta) + np.log(2 * np.sqrt(n))) / n
+    return budget
 
 
 def mcallester(
@@ -168,7 +169,7 @@ def lambda_grid(n: int) -> Array:
     (size,) = checked(n=n)
     if size.ndim:
         raise ValueError(f"n must be one number, got {n!r}. Each n has a grid of its own.")
-    return _grid_point(size, np.arange(grid_size(size)))
+    return _grid_point(size, np.arange(int(grid_size(size))))
 
 
 def _best_on_grid(

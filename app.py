@@ -1,0 +1,17 @@
+"""The pages and routes of the app. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from pbcore.ui.routes import lifespan, routes
+
+PAGES = ("compare", "train", "plan", "check", "learn", "reference")
+
+
+def main() -> None:
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in PAGES]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · pbcore", layout="wide")
+    page.run()
+
+
+app = st.App(main, routes=routes(), lifespan=lifespan)

@@ -1,0 +1,81 @@
+"""Figures for planning: an answer against its target, and where each bound is tightest."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pbcore.catalogue import Bound
+from pbcore.figures import parts
+from pbcore.figures.comparison import evaluate, grid
+from pbcore.figures.parts import Axis, Figure
+from pbcore.monte_carlo import monte_carlo_upper
+
+_CELLS = 70
+
+
+def answers(
+    bounds: Sequence[Bound],
+    inputs: Mapping[str, float],
+    unknown: str,
+    y: Axis,
+    target: float,
+    found: Mapping[str, float],
+) -> Figure:
+    """The value of `unknown` that each target takes: the bounds' own curves, on their side."""
+    least = 0 if unknown == "risk" else inputs["risk"]
+    x = Axis("Target", 0.9 * least, min(1, least + 3 * max(target - least, 0) or 2 * least or 0.1))
+    along = grid(unknown, y, 200)
+    traces = [parts.line("target", [target] * 2, [y.low, y.high], name="Your target", dash="dot")]
+    for bound in bounds:
+        reached = evaluate(bound, {**inputs, unknown: along})
+        traces.append(parts.bound_line(bound, np.minimum(reached, 1e3), along))
+        if bound.id in found:
+            traces.append(parts.bound_point(bound, target, max(found[bound.id], y.low)))
+    return parts.figure(f"{y.title} against the target", x, y, traces)
+
+
+def tightest_map(
+    bounds: Sequence[Bound], inputs: Mapping[str, float], names: tuple[str, str], x: Axis, y: Axis
+) -> Figure:
+    """Which bound is least over two inputs. Each region has its name written in it."""
+    across, up = names
+    at = {**inputs, across: grid(across, x, _CELLS), up: grid(up, y, _CELLS)[:, None]}
+    values = np.stack([evaluate(bound, at) * np.ones((_CELLS, _CELLS)) for bound in bounds])
+    winner = np.where(values.min(axis=0) > 0.9999, len(bounds), values.argmin(axis=0))
+    regions = [(bound.name, bound.colour) for bound in bounds] + [("All vacuous", parts.GREY)]
+    xs, ys = x.points(_CELLS), y.points(_CELLS)
+    scale = [[(i + j) / len(regions), each[1]] for i, each in enumerate(regions) for j in (0, 1)]
+    name = "; ".join(f"{i} = {label}" for i, (label, _) in enumerate(regions))
+    traces = [
+        {"type": "heatmap", "uid": "map", "name": name, "x": xs, "y": ys, "z": winner}
+        | {"zmin": -0.5, "zmax": len(regions) - 0.5, "colorscale": scale}
+        | {"showscale": False, "opacity": 0.5}
+    ]
+    inner = slice(_CELLS // 10, -_CELLS // 10)
+    for i, (label, colour) in enumerate(regions):
+        if not (winner == i).any():
+            continue
+        key = parts.points(f"key{i}", np.nan, np.nan, name=label, colour=colour, symbol="square")
+        traces.append(key | {"showlegend": True})
+        cells = np.argwhere(winner[inner, inner] == i) + inner.start
+        if len(cells) > _CELLS:
+            row, column = cells[np.abs(cells - np.median(cells, axis=0)).sum(axis=1).argmin()]
+            text = parts.points(f"name{i}", xs[column], ys[row], name=f"Label of {label}")
+            traces.append(text | {"mode": "text", "text": [label]})
+    here = max(inputs[across], x.low), max(inputs[up], y.low)
+    traces.append(parts.points("here", *here, name="Your inputs", symbol="diamond", legend=True))
+    return parts.figure("Tightest bound", x, y, traces)
+
+
+def slack(risk: float, delta_mc: float, allowed: float, draws: int) -> Figure:
+    """What the Monte Carlo step adds to the measured risk, against the number of draws."""
+    x = Axis("Independent draws", 1, max(1e9, 10 * draws), log=True)
+    y = Axis("Slack added to the risk", min(1e-5, allowed / 2), 1, log=True)
+    along = grid("n", x)
+    added = monte_carlo_upper(empirical_risk=risk, draws=along, delta_mc=delta_mc) - risk
+    traces = [
+        parts.line("allowed", [x.low, x.high], [allowed] * 2, name="Largest slack", dash="dot"),
+        parts.line("slack", along, added, name="Slack", colour=parts.INK, width=3),
+        parts.points("needed", draws, allowed, name="Draws needed", legend=True),
+    ]
+    return parts.figure("Monte Carlo slack", x, y, traces)

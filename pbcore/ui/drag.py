@@ -1,0 +1,41 @@
+"""Every frame of one slider's drag on Compare, so that the drag itself needs no server."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from pbcore.arguments import Array
+from pbcore.ui.scene import encoded
+from pbcore.ui.scenes import compare
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.table import INPUTS
+
+
+def _packed(rows: Array) -> str:
+    """16-bit logarithms, good to a fifth of a pixel. `unpack` in drag.js is the inverse."""
+    steps = (np.log2(np.clip(rows, 2.0**-64, 2.0**63)) + 64) * 512 + 0.5
+    return base64.b64encode(steps.astype("<u2").tobytes()).decode()
+
+
+def frames(values: Values, slider: str) -> bytes:
+    """Texts and moving curves for each stop of `slider`, with the other settings held."""
+    if slider not in INPUTS:
+        raise ValueError(f"slider must be one of {', '.join(INPUTS)}, got {slider!r}.")
+    moving = {**values, slider: np.array(INPUTS[slider].stops, dtype=float)[:, None]}
+    tables: dict[int, str] = {}
+    moves: list[dict[str, Any]] = []
+    figures = compare.figures(moving)
+    for name, figure in figures.items():
+        for trace in figure["data"]:
+            for axis in "xy":
+                if np.ndim(rows := trace[axis]) == 2:
+                    # Panels share their curves, so each array is sent once.
+                    if id(rows) not in tables:
+                        tables[id(rows)] = _packed(rows)
+                    table = list(tables).index(id(rows))
+                    moves.append(
+                        {"figure": name, "uid": trace["uid"], "axis": axis, "table": table}
+                    )
+    texts = list(compare.texts(moving))
+    return encoded({"texts": texts, "tables": list(tables.values()), "moves": moves})

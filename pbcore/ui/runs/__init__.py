@@ -1,0 +1,1 @@
+"""Training runs as the Train page plays them: computed on demand, shared when identical."""

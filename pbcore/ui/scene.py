@@ -1,0 +1,74 @@
+"""What a page shows for one choice of settings, and its encoding for the browser.
+
+Every string here reaches the page as text, never as markup.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+
+from pbcore.figures.parts import Figure
+
+
+class Link(TypedDict):
+    """A button. It opens `href`, relative to the app's root, or changes the settings in `sets`."""
+
+    label: str
+    href: NotRequired[str]
+    sets: NotRequired[dict[str, str]]
+
+
+class Readout(TypedDict):
+    """The part of a card that changes during a drag."""
+
+    value: str
+    badge: NotRequired[str]
+    detail: NotRequired[str]
+    note: NotRequired[str]
+    #: The share of a two-part bar that its first part fills.
+    share: NotRequired[float]
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    readout: Readout
+    colour: str = ""
+    #: The id of the bound whose formula goes with the card.
+    formula: str = ""
+    #: The name of a figure to draw inside the card.
+    figure: str = ""
+    links: Sequence[Link] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    sentence: str
+    cards: Sequence[Card] = ()
+    figures: dict[str, Figure] = field(default_factory=dict)
+    #: A line under the sentence about these very settings. It fades during a drag.
+    remark: str = ""
+    notes: Sequence[str] = ()
+    #: A question, and the answer that the visitor can reveal.
+    exercise: tuple[str, str] | None = None
+    #: Rows of buttons, by their heading.
+    links: dict[str, Sequence[Link]] = field(default_factory=dict)
+    #: Python that reproduces the numbers.
+    code: str = ""
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        finite = np.isfinite(value)
+        return value.tolist() if finite.all() else np.where(finite, value, np.array(None)).tolist()
+    if isinstance(value, np.generic):
+        return value.item()
+    return vars(value)
+
+
+def encoded(payload: object) -> bytes:
+    """JSON for scenes, figures and arrays. What is not finite in an array becomes a gap."""
+    return json.dumps(payload, default=_plain, separators=(",", ":"), allow_nan=False).encode()

@@ -1,0 +1,82 @@
+"""Check: one published row against its inputs, or the summary of a table of them."""
+
+from pbcore.catalogue import BOUNDS
+from pbcore.checking import VERDICTS, Checked, check_row
+from pbcore.figures import checking
+from pbcore.figures.comparison import Sweep
+from pbcore.figures.parts import risk_axis
+from pbcore.rounding import exact, round_down, round_up
+from pbcore.ui.scene import Card, Readout, Scene
+from pbcore.ui.scenes import phrases
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.table import CHECK
+
+_SCOPE = (
+    "A check recomputes the arithmetic from the printed inputs. It cannot tell whether the prior "
+    "was independent of the data, or whether the risk is the Gibbs risk."
+)
+_FIELDS = ("bound", "claimed", "kl", "n", "delta", "lam", "draws", "delta_mc")
+_MOST_POINTS = 1000
+INVITATION = Scene(
+    sentence="Paste or upload a table, and every row is recomputed. It needs empirical_risk, n, "
+    "delta, and kl or kl_over_n. It may have claimed, name, bound, lam, and draws with delta_mc."
+)
+
+
+def scene(values: Values) -> Scene:
+    text = CHECK.spell(values)
+    cells = {name: text[name] for name in _FIELDS} | {"empirical_risk": text["risk"]}
+    result = check_row(cells, exact=not values["rounded"])
+    row, value = result.inputs, result.recomputed
+    if row is None or value is None or result.low is None or result.high is None:
+        return Scene(sentence=result.note, cards=[Card("Verdict", Readout(value="error"))])
+
+    bound = BOUNDS[row.bound]
+    inputs = {"risk": row.empirical_risk, "kl": row.kl, "n": row.n, "delta": row.delta}
+    inputs["lam"] = row.lam or row.n
+    y = risk_axis(max(value, result.claimed or 0), room=1.6)
+    sweep = Sweep([bound], inputs, "kl", phrases.input_axis("kl", [row.kl]), y)
+    figure = sweep.overlay(f"{bound.name} against KL")
+    if result.claimed is not None:
+        figure = checking.with_claim(figure, max(row.kl, sweep.x.low), result.claimed)
+    span = f"{round_down(result.low)} to {round_up(result.high)}"
+    recomputed = Readout(
+        value=round_up(value),
+        detail=f"rounded inputs allow {span}" if result.low < result.high else "from exact inputs",
+        note=bound.conditions if bound.needs_lam else "",
+    )
+    paid = f" The Monte Carlo step raises the risk to {round_up(row.empirical_risk)}."
+    return Scene(
+        sentence=f"{bound.name} gives {round_up(value)} for these inputs at δ = "
+        f"{exact(row.delta)}. {result.note}{'' if value >= 1 else phrases.caveat(value)}",
+        remark=paid if row.delta_mc else "",
+        cards=[
+            Card(f"Recomputed: {bound.name}", recomputed, bound.colour, formula=bound.id),
+            Card("Claimed", Readout(value=text["claimed"] or "none")),
+            Card("Verdict", Readout(value=result.verdict or "no claim")),
+        ],
+        figures={"claim": figure},
+        notes=[f"{phrases.SHORTHAND} {_SCOPE}", phrases.ASSUMPTIONS],
+        links={"Take these numbers to": phrases.hand_over("check", inputs, bound.id)},
+        code=phrases.bound_calls([bound], inputs),
+    )
+
+
+def summary(checked: Checked) -> Scene:
+    counts = (f"{count:,} {name or 'without a claim'}" for name, count in checked.counts.items())
+    rows = "row" if len(checked) == 1 else "rows"
+    return Scene(
+        sentence=f"{len(checked):,} {rows} checked: {', '.join(counts)}.",
+        remark=" ".join(checked.notes),
+        notes=[f"{name}: {VERDICTS[name]}" for name in checked.counts if name],
+    )
+
+
+def chart(checked: Checked) -> Scene:
+    shown = min(len(checked), _MOST_POINTS)
+    title = "Claims against recomputed bounds" + f", first {shown:,} rows" * (shown < len(checked))
+    figures = {}
+    if checked.counts.keys() - {"", "error"}:
+        figures["claims"] = checking.claims(title, map(checked.result, range(shown)))
+    notes = [f"{_SCOPE} In a terminal, “pbcore check FILE” prints the same table."]
+    return Scene(sentence="", figures=figures, notes=notes)

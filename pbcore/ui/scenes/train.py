@@ -1,0 +1,99 @@
+"""Train: what the page says round its player, and the Python that repeats a run."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from pbcore.recipes import RECIPES
+from pbcore.ui.runs.shelf import Prepared
+from pbcore.ui.scene import Scene
+from pbcore.ui.scenes import phrases
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.train import GENERATED, OVERRIDES, TRAIN, VIEWING
+
+#: These change the posterior alone, so trying many costs nothing, unless the prior is learned.
+_FREE = ("kl_weight", "learning_rate", "epochs")
+
+
+def data_arguments(values: Values) -> dict[str, Any]:
+    """The keywords of `load_dataset`, or of `read_dataset` for an upload."""
+    if values["data"] == "upload":
+        return {"label": values["label"], "seed": values["seed"]}
+    names = ("n", "noise", "seed") if values["data"] in GENERATED else ("seed",)
+    return {name: values[name] for name in names}
+
+
+def train_arguments(values: Values) -> dict[str, Any]:
+    names = ("recipe", "delta", "seed", *(setting.name for setting in OVERRIDES))
+    return {name: values[name] for name in names}
+
+
+def with_upload(values: Values, upload: Prepared | None) -> Values:
+    return {**values, "file": upload.file_name, "label": upload.label} if upload else values
+
+
+def snippet(values: Values, epoch: int) -> str:
+    """Python that trains to `epoch` and certifies."""
+    uploaded = values["data"] == "upload"
+    function, source = (
+        ("read_dataset", values["file"]) if uploaded else ("load_dataset", values["data"])
+    )
+    settings = "".join(
+        f"    {name}={value!r},\n" for name, value in train_arguments(values).items()
+    )
+    given = f"(\n    data.x_train,\n    data.y_train,\n    classes=len(data.classes),\n{settings})"
+    training = f"run = pbcore.train{given}"
+    if epoch < values["epochs"]:
+        training = (
+            f"trainer = pbcore.Trainer{given}\n"
+            f"for _ in range({epoch}):\n    trainer.step()\nrun = trainer.snapshot()"
+        )
+    code = (
+        f"data = {phrases.call(function, data_arguments(values), source)}\n{training}\n"
+        "print(run.certify())\nprint(run.gibbs_risk(data.x_test, data.y_test))"
+    )
+    shown = {name: value for name, value in values.items() if name in TRAIN.settings}
+    return phrases.script(code, "" if uploaded else TRAIN.link(shown))
+
+
+def run_to_play(values: Values, upload: Prepared | None) -> dict[str, Any] | None:
+    """Where the player finds this run, and how it tells one sample and prior from another."""
+    if values["data"] == "upload" and not upload:
+        return None
+    link = {name: text for name, text in TRAIN.spell(values).items() if name not in VIEWING}
+    fresh = values["data"] in GENERATED
+    sample = [link["data"], *([link["n"], link["noise"], link["seed"]] if fresh else [])]
+    free = () if RECIPES[values["recipe"]].first_phase == "prior" else _FREE
+    advice = "Draw a fresh sample for the settings that you chose, and quote that certificate."
+    if not fresh:
+        advice = "These rows cannot be drawn again: give each try δ divided by their number."
+    return {
+        "query": urlencode(link | ({"token": upload.token} if upload else {})),
+        "sample": " ".join(sample + ([upload.file_name] if upload else [])),
+        "prior": " ".join(text for name, text in link.items() if name not in free),
+        "warning": "You have now tried {} priors or bounds on this one sample. Each certificate "
+        f"holds alone, but the best of them is optimistic. {advice}",
+        "remedy": [phrases.fresh_sample(values["seed"])] if fresh else [],
+        "code": snippet(with_upload(values, upload), values["epochs"]),
+    }
+
+
+def scene(values: Values) -> Scene:
+    notes = [
+        "The certificate bounds the Gibbs risk: the error of a net drawn afresh from the posterior "
+        "for each example. It assumes independent rows from one distribution, and a prior chosen "
+        "without seeing results on them. It does not cover the mean net.",
+        "The shading is how often a drawn net answers each class. The live curve skips the Monte "
+        "Carlo step, so it is provisional; its Catoni form takes λ = 2n unless the recipe has its "
+        "own. Pause at any epoch for a real certificate.",
+    ]
+    if values["data"] == "textbook":
+        notes.append(
+            "The textbook sample has evenly spaced angles and balanced classes, so its rows are "
+            "not strictly independent. “Two moons” draws them independently."
+        )
+    waiting = values["data"] == "upload"
+    return Scene(
+        sentence="Choose a file above to train on." if waiting else "",
+        remark=RECIPES[values["recipe"]].summary,
+        notes=notes,
+    )

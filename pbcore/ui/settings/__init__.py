@@ -1,0 +1,1 @@
+"""Every setting of every page. One row drives its widget, its link and its validation."""

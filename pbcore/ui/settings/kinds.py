@@ -1,0 +1,181 @@
+"""The kinds of setting: how each is read from text, written back, and shown as a widget."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from pbcore.rounding import exact
+from pbcore.tables.numbers import parse_number, quoted
+
+#: A page's settings by name. Each kind of setting has its own type of value.
+Values: TypeAlias = Mapping[str, Any]
+
+#: Where a log slider stops within a decade, in tenths. A long slider takes the coarse list.
+_COARSE = (*range(10, 17), *range(18, 31, 2), 33, 36, 40, 45, 50, 55, 60, 70, 80, 90)
+_FINE = sorted({*_COARSE, 17, 19, 21, 23, 25, 27, 38, 42, 48, 65, 75, 85, 95})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    name: str
+    label: str
+    help: str = ""
+    #: A value, or a function of the settings listed before this one.
+    default: Any
+    #: Link parameters that change along with this one. None puts one back to its default.
+    also: Mapping[str, str | None] = field(default_factory=dict)
+
+    def default_for(self, earlier: Values) -> Any:
+        return self.default(earlier) if callable(self.default) else self.default
+
+    def parse(self, text: str) -> Any:
+        """The value that `text` means, or a ValueError that says what is wrong with it."""
+        raise NotImplementedError
+
+    def spell(self, value: Any) -> str:
+        return str(value)
+
+    def _look(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @cached_property
+    def widget(self) -> dict[str, Any]:
+        """What the browser needs to draw the control."""
+        common = {"name": self.name, "label": self.label, "help": self.help, "also": self.also}
+        return common | self._look()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    #: The values accepted. Typing can reach further than the slider.
+    limits: tuple[float, float]
+    #: The slider's ends, or None for a box alone.
+    slider: tuple[float, float] | None = None
+    #: The step of a linear slider. Without one the scale is logarithmic.
+    step: float | None = None
+    whole: bool = False
+    #: Whether the box may be left empty, for the value None.
+    optional: bool = False
+
+    def parse(self, text: str) -> Any:
+        if self.optional and not text.strip():
+            return None
+        value = parse_number(text)
+        low, high = self.limits
+        if not low <= value <= high or (self.whole and not value.is_integer()):
+            raise ValueError(f"{quoted(text)} is not {self._range}.")
+        return int(value) if self.whole else value + 0.0  # Adding 0.0 turns −0 into 0.
+
+    def spell(self, value: Any) -> str:
+        return "" if value is None else exact(value)
+
+    @cached_property
+    def stops(self) -> tuple[float, ...]:
+        """The slider's positions, all round numbers."""
+        if self.slider is None:
+            return ()
+        low, high = self.slider
+        if self.step:
+            count = round((high - low) / self.step)
+            return tuple(round(low + i * self.step, 10) + 0.0 for i in range(count + 1))
+        first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+        tenths = _FINE if last - first <= 6 else _COARSE
+        stops = (float(f"{m}e{power - 1}") for power in range(first, last + 1) for m in tenths)
+        inside = (s for s in stops if low < s < high and (s.is_integer() or not self.whole))
+        return (*([0.0] if self.limits[0] == 0 else []), low, *inside, high)
+
+    def _look(self) -> dict[str, Any]:
+        stops = " ".join(map(exact, self.stops))
+        return {"kind": "number", "stops": stops, "help": f"{self.help} Takes {self._range}."}
+
+    @property
+    def _range(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        return f"{kind} from {_short(self.limits[0])} to {_short(self.limits[1])}"
+
+
+def _short(limit: float) -> str:
+    return exact(limit) if abs(limit) < 1e6 else f"{limit:.10g}".replace("e+", "e")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Printed(Number):
+    """A number kept as it was typed, because its digits say how precise it is."""
+
+    def parse(self, text: str) -> str:
+        super().parse(text)
+        return text.strip()
+
+    def spell(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Setting):
+    """A short list. `each` gives the rule for the number at each position."""
+
+    each: tuple[Number, ...]
+    #: The lengths allowed.
+    counts: Callable[[int], bool]
+    expected: str
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts: list[str] = []
+        for word in filter(None, re.split(r",?\s+|;|,$", text.strip())):
+            grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", word)
+            parts += [word] if grouped else word.split(",")
+        if not self.counts(len(parts)):
+            raise ValueError(f"{quoted(text)} is not {self.expected}.")
+        return tuple(rule.parse(part) for rule, part in zip(self.each, parts, strict=False))
+
+    def spell(self, value: Any) -> str:
+        return " ".join(map(exact, value))
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "text"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    #: Link value to label.
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> Any:
+        if text not in self.options:
+            raise ValueError(f"{quoted(text)} is not one of {', '.join(self.options)}.")
+        return text
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "choice", "options": list(self.options.items())}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Several(Choice):
+    """Any number of the options."""
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        chosen = {Choice.parse(self, part) for part in text.replace(",", " ").split()}
+        return tuple(option for option in self.options if option in chosen)
+
+    def spell(self, value: Any) -> str:
+        return " ".join(value)
+
+    def _look(self) -> dict[str, Any]:
+        return super()._look() | {"kind": "several"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Setting):
+    def parse(self, text: str) -> bool:
+        if text.lower() not in ("0", "1", "false", "true"):
+            raise ValueError(f"{quoted(text)} is neither 1 (on) nor 0 (off).")
+        return text.lower() in ("1", "true")
+
+    def spell(self, value: Any) -> str:
+        return str(int(value))
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "flag"}

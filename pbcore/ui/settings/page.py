@@ -1,0 +1,77 @@
+"""A page's settings as a link, and a link as settings."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from pbcore.tables.numbers import quoted
+from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
+
+
+class Reading(NamedTuple):
+    values: dict[str, Any]
+    #: A message for each parameter that could not be used.
+    problems: dict[str, str]
+
+
+class Page:
+    """The settings of one page. Every page also has `hide` and `present`, for teaching."""
+
+    def __init__(self, name: str, question: str, *settings: Setting) -> None:
+        self.name = name
+        self.question = question
+        self.path = "" if name == "compare" else name
+        hide = Several(
+            name="hide",
+            label="Hide these controls",
+            default=(),
+            options={setting.name: setting.label for setting in settings},
+        )
+        present = Flag(name="present", label="Presenter view", default=False)
+        self.settings = {setting.name: setting for setting in (*settings, hide, present)}
+
+    def read(self, query: Mapping[str, str], fallback: Values | None = None) -> Reading:
+        """What a link's parameters mean. A bad one keeps its `fallback` value, or its default."""
+        values: dict[str, Any] = {}
+        problems: dict[str, str] = {}
+        for name, setting in self.settings.items():
+            values[name] = setting.default_for(values)
+            try:
+                if name in query:
+                    values[name] = setting.parse(query[name])
+            except ValueError as error:
+                values[name] = (fallback or values)[name]
+                kept = setting.spell(values[name]) or "empty"
+                problems[name] = f"{setting.label} ({name}): {error} It stays {kept}."
+        if unknown := [name for name in query if name not in self.settings]:
+            names = ", ".join(map(quoted, unknown[:5]))
+            problems[""] = f"This page has no setting called {names}, so the link's was ignored."
+        return Reading(values, problems)
+
+    def read_strictly(self, query: Mapping[str, str]) -> dict[str, Any]:
+        values, problems = self.read(query)
+        if problems:
+            raise ValueError(" ".join(problems.values()))
+        return values
+
+    def spell(self, values: Values) -> dict[str, str]:
+        """Link parameters for the settings in `values`."""
+        return {name: self.settings[name].spell(value) for name, value in values.items()}
+
+    def link(self, values: Values) -> str:
+        """A link, relative to the app's root, with these values and the defaults spelled out."""
+        return f"{self.path}?{urlencode(self.spell(self._completed(values)))}"
+
+    def _completed(self, values: Values) -> dict[str, Any]:
+        complete: dict[str, Any] = {}
+        for name, setting in self.settings.items():
+            complete[name] = values[name] if name in values else setting.default_for(complete)
+        return complete
+
+    def accepts(self, values: Values) -> bool:
+        try:
+            for name, text in self.spell(values).items():
+                self.settings[name].parse(text)
+        except ValueError:
+            return False
+        return True

@@ -1,0 +1,90 @@
+// The address bar, which holds every setting. Streamlit reruns the page on a popstate event.
+import { button, el } from "./dom.js";
+
+const RETRY_MS = 2000;
+let firstPage = true;
+
+const query = (settings) => new URLSearchParams(settings).toString();
+const same = (a, b) =>
+  Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => a[key] === b[key]);
+const rerun = () => dispatchEvent(new PopStateEvent("popstate"));
+
+// Storage is a convenience, and some browsers refuse it.
+export function remembered(key, value) {
+  try {
+    if (value !== undefined) sessionStorage.setItem(`pbcore ${key}`, value);
+    return sessionStorage.getItem(`pbcore ${key}`);
+  } catch {
+    return null;
+  }
+}
+
+export class Address {
+  constructor(node, { root, page }) {
+    Object.assign(this, { node, root, page, settings: {}, pending: null });
+    this.path = location.pathname;
+    // The menu opens a page without parameters, which then takes up where it was left.
+    this.resume = !firstPage && !location.search && remembered(page);
+    firstPage = false;
+  }
+
+  // Whether `answer` is for the latest settings. If so, they become the address.
+  accept(answer) {
+    if (this.resume) {
+      this.settings = Object.fromEntries(new URLSearchParams(this.resume));
+      this.resume = null;
+      this.change({});
+    }
+    if (this.pending && !same(this.pending, answer.asked) && this.#shows(this.pending)) return false;
+    this.pending = null;
+    this.settings = answer.link;
+    this.#write();
+    return true;
+  }
+
+  // A null takes a setting out, so that the server gives it its default.
+  change(changes) {
+    const entries = Object.entries({ ...this.settings, ...changes });
+    this.pending = this.settings = Object.fromEntries(entries.filter(([, value]) => value !== null));
+    this.#write();
+    this.#ask();
+  }
+
+  // A control for a scene's link: a button if it changes settings, else a link to another page.
+  control({ label, href, sets }) {
+    if (sets) return button(label, () => this.change(sets));
+    const onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      history.pushState({}, "", this.root + href);
+      rerun();
+    };
+    return el("a.pb-button", { href: this.root + href, onclick }, label);
+  }
+
+  query(changes = {}) {
+    return query({ ...this.settings, ...changes });
+  }
+
+  #shows(settings) {
+    return location.pathname === this.path && location.search === `?${query(settings)}`;
+  }
+
+  #write() {
+    if (location.pathname !== this.path) return;
+    remembered(this.page, this.query());
+    // Safari throttles rewrites by throwing. A held arrow key can get there; #ask tries again.
+    try {
+      if (!this.#shows(this.settings)) history.replaceState({}, "", `?${this.query()}`);
+    } catch {}
+  }
+
+  // Asks again until answered, which carries a change across a lost connection.
+  #ask() {
+    clearTimeout(this.timer);
+    if (!this.pending || !this.node.isConnected || location.pathname !== this.path) return;
+    this.#write();
+    rerun();
+    this.timer = setTimeout(() => this.#ask(), RETRY_MS);
+  }
+}

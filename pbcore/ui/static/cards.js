@@ -1,0 +1,45 @@
+// A card: one number with its name, and below the figures, its formula and what to know about it.
+import { el, setText } from "./dom.js";
+
+export class Card {
+  constructor({ title, colour, formula }) {
+    this.parts = {
+      badge: el("span.pb-badge"),
+      value: el("div.pb-value"),
+      detail: el("div.pb-detail"),
+      note: el("p.pb-note"),
+    };
+    const { badge, value, detail, note } = this.parts;
+    this.bar = el("div.pb-bar", { "aria-hidden": "true" }, el("div"));
+    this.links = el("div.pb-row");
+    this.formula = el("div.pb-formula");
+    this.head = el("div.pb-head", {}, el("h2", {}, title), badge, value, this.bar, detail);
+    this.node = el("section.pb-card", { "data-card": formula || title }, this.head);
+    this.foot = el("div.pb-foot", {}, el("b", {}, title), this.formula, note, this.links);
+    if (colour) for (const node of [this.node, this.foot]) node.style.setProperty("--colour", colour);
+  }
+
+  read(readout) {
+    for (const [name, node] of Object.entries(this.parts)) setText(node, readout[name]);
+    this.parts.badge.dataset.kind = readout.badge ?? "";
+    this.bar.hidden = readout.share === undefined;
+    this.bar.firstChild.style.width = `${100 * readout.share}%`;
+  }
+}
+
+// Copies in the formulas that Streamlit typesets, now and whenever they change.
+export function watchFormulas(node, cards) {
+  function copy() {
+    const typeset = document.querySelectorAll(".st-key-formulas .katex");
+    if (typeset.length !== cards().length) return;
+    cards().forEach(({ formula }, i) => {
+      if (formula.textContent !== typeset[i].textContent) formula.replaceChildren(typeset[i].cloneNode(true));
+    });
+  }
+  const watcher = new MutationObserver((changes) => {
+    if (!node.isConnected) watcher.disconnect();
+    else if (changes.some(({ target }) => !node.contains(target))) copy();
+  });
+  watcher.observe(document.body, { childList: true, subtree: true });
+  return copy;
+}

@@ -1,0 +1,52 @@
+// Building elements. Strings always become text nodes, so nothing is ever read as markup.
+
+export function el(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  node.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node[key] = value;
+    else node.setAttribute(key, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+export function button(label, onclick, attributes = {}) {
+  return el("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function fold(title, ...children) {
+  return el("details", {}, el("summary", {}, title), ...children);
+}
+
+export function setText(node, text = "") {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Makes `nodes` the children of `parent`, leaving in place (and in focus) those already there.
+export function arrange(parent, nodes) {
+  for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove();
+  nodes.forEach((node, i) => {
+    if (parent.children[i] !== node) parent.insertBefore(node, parent.children[i] ?? null);
+  });
+}
+
+// A lookup that builds each item once.
+export function kept() {
+  const items = new Map();
+  return (key, build) => items.get(key) ?? items.set(key, build()).get(key);
+}
+
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function uint16s(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Uint16Array(bytes.buffer);
+}

@@ -1,0 +1,211 @@
+// Playing a run: the transport buttons, the clock, and each frame put into the figures.
+import { button, el, setText, uint16s } from "./dom.js";
+import { Receipt } from "./receipt.js";
+import { Reel } from "./reel.js";
+
+const RUN_SECONDS = 10;
+const LEAST_RATE = 21;
+const READ_AHEAD = 20;
+
+// Segments packed as 16-bit shares of each axis, as one line with gaps.
+function path(packed, { xaxis, yaxis }) {
+  const ends = uint16s(packed);
+  const along = ({ range: [low, high] }, offset) => {
+    const values = [];
+    const at = (i) => low + (ends[i + offset] / 65535) * (high - low);
+    for (let i = 0; i < ends.length; i += 4) values.push(at(i), at(i + 2), null);
+    return values;
+  };
+  return { x: along(xaxis, 0), y: along(yaxis, 1) };
+}
+
+export class Player {
+  constructor(root, address, stage, takeaway, below) {
+    Object.assign(this, { root, address, stage, takeaway, reel: null, epoch: 0, playing: false, turn: 0 });
+    this.buttons = {
+      play: button("Play", () => this.#play()),
+      pause: button("Pause", () => this.#stop(true)),
+      step: button("Step", () => this.#step()),
+      reset: button("Reset", () => this.#reset()),
+    };
+    this.scrubber = el("input", { type: "range", min: 0, value: 0, "aria-label": "Epoch" });
+    this.scrubber.oninput = () => {
+      this.#stop(false);
+      this.#seek(Number(this.scrubber.value));
+    };
+    this.scrubber.onchange = () => this.#stop(true);
+    this.counter = el("span");
+    this.status = el("p.pb-warning", { role: "status" });
+    this.receipt = new Receipt(address);
+    this.transport = el("div.pb-row.pb-transport", {}, ...Object.values(this.buttons), this.scrubber, this.counter);
+    stage.node.prepend(this.transport, this.status);
+    stage.node.append(this.receipt.warning);
+    below.prepend(this.receipt.node);
+  }
+
+  async show({ run, scene }) {
+    Object.assign(this, { run, scene });
+    this.transport.hidden = !run;
+    if (run && run.query === this.reel?.query) return this.reel.setup && this.#layOut();
+
+    if (this.epoch > 0) this.previous = this.#series(this.#curve());
+    const reel = (this.reel =
+      run &&
+      new Reel(this.address.root, run.query, () => this.root.isConnected && this.reel === reel, (text) =>
+        setText(this.status, text),
+      ));
+    this.epoch = 0;
+    this.#withdraw();
+    this.receipt.warning.replaceChildren();
+    setText(this.status);
+    setText(this.stage.sentence, run ? "Preparing the net…" : scene.sentence);
+    await reel?.more();
+    if (reel !== this.reel) return;
+    if (reel?.frames.length) return this.#layOut();
+    this.playing = false;
+    this.stage.showFigures({});
+    this.takeaway.show(run?.code);
+    setText(this.status, reel?.failure);
+    if (run) setText(this.stage.sentence, "This run cannot start.");
+  }
+
+  #curve() {
+    const { curve } = this.address.settings;
+    return curve === "own" ? this.reel.setup.bound : curve;
+  }
+
+  #series(name) {
+    const y = this.reel.frames.slice(0, this.epoch + 1).map((frame) => frame.series[name] ?? null);
+    return { x: y.map((_, epoch) => epoch), y };
+  }
+
+  // Draws the figures anew, as when the run or the choice of curves has changed.
+  #layOut() {
+    const { figures, bounds, epochs } = structuredClone(this.reel.setup);
+    const unwanted = bounds.filter((bound) => bound !== this.#curve());
+    if (!this.previous) unwanted.push("previous");
+    if (this.address.settings.samples !== "1") unwanted.push("sampled");
+    for (const figure of Object.values(figures)) {
+      figure.data = figure.data.filter(({ uid }) => !unwanted.includes(uid));
+      for (const trace of figure.data) {
+        Object.assign(trace, trace.uid === "previous" ? this.previous : this.#coordinates(trace.uid, figure));
+      }
+    }
+    this.scrubber.max = epochs;
+    this.stage.showFigures(figures);
+    this.takeaway.show(this.certificate?.code ?? this.run.code);
+    this.#draw();
+  }
+
+  #coordinates(uid, figure) {
+    const frame = this.reel.frames[this.epoch];
+    if (uid === "mean" || uid === "sampled") return path(frame[uid], figure.layout);
+    if (uid === "certificate") return { x: [this.epoch], y: [this.certificate?.value ?? null] };
+    return uid in frame.series ? this.#series(uid) : uid in this.reel.frames.at(-1).series ? { x: [], y: [] } : null;
+  }
+
+  #draw() {
+    const { frames, setup } = this.reel;
+    for (const [name, plot] of Object.entries(this.stage.plots)) {
+      const moving = plot.figure.data.filter(({ uid }) => uid !== "certificate");
+      const changes = Object.fromEntries(moving.map(({ uid }) => [uid, this.#coordinates(uid, plot.figure)]));
+      plot.move(changes);
+      if (name === "boundary") plot.shade(frames[this.epoch].image);
+      else plot.grow(Math.max(...Object.values(changes).flatMap((change) => change?.y ?? [])));
+    }
+    this.scrubber.value = this.epoch;
+    this.scrubber.setAttribute("aria-valuetext", `${this.epoch} of ${setup.epochs}`);
+    setText(this.counter, `Epoch ${this.epoch} of ${setup.epochs}`);
+    const untouched = this.epoch === 0 && !this.playing ? " Press Play." : "";
+    setText(this.stage.sentence, this.certificate?.sentence ?? frames[this.epoch].say + untouched);
+    setText(this.stage.remark, this.certificate?.remark || this.scene.remark);
+  }
+
+  // Takes down the certificate, which belongs to the epoch that it was issued for.
+  #withdraw() {
+    this.turn++;
+    if (!this.certificate) return;
+    this.certificate = null;
+    this.receipt.show(null);
+    this.stage.plots.bound?.move({ certificate: { y: [null] } });
+    this.takeaway.show(this.run?.code);
+  }
+
+  #seek(epoch) {
+    if (!this.reel?.frames.length) return;
+    if (this.epoch === 0 && epoch > 0) this.receipt.count(this.run);
+    this.epoch = Math.min(epoch, this.reel.frames.length - 1);
+    this.#withdraw();
+    this.#draw();
+  }
+
+  get #atEnd() {
+    return this.reel.complete && this.epoch >= this.reel.frames.length - 1;
+  }
+
+  #setPlaying(playing) {
+    this.playing = playing;
+    this.buttons.play.setAttribute("aria-pressed", playing);
+    // A screen reader should not be read every frame.
+    this.stage.sentence.setAttribute("aria-live", playing ? "off" : "polite");
+  }
+
+  #play() {
+    if (this.playing || !this.reel) return;
+    if (this.#atEnd) this.#reset();
+    this.#setPlaying(true);
+    let [last, owed] = [performance.now(), 0];
+    const tick = (now) => {
+      if (!this.playing || !this.root.isConnected || !this.reel) return this.#setPlaying(false);
+      const { frames, setup } = this.reel;
+      const rate = Math.max((setup?.epochs ?? 0) / RUN_SECONDS, LEAST_RATE);
+      // Time lost to a slow server or a hidden tab is not made up for.
+      owed = Math.min(owed + (Math.max(now - last, 0) / 1000) * rate, 1 + rate / 20);
+      last = now;
+      if (frames.length - this.epoch < READ_AHEAD) this.reel.more();
+      if (owed >= 1 && this.epoch + 1 < frames.length && this.stage.plots.bound) {
+        this.#seek(this.epoch + Math.floor(owed));
+        owed %= 1;
+      }
+      if (this.#atEnd) this.#stop(true);
+      else this.clock = requestAnimationFrame(tick);
+    };
+    this.clock = requestAnimationFrame(tick);
+  }
+
+  async #stop(certify) {
+    cancelAnimationFrame(this.clock);
+    this.#setPlaying(false);
+    if (!certify || !this.reel?.frames.length || this.certificate) return;
+    const turn = ++this.turn;
+    const receipt = await this.reel.certificate(this.epoch, () => turn === this.turn);
+    if (!receipt || turn !== this.turn) return;
+    setText(this.status, receipt.error ?? (this.#atEnd ? this.reel.failure : ""));
+    if (receipt.error) return;
+    this.certificate = receipt;
+    this.receipt.show(receipt);
+    this.#layOut();
+  }
+
+  // Steps queue up, so that each click counts even while frames are on their way.
+  #step() {
+    this.#stop(false);
+    const { reel } = this;
+    this.steps = (this.steps ?? Promise.resolve()).then(async () => {
+      while (reel?.wanted() && !reel.complete && reel.frames.length <= this.epoch + 1) await reel.more();
+      if (reel !== this.reel || !reel) return;
+      this.#seek(this.epoch + 1);
+      this.#stop(true);
+    });
+  }
+
+  #reset() {
+    this.#stop(false);
+    if (!this.reel?.frames.length) return;
+    if (this.epoch > 0) this.previous = this.#series(this.#curve());
+    this.epoch = 0;
+    this.#withdraw();
+    setText(this.status);
+    this.#layOut();
+  }
+}

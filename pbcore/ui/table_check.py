@@ -1,0 +1,95 @@
+"""The Check page's table: pasted or uploaded, its columns mapped, and its results."""
+
+import streamlit as st
+
+from pbcore.checking import FIELDS, Checked, check_table, guess_columns, missing_fields
+from pbcore.tables.reader import TableError
+from pbcore.tables.writer import to_csv, to_latex
+from pbcore.ui import uploads
+
+_SLOT, _PASTED = "table to check", "pasted table"
+_MOST_SHOWN = 1000
+_EXAMPLE = """name,empirical_risk,kl,n,delta,claimed
+as it should be,0.100,5.00,1000,0.05,0.1532
+a cautious claim,10.0%,5.00,"1,000",0.05,17.8%
+λ tuned in hindsight,0.100,5.00,1000,0.05,0.1422
+few digits,0.03,5144,55000,0.025,0.161
+"""
+
+
+def _paste(text: str | None = None) -> None:
+    if text:
+        st.session_state[_PASTED] = text
+    uploads.take(_SLOT, "The pasted table", st.session_state[_PASTED].strip("\n") or None)
+
+
+def _mapping(upload: uploads.Upload) -> tuple[dict[str, str], dict[str, str]]:
+    """Each field's column, and the values given for all rows."""
+    header, guessed = upload.table.header, guess_columns(upload.table.header)
+    columns, constants = {}, {}
+    with st.expander("Which column is which", expanded=bool(missing_fields(guessed))):
+        boxes = st.container(horizontal=True)
+        for field, meaning in FIELDS.items():
+            box, key = boxes.container(width=270, border=True), f"{field} {id(upload)}"
+            column = box.selectbox(
+                f"`{field}`: {meaning}",
+                header,
+                index=header.index(guessed[field]) if field in guessed else None,
+                placeholder="No column",
+                key=f"column {key}",
+                persist_state="session",
+            )
+            if column:
+                columns[field] = column
+            if field != "name":
+                label = f"Or one `{field}` for all rows"
+                constants[field] = box.text_input(label, key=f"all {key}", persist_state="session")
+    return columns, constants
+
+
+def table_input() -> Checked | None:
+    """The visitor's table with every row checked, once there is one."""
+    left, right = st.columns(2)
+    left.text_area(
+        "Paste a table with a header row, then click outside the box",
+        key=_PASTED,
+        on_change=_paste,
+        placeholder="empirical_risk,kl,n,delta,claimed",
+        height=130,
+        persist_state="session",
+    )
+    with right:
+        uploads.file_picker(_SLOT)
+        st.button("Try an example", on_click=_paste, args=(_EXAMPLE,))
+    if not (upload := uploads.held(_SLOT)):
+        return None
+    columns, constants = _mapping(upload)
+    choices = (*columns.items(), None, *constants.items())
+    if choices not in upload.derived:
+        upload.derived.clear()
+        try:
+            with uploads.ONE_AT_A_TIME:
+                checked = check_table(upload.table, columns=columns, constants=constants)
+        except TableError as error:
+            uploads.problem(str(error))
+            return None
+        upload.derived[choices] = checked
+    result: Checked = upload.derived[choices]
+    return result
+
+
+def results(checked: Checked) -> None:
+    """The first rows on screen, verdicts first, and all of them as downloads."""
+    width = len(checked.header)
+    recomputed, verdict, span, note = range(width - 4, width)
+    columns = [0, verdict, recomputed, *range(1, min(recomputed, 40)), span, note]
+    uploads.preview(checked.header, checked.rows[:_MOST_SHOWN], columns)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, name, make in (
+            # The byte order mark tells Excel that the file is UTF-8.
+            ("CSV", "checked.csv", lambda: "\ufeff" + to_csv(checked.header, checked.rows)),
+            ("LaTeX", "checked.tex", lambda: to_latex(checked.header, checked.rows)),
+        ):
+            st.download_button(f"Download results as {label}", make, name, on_click="ignore")
+        if len(checked) > _MOST_SHOWN:
+            st.text(f"The first {_MOST_SHOWN:,} rows are shown. The downloads hold all of them.")

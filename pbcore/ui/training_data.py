@@ -1,0 +1,73 @@
+"""The Train page's upload: the label column, a preview, and an account of every row."""
+
+import streamlit as st
+
+from pbcore.tables.encoding import Encoded, encode
+from pbcore.tables.numbers import quoted
+from pbcore.tables.reader import TableError
+from pbcore.ui import uploads
+from pbcore.ui.runs.shelf import Prepared
+
+_SLOT = "training table"
+_MOST_LISTED = 8
+
+
+def _account(encoded: Encoded) -> list[str]:
+    data = encoded.dataset
+    dropped = [
+        f"Dropped {len(lines):,} because {why} (line {', '.join(map(str, lines[:5]))}"
+        f"{', …' * (len(lines) > 5)})."
+        for why, lines in encoded.dropped.items()
+    ]
+    ignored = [
+        f"Column {quoted(name)} is left out: {why}." for name, why in encoded.ignored.items()
+    ]
+    lines = [
+        f"{data.reserved:,} rows fix the scaling and encoding, {len(data.y_train):,} train and "
+        f"certify, and {len(data.y_test):,} test. There are {len(data.features):,} features and "
+        f"{len(data.classes)} classes. Always guessing the commonest class errs "
+        f"{data.guessing_error:.3f}. The certificate assumes independent rows: no repeated "
+        "subjects, and no time series."
+    ]
+    for listed in (dropped or ["No row was dropped."], ignored):
+        more = len(listed) - _MOST_LISTED
+        lines += listed[:_MOST_LISTED] + [f"… and {more:,} more like these."] * (more > 0)
+    return lines
+
+
+def _prepared(upload: uploads.Upload, label: str, seed: int) -> Prepared:
+    if (label, seed) not in upload.derived:
+        upload.derived.clear()
+        with uploads.ONE_AT_A_TIME:
+            uploads.require_room(0)
+            encoded = encode(upload.table, label=label, seed=seed)
+        upload.derived[label, seed] = Prepared(upload.name, label, encoded)
+    prepared: Prepared = upload.derived[label, seed]
+    return prepared
+
+
+def upload_panel(seed: int) -> Prepared | None:
+    """The visitor's data, once it is ready to train on."""
+    left, right = st.columns([2, 1])
+    with left:
+        uploads.file_picker(_SLOT)
+    if not (upload := uploads.held(_SLOT)):
+        return None
+    table = upload.table
+    label = right.selectbox(
+        "Label column",
+        table.header,
+        index=len(table.header) - 1,
+        key=f"label {id(upload)}",
+        persist_state="session",
+    )
+    with st.expander("Your table", expanded=True):
+        st.text(" ".join([f"{upload.name}: {len(table):,} rows.", *table.notes]))
+        uploads.preview(table.header, table.rows[:3], range(min(len(table.header), 50)))
+        try:
+            prepared = _prepared(upload, label, seed)
+        except TableError as error:
+            uploads.problem(str(error))
+            return None
+        st.text("\n".join(_account(prepared.encoded)))
+    return prepared
