@@ -21,7 +21,7 @@ OBJECTIVES: Mapping[str, str] = MappingProxyType(
 )
 ACTIVATIONS: Mapping[str, str] = MappingProxyType({"tanh": "tanh", "relu": "ReLU", "sine": "sine"})
 
-_RANGES = {
+RANGES = {
     "width": Domain(
         1, 4096, "be a whole number from 1 to 4096", "It counts the hidden units.", whole=True
     ),
@@ -115,7 +115,7 @@ _ROWS = (
         id="learned_prior",
         label="Learned prior",
         summary="Some rows are spent on learning the prior, and only the others certify.",
-        width=128,
+        width=100,
         prior_std=0.03,
         kl_weight=1.0,
         learning_rate=0.1,
@@ -126,7 +126,7 @@ _ROWS = (
         start="features",
         first_phase="prior",
         first_phase_share=0.6,
-        lam_scale=9.0,
+        lam_scale=8.0,
     ),
     Recipe(
         id="dziugaite_roy",
@@ -183,7 +183,7 @@ def customised(
     base = RECIPES[_choice("recipe", recipe, RECIPES)]
 
     def number(name: str, value: float | None) -> float:
-        return one_number(name, getattr(base, name) if value is None else value, _RANGES[name])
+        return one_number(name, getattr(base, name) if value is None else value, RANGES[name])
 
     if frozen not in (None, True, False):
         raise ValueError(f"frozen must be True or False, got {frozen!r}. Leave it out if unsure.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pbcore.arguments import Array, Domain
 from pbcore.dataset import Dataset
@@ -21,16 +21,17 @@ _ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.",
 _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
 
 
+def _polar(radius: ArrayLike, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
 def _moons(y: Labels, rng: np.random.Generator) -> Array:
-    angle = rng.uniform(0, math.pi, len(y))
-    upper = np.column_stack([np.cos(angle), np.sin(angle)]) - _MOONS_CENTRE
-    centred: Array = upper * (1 - 2 * y)[:, None]
-    return centred
+    upper = _polar(1.0, rng.uniform(0, math.pi, len(y))) - _MOONS_CENTRE
+    return np.where(y[:, None] == 0, upper, -upper)
 
 
 def _circles(y: Labels, rng: np.random.Generator) -> Array:
-    angle = rng.uniform(0, 2 * math.pi, len(y))
-    return np.column_stack([np.cos(angle), np.sin(angle)]) * np.where(y == 0, 1.3, 0.5)[:, None]
+    return _polar(np.where(y == 0, 1.3, 0.5), rng.uniform(0, 2 * math.pi, len(y)))
 
 
 def _xor(y: Labels, rng: np.random.Generator) -> Array:
@@ -41,8 +42,7 @@ def _xor(y: Labels, rng: np.random.Generator) -> Array:
 def _spirals(y: Labels, rng: np.random.Generator) -> Array:
     # The square root spreads the points evenly along an arm.
     along = np.sqrt(rng.uniform(0.02, 1, len(y)))
-    angle = 2 * math.pi * along + math.pi * y
-    return np.column_stack([np.cos(angle), np.sin(angle)]) * 1.8 * along[:, None]
+    return _polar(1.8 * along, 2 * math.pi * along + math.pi * y)
 
 
 def _random_labels(y: Labels, rng: np.random.Generator) -> Array:

@@ -9,8 +9,15 @@ from torch.nn import functional
 
 from pbcore.training.streams import noise_like
 
+
+def _tanh(values: Tensor) -> Tensor:
+    # On a CPU this takes under half the time of torch.tanh, which was most of a frame.
+    half = (2 * values).sigmoid_()
+    return (2 * half if half.requires_grad else half.mul_(2)).sub_(1)
+
+
 ACTIVATION_FUNCTIONS: Mapping[str, Callable[[Tensor], Tensor]] = {
-    "tanh": torch.tanh,
+    "tanh": _tanh,
     "relu": torch.relu,
     "sine": torch.sin,
 }

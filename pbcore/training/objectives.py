@@ -71,11 +71,11 @@ class Objective:
             per_budget = 1 / math.sqrt(8 * budget)
         return self.kl_weight * per_budget / self.n
 
-    def gradient(self, risk: Tensor, kl: Tensor, parameters: Tensor, ramp: float = 1.0) -> Tensor:
-        """The direction of steepest ascent, with the price times `ramp`. NaN if either term is."""
+    def gradient(self, risk: Tensor, kl: Tensor, parameters: Tensor) -> Tensor:
+        """The direction of steepest ascent. NaN if either term is."""
         if not math.isfinite(risk.item() + kl.item()):
             return torch.full_like(parameters, math.nan)
-        price = ramp * self.price(risk.item(), kl.item())
+        price = self.price(risk.item(), kl.item())
         return torch.autograd.grad(risk + price * kl, parameters)[0]
 
     def _budget(self, kl: float) -> float:

@@ -4,6 +4,8 @@ torch.optim takes over a second to import and updates in place. These return a n
 snapshot can keep the old one for nothing.
 """
 
+import math
+
 import torch
 from torch import Tensor
 
@@ -12,8 +14,9 @@ class Diverged(ValueError):
     """Training left the range of floating-point numbers."""
 
 
-def require_finite(parameters: Tensor, epoch: int, learning_rate: float) -> None:
-    if not parameters.sum().isfinite():
+def require_finite(kl: Tensor, epoch: int, learning_rate: float) -> None:
+    """The KL is finite only if every mean and variance is."""
+    if not math.isfinite(kl.item()):
         raise Diverged(
             f"Training diverged at epoch {epoch}: the weights or their KL grew past any number. "
             f"Try a learning rate below {learning_rate:g}, and check that the inputs are scaled."

@@ -13,14 +13,15 @@ from torch import Tensor
 from pbcore.certificate import Scalar, share_delta
 from pbcore.recipes import Recipe
 from pbcore.training import priors
-from pbcore.training.network import Network
+from pbcore.training.network import Network, perturbed
 from pbcore.training.objectives import Objective
 from pbcore.training.posterior import Family
+from pbcore.training.risks import smooth_losses
 from pbcore.training.rows import Classes, Rows, spread
 from pbcore.training.streams import Stream, torch_stream
 
 #: A prior is fitted as if on this many times its rows, since its own KL is never charged.
-_PRIOR_BOLDNESS = 3
+_PRIOR_BOLDNESS = 2
 #: A log σ this low makes the net of the SGD phase deterministic, to single precision.
 _NO_NOISE = -16.0
 #: Multiplications that one step, or one look at the progress, may take.
@@ -71,10 +72,27 @@ class Phase:
         """`most`, or fewer where the net is so large that they would take too long."""
         return max(32, min(most, _WORK // self.family.prior.row_cost))
 
+    def data_term(
+        self, mean: Tensor, variance: Tensor, y: Tensor, generator: torch.Generator
+    ) -> Tensor:
+        """What this phase asks of outputs with these Gaussian moments."""
+        if self.kind == "prior":
+            # The likelihood heeds every row, and the 0-1 risk gives up on the hard ones; on few
+            # rows that makes the better classifier.
+            right = 1 - smooth_losses(mean, variance, y, generator)
+            return -(right + 1e-6).log().masked_fill(y < 0, 0.0).mean()
+        if self.kind == "sgd" or self.objective.uses_log_loss:
+            return self.objective.log_loss(perturbed(mean, variance.sqrt(), generator), y)
+        return smooth_losses(mean, variance, y, generator).mean()
+
+    @property
+    def watched_count(self) -> int:
+        return self.rows_at_once(1000)
+
     @cached_property
     def watched(self) -> tuple[Tensor, Tensor]:
         """The rows that progress is measured on; few rows are repeated, to average their noise."""
-        most = self.rows_at_once(1000)
+        most = self.watched_count
         x, y = self.rows.take(spread(len(self.rows), most))
         copies = 1 if self.family.prior.frozen else max(1, most // (2 * len(y)))
         return x.repeat(copies, 1), y.repeat(copies)
@@ -82,7 +100,7 @@ class Phase:
     @cached_property
     def watched_noise(self) -> Tensor:
         """Hidden noise for the progress alone. It is the same every epoch, so curves are smooth."""
-        shape = len(self.watched[1]) + self.rows_at_once(2000), len(self.family.prior.hidden.mean)
+        shape = len(self.watched[1]) + self.watched_count, len(self.family.prior.hidden.mean)
         generator = torch_stream(self.seed, Stream.PROGRESS)
         return torch.randn(shape, generator=generator, dtype=torch.float32)
 
@@ -110,13 +128,16 @@ def opening_phase(setup: Setup) -> tuple[Phase, Tensor]:
         prior, mean, log_std = priors.textbook_prior(recipe, rows.x.shape[1], classes, generator)
         mean, log_std = mean / recipe.prior_std, log_std - math.log(recipe.prior_std)
     family = Family(prior, recipe.prior_std if recipe.trains_prior_variance else None)
+    objective = setup.objective(len(rows))
+    if learning_prior:
+        objective = Objective("cross_entropy", _PRIOR_BOLDNESS * len(rows), setup.delta)
     phase = Phase(
         kind=recipe.first_phase or "posterior",
         first_epoch=0,
         last_epoch=recipe.first_phase_epochs or recipe.epochs,
         family=family,
         rows=rows,
-        objective=setup.objective(len(rows) * (_PRIOR_BOLDNESS if learning_prior else 1)),
+        objective=objective,
         seed=setup.seed,
     )
     return phase, family.joined(mean, log_std)

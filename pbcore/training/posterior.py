@@ -65,7 +65,7 @@ class Family:
         """The posterior as a net, in the precision of `parameters`."""
         single = parameters.dtype == torch.float32
         prior = self._single_prior if single else self.prior.to(parameters.dtype)
-        mean, log_std, couplings, _ = parameters.split(self._sizes)
+        mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
         std, cut = log_std.exp(), self.hidden_size
         hidden = _moved(prior.hidden, mean[:cut], std[:cut], couplings)
         output = _moved(prior.output, mean[cut:], std[cut:], couplings)
@@ -73,7 +73,7 @@ class Family:
 
     def kl(self, parameters: Tensor) -> Tensor:
         """KL(posterior ‖ prior), with the prior's variance wherever the parameters put it."""
-        mean, log_std, couplings, log_ratio = parameters.split(self._sizes)
+        mean, log_std, couplings, log_ratio = parameters.split_with_sizes(self._sizes)
         if self.grid_std is not None:
             mean, log_std = mean * (-log_ratio).exp(), log_std - log_ratio
         kl = standard_kl(mean, log_std)

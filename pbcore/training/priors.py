@@ -5,6 +5,7 @@ import math
 
 import torch
 from torch import Tensor
+from torch.quasirandom import SobolEngine
 
 from pbcore.recipes import Recipe
 from pbcore.training.layers import PACBayesLinear, PACBayesNet
@@ -12,11 +13,12 @@ from pbcore.training.network import GaussianLayer, Network
 from pbcore.training.rows import Rows, spread
 
 #: The σ of a random feature's weights and bias, for two inputs of about unit scale.
-_SPREAD = {"tanh": (2.0, 2.0), "relu": (1.0, 1.0), "sine": (1.5, 0.0)}
+_SPREAD = {"tanh": (2.3, 2.7), "relu": (1.0, 1.0), "sine": (1.6, 0.0)}
 #: Directions of the output layer that get a full covariance.
 _BLOCK = 24
 _GRAM_ROWS = 4096
-_POWER = 0.25
+#: Up to here a Sobol sequence spreads the weights; past it, orthogonal directions do.
+_FEW_FEATURES = 4
 
 
 def _normal(rows: int, columns: int, generator: torch.Generator) -> Tensor:
@@ -32,13 +34,31 @@ def _outputs(classes: int) -> int:
 
 
 def _random_features(recipe: Recipe, features: int, generator: torch.Generator) -> Tensor:
+    """Hidden weights and biases. They are spread evenly, since a clumpy draw is a worse prior."""
+    sine = recipe.activation == "sine"
+    units = math.ceil(recipe.width / 2) if sine else recipe.width
     weight_std, bias_std = _SPREAD[recipe.activation]
-    weights = _normal(recipe.width, features, generator) * weight_std * (2 / features) ** _POWER
-    if recipe.activation == "sine":
-        bias = 2 * math.pi * torch.rand(recipe.width, 1, generator=generator, dtype=torch.float32)
+    few = features <= _FEW_FEATURES
+    seed = int(torch.randint(2**31, (), generator=generator))
+    sobol = SobolEngine(1 + (features if few else 0), scramble=True, seed=seed)  # type: ignore[no-untyped-call]
+    points = sobol.draw(units, dtype=torch.float32).clamp(1e-4, 1 - 1e-4)
+    if few:
+        if recipe.activation != "relu":
+            # An odd activation makes a unit and its mirror image one feature: take one side.
+            points[:, 1] = (1 + points[:, 1]) / 2
+        weights = torch.special.ndtri(points[:, 1:])
     else:
-        bias = _normal(recipe.width, 1, generator) * bias_std
-    return torch.cat([weights, bias], 1)
+        longer, shorter = max(units, features), min(units, features)
+        weights = torch.linalg.qr(_normal(longer, shorter, generator)).Q * math.sqrt(longer)
+        weights = weights if units >= features else weights.T
+    # With many features a nearly linear prior does best.
+    weights = weights * weight_std * (2 / features) ** 0.35
+    if not sine:
+        return torch.cat([weights, bias_std * torch.special.ndtri(points[:, :1])], 1)
+    # A sine and a cosine of each frequency favour no place over another.
+    phase = 2 * math.pi * points[:, :1]
+    pairs = [torch.cat([weights, phase + shift], 1) for shift in (0, math.pi / 2)]
+    return torch.cat(pairs)[: recipe.width]
 
 
 def feature_prior(recipe: Recipe, rows: Rows, classes: int, generator: torch.Generator) -> Network:
@@ -102,16 +122,16 @@ def textbook_prior(
 
 
 def prior_row_count(rows: int) -> int:
-    """How many rows learn the prior: 40% of a small sample, down to 20% of a large one."""
-    return max(1, round(rows * min(0.4, max(0.2, 0.4 * (140 / rows) ** 0.2))))
+    """How many rows learn the prior: 35% of a small sample, down to 20% of a large one."""
+    return max(1, round(rows * min(0.35, max(0.2, 0.35 * (140 / rows) ** 0.2))))
 
 
 def sharpened(fitted: Network, rows: int) -> Network:
     """The prior made from a posterior fitted on `rows` rows.
 
-    On few rows that posterior is too timid, and halving its σ saves more risk than it costs KL.
+    On few rows that posterior is too timid, and shrinking its σ saves more risk than it costs KL.
     """
-    factor = min(1.0, max(0.5, 0.5 * (rows / 56) ** 0.4))
+    factor = min(1.0, max(0.4, 0.4 * (rows / 50) ** 0.4))
 
     def scaled(layer: GaussianLayer) -> GaussianLayer:
         std, block = (None if part is None else part * factor for part in (layer.std, layer.block))

@@ -16,7 +16,7 @@ from pbcore.certificate import Certificate, Scalar, issue
 from pbcore.recipes import one_number
 from pbcore.training import risks
 from pbcore.training.drawing import class_probabilities
-from pbcore.training.network import Network, class_scores, perturbed
+from pbcore.training.network import Network, class_scores
 from pbcore.training.phases import Phase, Setup
 from pbcore.training.rows import Rows, as_array, checked_inputs, checked_labels, spread
 from pbcore.training.streams import Stream, torch_stream
@@ -133,7 +133,7 @@ class Run:
         return float(clopper_pearson(errors=errors, n=len(rows), delta=self._setup.delta))
 
     def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
-        """Provisional figures, from at most 1,000 training and 2,000 test rows."""
+        """Provisional figures, from at most 1,000 training and 1,000 test rows."""
         phase, network = self._phase, self._network()
         (x_train, y_train), (x_new, y_new) = phase.watched, self._watched(x_test, y_test)
         x, y, cut = torch.cat([x_train, x_new]), torch.cat([y_train, y_new]), len(y_train)
@@ -147,9 +147,8 @@ class Run:
         losses = risks.smooth_losses(score, variance, y, generator).nan_to_num(1.0).clamp(0, 1)
 
         data_term = train_gibbs = losses[:cut].mean().item()
-        if phase.objective.uses_log_loss or phase.kind == "sgd":
-            drawn = perturbed(score[:cut], variance[:cut].sqrt(), generator)
-            data_term = phase.objective.log_loss(drawn, y_train).item()
+        if phase.objective.uses_log_loss or not self.certifiable:
+            data_term = phase.data_term(score[:cut], variance[:cut], y_train, generator).item()
         kl, penalty, complexity_term, bound = math.nan, 0.0, 0.0, math.nan
         if phase.kind != "sgd":
             kl, penalty, _ = phase.family.receipt(self._parameters)
@@ -216,6 +215,6 @@ class Run:
         inputs = as_array("x", x)
         if inputs.ndim != 2:
             self._inputs(inputs)
-        chosen = spread(len(inputs), self._phase.rows_at_once(2000))
+        chosen = spread(len(inputs), self._phase.watched_count)
         codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
         return torch.tensor(self._inputs(inputs[chosen]).copy()), torch.from_numpy(codes)

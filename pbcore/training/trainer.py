@@ -14,15 +14,13 @@ from pbcore.training.network import perturbed
 from pbcore.training.optimisers import SGD, Adam, require_finite, schedule
 from pbcore.training.phases import Phase, Setup, closing_phase, opening_phase
 from pbcore.training.priors import prior_row_count
-from pbcore.training.risks import smooth_losses
 from pbcore.training.rows import Classes, Rows, checked_inputs, checked_labels
 from pbcore.training.run import Run
 from pbcore.training.streams import Stream, checked_seed, numpy_stream, torch_stream
 
 _BATCH = 1024
+#: The share of a phase over which the learning rate rises, so that the bound falls in plain view.
 _WARM_UP = 0.35
-_RAMP = 0.0
-_HIDDEN = 1.0
 _LABELS = {"prior": "Learning the prior", "sgd": "Plain SGD", "posterior": "Training the posterior"}
 
 
@@ -42,6 +40,7 @@ class Trainer:
     <Run of 'bound' at epoch 20 of 20>
     """
 
+    @torch.inference_mode(False)
     def __init__(
         self,
         x: ArrayLike,
@@ -84,6 +83,7 @@ class Trainer:
         self._setup = Setup(chosen, rows, known, delta, seed, prior_rows)
         self._generator = torch_stream(seed, Stream.TRAINING)
         self._epoch = 0
+        self._parameters: Tensor
         self._begin(*opening_phase(self._setup))
 
     @property
@@ -136,6 +136,7 @@ class Trainer:
         """The posterior as it is now. Nothing is copied, and later steps leave it unchanged."""
         return Run(self._setup, self._phase, self._epoch, self._parameters)
 
+    @torch.inference_mode(False)
     def step(self) -> None:
         """Train one epoch. After `Diverged`, `snapshot` still gives the last sound one."""
         if self.done:
@@ -145,11 +146,10 @@ class Trainer:
         recipe, phase = self._setup.recipe, self._phase
         fraction = (self._epoch + 1 - phase.first_epoch) / (phase.last_epoch - phase.first_epoch)
         rate = recipe.learning_rate * (schedule(fraction, _WARM_UP) if recipe.scheduled else 1.0)
-        with torch.inference_mode(False), torch.enable_grad():
-            gradient = self._gradient(fraction)
+        with torch.enable_grad():
+            gradient = self._gradient()
         parameters = self._optimiser.step(self._parameters, gradient, rate)
         parameters = phase.family.held_on_grid(parameters)
-        require_finite(parameters, self._epoch + 1, recipe.learning_rate)
         require_finite(phase.family.kl(parameters), self._epoch + 1, recipe.learning_rate)
         self._parameters = parameters
         self._epoch += 1
@@ -167,9 +167,6 @@ class Trainer:
         if recipe.start == "textbook":
             # Its learning rate is in absolute units, not in those of the prior's σ.
             scale[: family.weights] = 1 / recipe.prior_std
-        elif recipe.start == "features":
-            scale[: family.hidden_size] = _HIDDEN
-            scale[family.weights : family.weights + family.hidden_size] = _HIDDEN
         self._optimiser = Adam(parameters, scale)
 
     def _batch(self) -> tuple[Tensor, Tensor]:
@@ -178,7 +175,7 @@ class Trainer:
             return rows.take(slice(None))
         return rows.take(torch.randint(len(rows), (size,), generator=self._generator).numpy())
 
-    def _gradient(self, fraction: float) -> Tensor:
+    def _gradient(self) -> Tensor:
         phase, generator = self._phase, self._generator
         parameters = self._parameters.detach().requires_grad_()
         network, objective, (x, y) = (
@@ -192,15 +189,9 @@ class Trainer:
         if objective.uses_log_loss and self._setup.recipe.start == "textbook":
             risk = objective.log_loss(network.drawn_outputs(x, generator), y)
         else:
-            mean, variance = network.output_moments(
-                perturbed(*network.preactivations(x), generator)
-            )
-            if objective.uses_log_loss:
-                risk = objective.log_loss(perturbed(mean, variance.sqrt(), generator), y)
-            else:
-                risk = smooth_losses(mean, variance, y, generator).mean()
-        ramp = min(1.0, fraction / _RAMP) if _RAMP else 1.0
-        return objective.gradient(risk, phase.family.complexity(parameters), parameters, ramp)
+            moments = network.output_moments(perturbed(*network.preactivations(x), generator))
+            risk = phase.data_term(*moments, y, generator)
+        return objective.gradient(risk, phase.family.complexity(parameters), parameters)
 
 
 def _checked_rows(

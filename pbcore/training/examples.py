@@ -1,0 +1,108 @@
+"""The examples for a model of your own, whether in tensors, a data set or a loader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+from torch.utils import data as torch_data
+
+Data: TypeAlias = tuple[ArrayLike, ArrayLike] | torch_data.Dataset[Any] | torch_data.DataLoader[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Examples by index, so that n is known and each one is read exactly once in a pass."""
+
+    n: int
+    read: Callable[[Tensor], Any]
+    dtype: torch.dtype
+    device: torch.device
+
+    def batch(self, index: Tensor, classes: int | None = None) -> tuple[Tensor, Tensor]:
+        batch = self.read(index)
+        if not (
+            isinstance(batch, tuple | list)
+            and len(batch) == 2
+            and all(isinstance(part, Tensor) for part in batch)
+        ):
+            raise ValueError(
+                "data must give pairs of an input tensor and a whole-number label. Wrap it in a "
+                "Dataset that does."
+            )
+        x, y = batch[0].to(self.device), batch[1].to(self.device)
+        if x.is_floating_point():
+            x = x.to(self.dtype)
+            if not x.isfinite().all():
+                raise ValueError("data has an input with NaN or infinity. Drop or fill those rows.")
+        if y.numel() != len(index) or len(x) != len(index):
+            raise ValueError(
+                f"data must give one input and one label an example, got shapes {tuple(x.shape)} "
+                f"and {tuple(y.shape)} for {len(index)}. Pass class numbers, not one-hot rows."
+            )
+        y = y.flatten()
+        codes = y.long()
+        if classes is not None and (bad := (codes != y) | (codes < 0) | (codes >= classes)).any():
+            raise ValueError(
+                f"The labels must be whole numbers from 0 to {classes - 1}, since the model scores "
+                f"{classes} classes, got {y[bad][0].item()}. Number the classes from 0."
+            )
+        return x, codes
+
+
+def examples_of(data: Data, dtype: torch.dtype, device: torch.device) -> Examples:
+    n, read = _reader(data)
+    if n == 0:
+        raise ValueError("data holds no examples. Pass the training set.")
+    examples = Examples(n, read, dtype, device)
+    some = torch.arange(min(n, 16))
+    if not torch.equal(examples.batch(some)[0], examples.batch(some)[0]):
+        raise ValueError(
+            "data gives another input each time an example is read, and a certificate needs one "
+            "fixed sample. Turn off random augmentation."
+        )
+    return examples
+
+
+def _reader(data: Data) -> tuple[int, Callable[[Tensor], Any]]:
+    if isinstance(data, torch_data.DataLoader):
+        return _indexed(_whole_dataset(data), data.collate_fn)
+    if isinstance(data, torch_data.Dataset):
+        return _indexed(data, torch_data.default_collate)
+    try:
+        x, y = (part.detach() if isinstance(part, Tensor) else torch.tensor(part) for part in data)
+        lengths = len(x), len(y)
+    except (TypeError, ValueError, RuntimeError):
+        raise ValueError(
+            "data must be a Dataset, a DataLoader or a pair (x, y) of numeric arrays, got this "
+            f"{type(data).__name__}. Number text labels from 0."
+        ) from None
+    if lengths[0] != lengths[1]:
+        raise ValueError(f"data has {len(x)} inputs but {len(y)} labels. Pass one label each.")
+    return len(x), lambda index: (x[index], y[index])
+
+
+def _indexed(dataset: Any, collate: Callable[[list[Any]], Any]) -> tuple[int, Callable[..., Any]]:
+    if isinstance(dataset, torch_data.IterableDataset) or not hasattr(dataset, "__len__"):
+        raise ValueError(
+            "data must have a length and be readable by index, since the bound counts its "
+            "examples. Collect the stream into a TensorDataset."
+        )
+    return len(dataset), lambda index: collate([dataset[row] for row in index.tolist()])
+
+
+def _whole_dataset(loader: torch_data.DataLoader[Any]) -> Any:
+    """A loader's data set, unless its sampler keeps rows back: those may have shaped the prior."""
+    dataset: Any = loader.dataset
+    if isinstance(dataset, torch_data.IterableDataset):
+        return dataset
+    sampler: Any = loader.sampler
+    plain = type(sampler) in (torch_data.SequentialSampler, torch_data.RandomSampler)
+    if not plain or loader.batch_size is None or len(sampler) != len(dataset):
+        raise ValueError(
+            "data is a loader with a sampler or batching of its own, so it is unclear which "
+            "examples certify. Pass its dataset, or a torch.utils.data.Subset of it."
+        )
+    return dataset

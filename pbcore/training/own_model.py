@@ -1,0 +1,176 @@
+"""A certificate for a torch classifier of your own."""
+
+import math
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pbcore.arguments import DOMAINS, Domain
+from pbcore.certificate import Certificate, issue, share_delta
+from pbcore.recipes import RANGES, one_number
+from pbcore.training.examples import Data, Examples, examples_of
+from pbcore.training.layers import standard_kl
+from pbcore.training.network import class_scores
+from pbcore.training.objectives import Objective
+from pbcore.training.optimisers import Adam, require_finite, schedule
+from pbcore.training.progress_bar import with_bar
+from pbcore.training.risks import mistakes
+from pbcore.training.stages import NoisyModel
+from pbcore.training.streams import Stream, checked_seed, torch_stream
+
+_STEPS = Domain(0, 10**9, "be a whole number, 0 or more", "0 certifies the prior.", whole=True)
+_BATCH = Domain(1, 10**9, "be a whole number, 1 or more", "256 is usual.", whole=True)
+#: The training loss is this much sharper than a calibrated softmax, so closer to the 0-1 loss.
+_SHARPNESS = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class CertifiedModel:
+    """A certificate, and the Gaussian posterior that it is about."""
+
+    certificate: Certificate
+    _model: NoisyModel = field(repr=False)
+    _posterior: Tensor = field(repr=False)
+    _batch_size: int = field(repr=False)
+
+    def sample(self, seed: int) -> nn.Module:
+        """A model drawn from the posterior. The certificate bounds the average error of these."""
+        generator = torch_stream(checked_seed(seed), Stream.DRAWING, device=self._model.device)
+        return self._model.as_module(self._posterior, generator)
+
+    def mean(self) -> nn.Module:
+        """The model with the posterior's mean weights. The certificate does not cover it."""
+        return self._model.as_module(self._posterior, None)
+
+    def gibbs_risk(self, data: Data) -> float:
+        """The error on `data` of a model drawn afresh for each example, 10,000 times or more."""
+        model = self._model
+        examples = examples_of(data, model.dtype, model.device)
+        generator = torch_stream(self.certificate.seed, Stream.RISK, device=model.device)
+        job = _Job(model, examples, _classes(model, examples), self._batch_size, shown=False)
+        return job.risk(self._posterior, 10_000, generator)[0]
+
+
+@torch.inference_mode(False)
+def certify_model(
+    model: nn.Module,
+    data: Data,
+    *,
+    prior_std: float = 0.03,
+    delta: float = 0.05,
+    seed: int = 0,
+    steps: int = 1000,
+    batch_size: int = 256,
+    learning_rate: float = 0.03,
+    draws: int = 100_000,
+    progress: bool = True,
+) -> CertifiedModel:
+    """Train a Gaussian posterior round a copy of `model` on Maurer's bound, and certify it.
+
+    The prior is N(the model's present weights, prior_std²). **Those weights must not have seen
+    `data`**: they are a random start, or were trained on other examples. Nothing can check that.
+    Choosing `prior_std` among K values by the result needs δ/K for each.
+
+    `model` maps a batch to logits; a single logit means two classes. It runs on its own device,
+    in evaluation mode: dropout is off, and batch norm keeps its statistics as part of the prior.
+    Weights without `requires_grad` stay fixed and cost no KL.
+
+    `data` is a pair (x, y), a Dataset of such pairs or a DataLoader, with labels from 0. The risk
+    is measured on `draws` or more pairs of an example and a weight draw of its own.
+
+    >>> from pbcore.training import load_dataset
+    >>> moons = load_dataset("moons", n=1000)
+    >>> model = nn.Sequential(nn.Linear(2, 16), nn.Tanh(), nn.Linear(16, 2))
+    >>> data = moons.x_train, moons.y_train
+    >>> certified = certify_model(model, data, prior_std=0.3, steps=150, progress=False)
+    >>> certified.certificate.value < 0.35
+    True
+    """
+    prior_std = one_number("prior_std", prior_std, RANGES["prior_std"])
+    learning_rate = one_number("learning_rate", learning_rate, RANGES["learning_rate"])
+    delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
+    steps = int(one_number("steps", steps, _STEPS))
+    batch_size = int(one_number("batch_size", batch_size, _BATCH))
+    draws = int(one_number("draws", draws, DOMAINS["draws"]))
+
+    noisy = NoisyModel(model, prior_std)
+    examples = examples_of(data, noisy.dtype, noisy.device)
+    job = _Job(noisy, examples, _classes(noisy, examples), batch_size, progress)
+    objective = Objective("kl_inverse", examples.n, share_delta(delta, exact=False)[0])
+    with torch.enable_grad():
+        posterior = job.fit(objective, steps, learning_rate, seed)
+    generator = torch_stream(seed, Stream.CERTIFICATE, device=noisy.device)
+    risk, made = job.risk(posterior, draws, generator)
+    certificate = issue(
+        bound="maurer",
+        empirical_risk=risk,
+        kl=standard_kl(*posterior.cpu().double().chunk(2)).item(),
+        n=examples.n,
+        delta=delta,
+        draws=made,
+        seed=seed,
+        settings={
+            "model": type(model).__name__,
+            "weights": noisy.size,
+            "prior_std": prior_std,
+            "steps": steps,
+            "batch_size": batch_size,
+            "learning_rate": learning_rate,
+            "draws": draws,
+        },
+    )
+    return CertifiedModel(certificate, noisy, posterior, batch_size)
+
+
+def _classes(model: NoisyModel, examples: Examples) -> int:
+    return model.classes(examples.batch(torch.arange(min(examples.n, 8)))[0])
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    model: NoisyModel
+    examples: Examples
+    classes: int
+    batch_size: int
+    shown: bool
+
+    def fit(self, objective: Objective, steps: int, learning_rate: float, seed: int) -> Tensor:
+        model, n = self.model, self.examples.n
+        noise = torch_stream(seed, Stream.TRAINING, device=model.device)
+        order = torch_stream(seed, Stream.TRAINING, 1)
+        posterior = model.at_prior()
+        # The 0-1 loss ignores the logits' scale, so that is fitted apart, and costs no KL.
+        log_scale = posterior.new_zeros(1)
+        optimiser, scale_optimiser = Adam(posterior), Adam(log_scale)
+        for step in with_bar(range(1, steps + 1), "Training", shown=self.shown):
+            few = n <= self.batch_size
+            index = (
+                torch.arange(n) if few else torch.randint(n, (self.batch_size,), generator=order)
+            )
+            x, y = self.examples.batch(index, self.classes)
+            tracked, scale = (each.detach().requires_grad_() for each in (posterior, log_scale))
+            scores = class_scores(model.outputs(model.moments(tracked), x, noise, separate=False))
+            chances = (scores * (_SHARPNESS * log_scale.exp())).softmax(1)
+            risk = 1 - chances.gather(1, y[:, None]).mean()
+            gradient = objective.gradient(risk, standard_kl(*tracked.chunk(2)), tracked)
+            rate = learning_rate * schedule(step / steps, warm_up=0.02)
+            posterior = optimiser.step(posterior, gradient, rate)
+            require_finite(standard_kl(*posterior.chunk(2)), step, learning_rate)
+            miscalibration = functional.cross_entropy(scores.detach() * scale.exp(), y)
+            (slope,) = torch.autograd.grad(miscalibration, scale)
+            log_scale = scale_optimiser.step(log_scale, slope, 0.02)
+        return posterior
+
+    def risk(self, posterior: Tensor, draws: int, generator: torch.Generator) -> tuple[float, int]:
+        """The mean 0-1 loss over whole passes through the examples, and the number of draws."""
+        n, moments = self.examples.n, self.model.moments(posterior)
+        total, errors = n * math.ceil(draws / n), 0
+        for start in with_bar(range(0, total, self.batch_size), "Certifying", shown=self.shown):
+            index = torch.arange(start, min(total, start + self.batch_size)) % n
+            x, y = self.examples.batch(index, self.classes)
+            errors += int(
+                mistakes(self.model.outputs(moments, x, generator, separate=True), y).sum()
+            )
+        return errors / total, total
