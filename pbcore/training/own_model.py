@@ -1,5 +1,6 @@
 """A certificate for a torch classifier of your own."""
 
+import dataclasses
 import math
 from dataclasses import dataclass, field
 
@@ -23,7 +24,9 @@ from pbcore.training.streams import Stream, checked_seed, torch_stream
 _STEPS = Domain(0, 10**9, "be a whole number, 0 or more", "0 certifies the prior.", whole=True)
 _BATCH = Domain(1, 10**9, "be a whole number, 1 or more", "256 is usual.", whole=True)
 #: The training loss is this much sharper than a calibrated softmax, so closer to the 0-1 loss.
-_SHARPNESS = 2.0
+_SHARPNESS = 4.0
+#: The share of the steps over which the KL and the sharp loss come to count in full.
+_RAMP = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +131,16 @@ def _classes(model: NoisyModel, examples: Examples) -> int:
     return model.classes(examples.batch(torch.arange(min(examples.n, 8)))[0])
 
 
+def _surrogate(scores: Tensor, y: Tensor, scale: Tensor, ramp: float) -> Tensor:
+    """A smooth 0-1 loss at `ramp` 1. Cross-entropy comes first, as it gives up on no class."""
+    # Calibration would flatten an untrained model's scores, and its gradient with them.
+    floor = 1 / scores.detach().std(1).mean().clamp(min=1e-12)
+    chances = (scores * torch.maximum(_SHARPNESS * scale, floor)).softmax(1)
+    sharp = 1 - chances.gather(1, y[:, None]).mean()
+    log_loss = functional.cross_entropy(scores * torch.maximum(scale, floor), y)
+    return ramp * sharp + (1 - ramp) * log_loss / math.log(scores.shape[1])
+
+
 @dataclass(frozen=True, eq=False)
 class _Job:
     model: NoisyModel
@@ -152,9 +165,11 @@ class _Job:
             x, y = self.examples.batch(index, self.classes)
             tracked, scale = (each.detach().requires_grad_() for each in (posterior, log_scale))
             scores = class_scores(model.outputs(model.moments(tracked), x, noise, separate=False))
-            chances = (scores * (_SHARPNESS * log_scale.exp())).softmax(1)
-            risk = 1 - chances.gather(1, y[:, None]).mean()
-            gradient = objective.gradient(risk, standard_kl(*tracked.chunk(2)), tracked)
+            ramp = min(1.0, step / (_RAMP * steps))
+            risk = _surrogate(scores, y, log_scale.exp(), ramp)
+            # At the full price of KL from the start, staying at the prior is a local minimum.
+            ramped = dataclasses.replace(objective, kl_weight=ramp**2)
+            gradient = ramped.gradient(risk, standard_kl(*tracked.chunk(2)), tracked)
             rate = learning_rate * schedule(step / steps, warm_up=0.02)
             posterior = optimiser.step(posterior, gradient, rate)
             require_finite(standard_kl(*posterior.chunk(2)), step, learning_rate)

@@ -88,7 +88,7 @@ class Family:
         if self.grid_std is None:
             return self.kl(parameters)
         index = self._top_index - 2 * _GRID_DENSITY * parameters[-1]
-        return self.kl(parameters) + 2 * index.clamp(min=1).log() + grid_penalty(1)
+        return self.kl(parameters) + 2 * index.clamp(min=1).log() + float(grid_penalty(1))
 
     def held_on_grid(self, parameters: Tensor) -> Tensor:
         """The same parameters, with the prior's variance lowered to j = 1 if it was above."""
