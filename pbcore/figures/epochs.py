@@ -14,7 +14,7 @@ def _empty(uid: str, name: str, colour: str, dash: str = "solid") -> Trace:
 
 def curves(epochs: int, phases: Sequence[tuple[str, int]]) -> dict[str, Figure]:
     """The bound, the loss components and the accuracy. Every bound of the table has a line."""
-    x = Axis("Epoch", 0, epochs)
+    x = Axis("Epoch", 0, 1.02 * epochs)
     risk = Axis("Risk", 0, 1.15)
     starts = [
         parts.line(

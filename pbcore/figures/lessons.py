@@ -37,7 +37,7 @@ def gaussians(mean_q: Array, cov_q: Array, mean_p: Array) -> Figure:
         parts.line("posterior", *posterior, name="Posterior Q", colour=FIRST, width=3),
         parts.line("shift", *np.c_[mean_p, mean_q], name="Between the means", colour=INK, width=1),
     ]
-    x, y = Axis("Weight 1", -5, 5), Axis("Weight 2", -4, 4)
+    x, y = Axis("Weight 1", -5, 5), Axis("Weight 2", -2.6, 2.6)
     drawn = parts.figure("Posterior and prior", x, y, traces)
     # Equal scales, so that a round prior looks round.
     drawn["layout"]["yaxis"]["scaleanchor"] = "x"

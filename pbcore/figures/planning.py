@@ -1,8 +1,10 @@
 """Figures for planning: an answer against its target, and where each bound is tightest."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pbcore.catalogue import Bound
 from pbcore.figures import parts
@@ -34,6 +36,20 @@ def answers(
     return parts.figure(f"{y.title} against the target", x, y, traces)
 
 
+def _roomiest(region: NDArray[np.bool_]) -> tuple[int, int] | None:
+    """The cell of `region` furthest from its edge, or None if a label would not fit."""
+    deepest = None
+    for depth in itertools.count():
+        if not region.any():
+            break
+        if depth >= 4:
+            cells = np.argwhere(region)
+            deepest = tuple(cells[len(cells) // 2])
+        edged = np.pad(region, 1)
+        region = region & edged[2:, 1:-1] & edged[:-2, 1:-1] & edged[1:-1, 2:] & edged[1:-1, :-2]
+    return deepest
+
+
 def tightest_map(
     bounds: Sequence[Bound], inputs: Mapping[str, float], names: tuple[str, str], x: Axis, y: Axis
 ) -> Figure:
@@ -51,15 +67,13 @@ def tightest_map(
         | {"zmin": -0.5, "zmax": len(regions) - 0.5, "colorscale": scale}
         | {"showscale": False, "opacity": 0.5}
     ]
-    inner = slice(_CELLS // 10, -_CELLS // 10)
     for i, (label, colour) in enumerate(regions):
         if not (winner == i).any():
             continue
         key = parts.points(f"key{i}", np.nan, np.nan, name=label, colour=colour, symbol="square")
         traces.append(key | {"showlegend": True})
-        cells = np.argwhere(winner[inner, inner] == i) + inner.start
-        if len(cells) > _CELLS:
-            row, column = cells[np.abs(cells - np.median(cells, axis=0)).sum(axis=1).argmin()]
+        if (room := _roomiest(winner == i)) is not None:
+            row, column = room
             text = parts.points(f"name{i}", xs[column], ys[row], name=f"Label of {label}")
             traces.append(text | {"mode": "text", "text": [label]})
     here = max(inputs[across], x.low), max(inputs[up], y.low)

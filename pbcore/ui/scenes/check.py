@@ -42,7 +42,7 @@ def scene(values: Values) -> Scene:
     span = f"{round_down(result.low)} to {round_up(result.high)}"
     recomputed = Readout(
         value=round_up(value),
-        detail=f"rounded inputs allow {span}" if result.low < result.high else "from exact inputs",
+        detail=f"rounded inputs allow {span}" if result.low < result.high else "recomputed",
         note=bound.conditions if bound.needs_lam else "",
     )
     paid = f" The Monte Carlo step raises the risk to {round_up(row.empirical_risk)}."
@@ -51,7 +51,7 @@ def scene(values: Values) -> Scene:
         f"{exact(row.delta)}. {result.note}{'' if value >= 1 else phrases.caveat(value)}",
         remark=paid if row.delta_mc else "",
         cards=[
-            Card(f"Recomputed: {bound.name}", recomputed, bound.colour, formula=bound.id),
+            Card(bound.name, recomputed, bound.colour, formula=bound.id),
             Card("Claimed", Readout(value=text["claimed"] or "none")),
             Card("Verdict", Readout(value=result.verdict or "no claim")),
         ],

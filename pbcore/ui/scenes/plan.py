@@ -64,7 +64,7 @@ def _solve(values: Values) -> Scene:
 
     maurer = cards[bounds.index(BOUNDS["maurer"])].readout
     if "maurer" in found:
-        held = ", ".join(f"{SYMBOLS[k]} {exact(inputs[k])}" for k in _CLAUSES if k != name)
+        held = ", ".join(f"{SYMBOLS[k]}\xa0=\xa0{exact(inputs[k])}" for k in _CLAUSES if k != name)
         sentence = (
             f"To certify a true risk of {exact(target)} or less at {held}, Maurer's bound "
             f"{_CLAUSES[name].format(maurer['value'])}.{phrases.caveat(target)}"
@@ -157,12 +157,13 @@ def _kl(values: Values) -> Scene:
     sweep = Sweep(bounds, inputs, "kl", phrases.input_axis("kl", [kl]), y)
     unknown = "n" if values["unknown"] == "kl" else values["unknown"]
     use = PLAN.spell({"kl": kl, "view": "solve", "unknown": unknown})
+    onward = [Link(label="Solve with this KL", sets=use)]
     return replace(
         scene,
         sentence=f"{subject} has a KL of {round_up(kl)} nats. {scene.sentence}",
         remark=remark,
         figures={"kl": sweep.overlay("The bounds against KL")},
-        links={"Next": [Link(label="Solve with this KL", sets=use)]} | scene.links,
+        links={"Next": onward if PLAN.accepts({"kl": kl}) else [], **scene.links},
         code=f"print({source})\n{scene.code}",
     )
 

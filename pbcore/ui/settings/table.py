@@ -231,7 +231,7 @@ _SPREAD = replace(_SIGMA, limits=(0.01, 3), slider=(0.05, 2), step=0.01)
 
 LEARN = Page(
     "learn",
-    "What do they mean?",
+    "What does it all mean?",
     Choice(
         name="lesson",
         label="Lesson",
@@ -243,7 +243,14 @@ LEARN = Page(
             "alternatives": "4. Alternatives",
         },
     ),
-    Number(name="shift", label="Move", default=1.5, limits=(-4, 4), slider=(-3, 3), step=0.025),
+    Number(
+        name="shift",
+        label="Move the posterior",
+        default=1.5,
+        limits=(-4, 4),
+        slider=(-3, 3),
+        step=0.025,
+    ),
     replace(_SPREAD, name="sigma1", label="σ of weight 1", default=0.5),
     replace(_SPREAD, name="sigma2", label="σ of weight 2", default=0.8),
     Number(

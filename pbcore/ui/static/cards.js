@@ -15,7 +15,7 @@ export class Card {
     this.formula = el("div.pb-formula");
     this.head = el("div.pb-head", {}, el("h2", {}, title), badge, value, this.bar, detail);
     this.node = el("section.pb-card", { "data-card": formula || title }, this.head);
-    this.foot = el("div.pb-foot", {}, el("b", {}, title), this.formula, note, this.links);
+    this.foot = el("div.pb-foot", {}, this.formula, note, this.links, el("b", {}, title));
     if (colour) for (const node of [this.node, this.foot]) node.style.setProperty("--colour", colour);
   }
 

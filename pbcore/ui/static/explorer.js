@@ -60,7 +60,7 @@ class Explorer {
   #showControls({ tabs, controls, more, hide, problems }) {
     this.controls.show(this.part.tabs, tabs.map((widget) => ({ ...widget, kind: "segments" })));
     this.controls.show(this.part.controls, controls, problems);
-    this.controls.show(this.part.more, more, problems);
+    this.controls.show(this.part.more, more, this.folds.more.open ? problems : {});
     this.controls.show(this.part.hide, [hide]);
     const helped = [...controls, ...more].filter(({ help }) => help);
     this.help.replaceChildren(...helped.flatMap(({ label, help }) => [el("dt", {}, label), el("dd", {}, help)]));

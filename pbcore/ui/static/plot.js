@@ -39,7 +39,9 @@ export function legend(figures) {
   const entries = new Map();
   for (const trace of figures.flatMap((figure) => figure.data)) {
     const strongest = !(entries.get(trace.name)?.opacity >= trace.opacity);
-    if (trace.showlegend && strongest) entries.set(trace.name, trace);
+    if (!trace.showlegend || !strongest) continue;
+    entries.delete(trace.name);
+    entries.set(trace.name, trace);
   }
   return [...entries.values()].map((trace) => el("span", {}, swatch(trace), trace.name));
 }

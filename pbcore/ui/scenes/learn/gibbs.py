@@ -73,7 +73,7 @@ def scene(values: Values) -> Scene:
                 single_draw(empirical_risk=risks[drawn], log_ratio=log_ratio, **fixed),
                 f"bounds the drawn rule, {THRESHOLDS[drawn]}",
                 "For 95% of samples and draws together, the one rule drawn has a risk under this. "
-                f"Its true risk is {_WORLD.true_risks[drawn]:.2f}.",
+                "For a Gibbs posterior the number is the average's; the promise is not.",
             ),
             _card(
                 "In expectation",

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS := inversion certifying_speed check_scaling sliders crowd
+
+.PHONY: run test bench
+
+run: .venv/run.stamp
+	$(BIN)/pbcore $(ARGS)
+
+test: .venv/test.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -ra
+
+bench: .venv/test.stamp
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+.venv/run.stamp: requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbcore needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt -e .
+	touch $@
+
+.venv/test.stamp: .venv/run.stamp requirements-dev.txt
+	$(BIN)/pip install -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,88 @@
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+PAGES = ["", "train", "plan", "check", "learn", "reference"]
+SETTING = {
+    "Compare": "kl",
+    "Train": "n",
+    "Plan": "kl",
+    "Check": "n",
+    "Learn": "dim",
+    "Reference": "kl",
+}
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_bad_link_is_named_as_text_and_the_page_still_works(visit, path):
+    markup = "<img src=x>**$a$"
+    visitor = visit(f"{path}?n={quote(markup)}&delta=nan&colour=red&hide=everything")
+    expect(visitor.problems).to_have_count(4)
+    expect(visitor.problems.filter(has_text=markup)).to_contain_text("(n)")
+    expect(visitor.page.locator(".pb-plot .main-svg").first).to_be_visible()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_fits_a_projector_and_a_phone(visit, path):
+    visitor = visit(path)
+    page = visitor.page
+    expect(page.locator(".pb-plot .main-svg").first).to_be_visible()
+    for part in page.locator(".pb-plot, .pb-controls").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function("document.querySelector('.pb').offsetWidth < 390")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_a_swipe_over_a_chart_scrolls_the_page(visit):
+    page = visit(width=390, height=844, has_touch=True, is_mobile=True).page
+    box = page.locator(".pb-plot").nth(1).bounding_box()
+    touch = page.context.new_cdp_session(page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] - 10 - 15 * step}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 40")
+
+
+def test_settings_survive_other_pages_back_a_reload_and_a_new_browser(visit):
+    visitor = visit()
+    wanted = {"risk": "0.03", "kl": "12.5", "n": "777", "delta": "0.001", "lam": "42"}
+    for name, text in wanted.items():
+        visitor.type(name, text)
+
+    def check(visitor):
+        expect(visitor.page.locator(".pb[data-page=compare]")).to_be_visible()
+        for name, text in wanted.items():
+            expect(visitor.box(name)).to_have_value(text)
+
+    for title, name in list(SETTING.items())[1:]:
+        visitor.go_to(title)
+        visitor.type(name, "321")
+    for title, name in reversed(list(SETTING.items())[1:-1]):
+        visitor.page.go_back()
+        expect(visitor.page.locator(f".pb[data-page={title.lower()}] #pb-{name}")).to_have_value(
+            "321"
+        )
+    visitor.page.go_back()
+    check(visitor)
+    visitor.page.reload()
+    check(visitor)
+    visitor.go_to("Plan")
+    expect(visitor.box("kl")).to_have_value("321")
+    visitor.go_to("Compare")
+    check(visitor)
+    check(visit(visitor.page.evaluate("location.search")))
+
+
+def test_a_copied_link_hides_controls_and_presents(visit):
+    visitor = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visitor.page
+    page.get_by_text("Prepare a link for a class").click()
+    visitor.answered(page.locator(".pb-hide").get_by_label("Catoni's λ").check)
+    visitor.answered(lambda: visitor.press("Presenter view"))
+    visitor.press("Copy link")
+    student = visit("?" + page.evaluate("navigator.clipboard.readText()").partition("?")[2])
+    expect(student.page.locator(".pb-present")).to_be_visible()
+    expect(student.slider("lam")).to_have_count(0)
+    expect(student.slider("kl")).to_be_visible()

@@ -1,0 +1,85 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from tests.serving import ROOT, Server
+
+
+def trains(visitor):
+    visitor.press("Play")
+    expect(visitor.sentence).to_contain_text("Certified")
+
+
+def test_a_deep_link_opens_on_a_fresh_server_and_outlasts_a_restart(visit):
+    with Server() as server:
+        visitor = visit("plan?kl=50", base=server.url)
+        expect(visitor.page.get_by_test_id("stTopNavLink").first).to_be_visible()
+        visitor.type("risk", "0.01")
+        server.stop()
+        visitor.box("kl").fill("60")
+        visitor.box("kl").press("Enter")
+        server.start()
+        expect(visitor.sentence).to_contain_text("KL = 60, risk = 0.01")
+        visitor.page.context.close()
+
+
+def test_the_command_opens_the_app_from_a_wheel_in_any_folder(visit, tmp_path):
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+    ]
+    subprocess.run([*pip, "--target", tmp_path / "site", ROOT], check=True, capture_output=True)
+    command = [sys.executable, tmp_path / "site" / "bin" / "pbcore", "--port", "{port}"]
+    with Server(command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}) as server:
+        visitor = visit("train?epochs=5", base=server.url)
+        trains(visitor)
+        visitor.go_to("Reference")
+        # The size is the theme's, so the packaged configuration was read.
+        expect(visitor.page.locator(".pb")).to_have_css("font-size", "15px")
+        visitor.page.context.close()
+
+
+def test_replicas_serve_under_a_sub_path_behind_the_documented_nginx(visit, tmp_path, missing):
+    nginx = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
+    if not nginx:
+        missing("No nginx: install it with `apt install nginx-light`.")
+    replica = [
+        sys.executable,
+        "-m",
+        "pbcore",
+        "--host=127.0.0.1",
+        "--port={port}",
+        "--base-path=pacbayes",
+    ]
+    proxy = Server([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
+    with Server(replica) as first, Server(replica) as second:
+        site = (ROOT / "docs" / "nginx.conf").read_text()
+        site = site.replace(":8501;", f":{first.port};").replace(":8502;", f":{second.port};")
+        site = site.replace("listen 8080", f"listen 127.0.0.1:{proxy.port}")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        (tmp_path / "nginx.conf").write_text(
+            f"daemon off; pid nginx.pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
+        )
+        with proxy:
+            visitor = visit("pacbayes/?kl=9", base=proxy.url)
+            visitor.grab("n", 0.6)
+            expect(visitor.sentence).not_to_contain_text("on 1,000 examples")
+            visitor.answered(visitor.page.mouse.up)
+            visitor.page.locator(".pb-links").get_by_role("link", name="Plan").click()
+            expect(visitor.page.locator(".pb[data-page=plan] #pb-kl")).to_have_value("9")
+            # An upload works only if every request reaches the process that holds it.
+            visitor.open(proxy.url + "pacbayes/train?data=upload&epochs=30")
+            rows = "x,y\n" + "".join(f"{i},{i > 50}\n" for i in range(100))
+            file = {"name": "rows.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+            visitor.page.locator("input[type=file]").set_input_files(file)
+            trains(visitor)
+            visitor.page.context.close()

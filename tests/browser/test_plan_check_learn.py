@@ -1,0 +1,70 @@
+import csv
+import io
+import re
+
+from playwright.sync_api import expect
+
+from tests.serving import ROOT
+
+
+def test_plan_answers_and_hands_the_answer_to_compare(visit):
+    visitor = visit("plan")
+    expect(visitor.value("Maurer")).to_have_text("8,914")
+    expect(visitor.value("McAllester")).to_have_text("60,665")
+    visitor.type("lam", "300")
+    expect(visitor.page.get_by_text("Catoni has a floor")).to_be_visible()
+    visitor.page.locator(".pb-links").get_by_role("link", name="Compare").click()
+    expect(visitor.value("maurer")).to_have_text("0.0500")
+    assert visitor.link["n"] == "8914"
+
+
+def test_other_pages_redraw_during_a_drag_too(visit):
+    visitor = visit("learn")
+    before = visitor.value("Mean part of KL").text_content()
+    visitor.grab("shift", 0.2)(0.1)
+    expect(visitor.value("Mean part of KL")).not_to_have_text(before)
+    assert visitor.link["shift"] == "1.5"
+
+
+def test_a_linked_risk_is_exact_and_a_typed_one_is_rounded(visit):
+    visitor = visit("check?risk=0.03&kl=5144&n=55000&delta=0.025&claimed=0.161")
+    expect(visitor.value("Verdict")).to_have_text("unsupported")
+    visitor.type("risk", "3%")
+    expect(visitor.value("Verdict")).to_have_text("inconclusive")
+
+
+def test_a_pasted_table_is_mapped_checked_and_downloaded(visit):
+    visitor = visit("check?view=table")
+    page = visitor.page
+    page.locator("textarea").fill(
+        "name\tr\tnats\tn\tclaimed\n=cmd\t10.0%\t5.00\t1000\t0.1532\nb_1\tx\t5\t1000\t0.2"
+    )
+    page.locator("textarea").blur()
+    expect(visitor.problems).to_contain_text("No column holds kl or delta")
+    page.get_by_role("textbox", name=re.compile("Or one .?delta.? for")).fill("0.05")
+    page.keyboard.press("Enter")
+    expect(visitor.problems).to_contain_text("No column holds kl;")
+    page.get_by_role("combobox", name=re.compile("in nats")).click()
+    page.get_by_role("option", name="nats").click()
+    expect(page.get_by_text("2 rows checked: 1 matches, 1 error")).to_be_visible()
+    text = visitor.download("Download results as CSV").decode("utf-8-sig")
+    assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == ["'=cmd", "b_1"]
+    assert rb"b\_1" in visitor.download("Download results as LaTeX")
+
+
+def test_reference_opens_a_bound_in_compare(visit):
+    visitor = visit("reference")
+    expect(visitor.page.locator(".katex-error")).to_have_count(0)
+    visitor.page.get_by_role("link", name="Open Tolstikhin-Seldin in Compare").click()
+    expect(visitor.value("tolstikhin_seldin")).to_have_text("0.1736")
+
+
+def test_every_link_of_the_lecture_opens(visit, server):
+    plan = (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8")
+    links = re.findall(r"\(http://localhost:8501/([^)]*)\)", plan)
+    assert len(links) >= 10
+    visitor = visit()
+    for link in links:
+        visitor.open(server.url + link)
+        expect(visitor.page.locator(".pb-plot .main-svg").first).to_be_visible()
+        expect(visitor.problems).to_have_count(0)

@@ -1,0 +1,96 @@
+"""What a visitor does to a page, and reads from it."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+# Counts the animation frames in which the figures change, and those in which one is missing.
+_RECORDER = """() => {
+  const record = (window.record = { changed: 0, blank: 0, scrolled: 0, frames: 0 });
+  const top = () => document.querySelector(".pb").getBoundingClientRect().top;
+  const start = top();
+  let plots = 0;
+  const drawing = () => [...document.querySelectorAll(".pb-plot :is(.js-line, .point:only-child)")]
+    .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join();
+  let last = drawing();
+  (function look() {
+    const now = drawing();
+    record.frames++;
+    record.changed += now !== last;
+    const drawn = document.querySelectorAll(".pb-plot:has(.js-line)").length;
+    plots = Math.max(plots, drawn);
+    record.blank += drawn < plots;
+    record.scrolled += top() !== start;
+    last = now;
+    if (window.record === record) requestAnimationFrame(look);
+  })();
+}"""
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.sentence = page.locator(".pb-sentence").first
+        self.problems = page.locator(".pb-problem:not(:empty)")
+
+    def open(self, url):
+        self.page.goto(url)
+        return self.ready()
+
+    def ready(self):
+        expect(self.page.locator(".pb[data-answer]")).to_be_visible()
+        return self
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        expect(self.page.locator(f".pb[data-answer][data-page={title.lower()}]")).to_be_visible()
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query, True))
+
+    def box(self, name):
+        return self.page.locator(f"#pb-{name}")
+
+    def slider(self, name):
+        return self.page.locator(f"[data-setting={name}] input[type=range]")
+
+    def value(self, card):
+        return self.page.locator(f"[data-card='{card}'] .pb-value")
+
+    def answered(self, action):
+        """Do `action`, and wait until the server's answer to it is drawn."""
+        root = self.page.locator(".pb[data-answer]")
+        before = root.get_attribute("data-answer")
+        action()
+        expect(root).not_to_have_attribute("data-answer", before)
+
+    def type(self, name, text):
+        self.box(name).fill(text)
+        self.answered(lambda: self.box(name).press("Enter"))
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path().read_bytes()
+
+    def grab(self, name, share):
+        """Hold a slider down at `share` of its length. Returns a function that moves it."""
+        box = self.slider(name).bounding_box()
+
+        def move(share):
+            self.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
+        move(share)
+        self.page.mouse.down()
+        return move
+
+    def record(self):
+        self.page.evaluate(_RECORDER)
+
+    def recorded(self):
+        return self.page.evaluate("new Promise(requestAnimationFrame).then(() => window.record)")

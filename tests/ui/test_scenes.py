@@ -1,0 +1,116 @@
+import base64
+import json
+import random
+
+import numpy as np
+import pytest
+from plotly import graph_objects as go
+
+from pbcore.rounding import round_up
+from pbcore.ui import drag
+from pbcore.ui.notebook import figures
+from pbcore.ui.scene import encoded
+from pbcore.ui.scenes import compare, phrases
+from pbcore.ui.scenes.pages import SCENES
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Several
+from pbcore.ui.settings.table import COMPARE, INPUTS
+
+VIEWS = [
+    *(("compare", {"view": view}) for view in ("panels", "sweeps", "families")),
+    *(("plan", {"view": view}) for view in ("solve", "map", "kl", "draws")),
+    *(("learn", {"lesson": each}) for each in ("kl", "gibbs", "confidence", "alternatives")),
+    ("check", {}),
+    ("reference", {}),
+]
+
+
+def wild(setting, rng):
+    """Link text for any value that the setting accepts, often at the edge of its range."""
+    if isinstance(setting, Number) and setting.name != "seed":
+        return repr(
+            float(rng.choice([*setting.limits, rng.choice(setting.stops or setting.limits)]))
+        )
+    if isinstance(setting, Several):
+        return " ".join(rng.sample(list(setting.options), 2))
+    if isinstance(setting, Choice):
+        return rng.choice(list(setting.options))
+    return rng.choice("01") if isinstance(setting, Flag) else None
+
+
+def wild_values(page, view, rng):
+    query = {name: wild(setting, rng) for name, setting in page.settings.items()}
+    return page.read_strictly({k: v for k, v in query.items() if v and rng.random() < 0.7} | view)
+
+
+@pytest.mark.parametrize(("name", "view"), VIEWS, ids=str)
+def test_any_accepted_link_gives_a_scene_and_links_that_work(name, view):
+    (page, scene), rng = SCENES[name], random.Random(0)
+    for _ in range(60):
+        shown = json.loads(encoded(scene(wild_values(page, view, rng))))
+        assert " nan" not in shown["sentence"]
+        for figure in shown["figures"].values():
+            for axis in ("xaxis", "yaxis"):
+                low, high = figure["layout"][axis]["range"]
+                assert low < high
+        for link in (link for row in shown["links"].values() for link in row):
+            assert not page.read(link.get("sets", {})).problems
+
+
+@pytest.mark.parametrize(("name", "view"), VIEWS, ids=str)
+def test_the_snippet_runs_and_draws_the_page_s_figures(name, view, monkeypatch, capsys):
+    page, make = SCENES[name]
+    values, drawn = page.read_strictly(view), []
+    scene = make(values)
+    monkeypatch.setattr(go.Figure, "show", lambda figure: drawn.append(figure.layout.title.text))
+    exec(phrases.script(scene.code, page.link(values)), {})
+    assert drawn == [figure["layout"]["title"]["text"] for figure in scene.figures.values()]
+    words = encoded([scene.sentence, scene.cards]).decode().replace(",", "")
+    for printed in capsys.readouterr().out.split():
+        assert (printed if printed.isdigit() else round_up(float(printed))) in words
+
+
+@pytest.mark.parametrize("slider", INPUTS)
+@pytest.mark.parametrize("view", ["panels", "sweeps", "families"])
+def test_a_frame_of_a_drag_is_the_scene_at_that_stop(slider, view):
+    values = COMPARE.read_strictly({"view": view, "also": "catoni_grid catoni_linear maurer_exact"})
+    film, stop = json.loads(drag.frames(values, slider)), 77
+    scene = compare.scene(values | {slider: INPUTS[slider].stops[stop]})
+    assert film["texts"][stop] == [scene.sentence, [card.readout for card in scene.cards]]
+    shown = compare.scene(values).figures
+    for move in film["moves"]:
+        steps = np.frombuffer(base64.b64decode(film["tables"][move["table"]]), "<u2")
+        (trace,) = (t for t in shown[move["figure"]]["data"] if t["uid"] == move["uid"])
+        trace[move["axis"]] = 2 ** (steps.reshape(len(film["texts"]), -1)[stop] / 512 - 64)
+    for name, figure in scene.figures.items():
+        for exact, moved in zip(figure["data"], shown[name]["data"], strict=True):
+            for axis in "xy":
+                assert moved[axis] == pytest.approx(exact[axis], rel=1e-3)
+
+
+def test_any_accepted_link_gives_a_drag():
+    rng = random.Random(1)
+    for slider in [*INPUTS] * 4:
+        film = json.loads(drag.frames(wild_values(COMPARE, {}, rng), slider))
+        assert len(film["texts"]) == len(INPUTS[slider].stops)
+
+
+def test_each_preset_s_lambda_suits_it():
+    for preset in compare.PRESETS:
+        cards = compare.scene(COMPARE.read(COMPARE.spell(preset.inputs)).values).cards
+        _, catoni, maurer = (float(card.readout["value"]) for card in cards)
+        assert catoni < 1.2 * maurer
+
+
+def test_a_train_link_gives_its_figures_without_a_server():
+    drawn = figures("http://localhost:8501/pacbayes/train?epochs=8&curve=catoni&samples=1")
+    traces = {trace.uid: trace for figure in drawn.values() for trace in figure.data}
+    assert len(traces["catoni"].y) == 9
+    assert "maurer" not in traces
+    assert len(traces["sampled"].x) > len(traces["mean"].x) > 0
+    parts = np.add(traces["data_term"].y, traces["complexity_term"].y)
+    assert traces["objective"].y == pytest.approx(parts)
+
+
+def test_a_bad_link_is_refused_by_name():
+    with pytest.raises(ValueError, match=r"\(kl\)"):
+        figures("/?kl=-1")

@@ -1,0 +1,53 @@
+from urllib.parse import parse_qsl
+
+import pytest
+
+from pbcore.recipes import RECIPES
+from pbcore.ui.scenes.pages import SCENES
+from pbcore.ui.settings.kinds import Number
+from pbcore.ui.settings.table import COMPARE
+from pbcore.ui.settings.train import TRAIN
+
+PAGES = pytest.mark.parametrize(
+    "page", [TRAIN, *(page for page, _ in SCENES.values())], ids=lambda page: page.name
+)
+
+
+@PAGES
+def test_a_link_spells_out_every_setting_and_reads_back(page):
+    query = dict(parse_qsl(page.link({}).partition("?")[2], keep_blank_values=True))
+    assert list(query) == list(page.settings)
+    assert page.read_strictly(query) == page.read({}).values
+
+
+@PAGES
+def test_every_slider_stop_is_accepted(page):
+    for setting in (each for each in page.settings.values() if isinstance(each, Number)):
+        stops = setting.widget["stops"].split()
+        assert [float(setting.parse(stop)) for stop in stops] == sorted(set(setting.stops))
+
+
+@PAGES
+@pytest.mark.parametrize("bad", ["nan", "1e999", "-1e300", "<b>", "x" * 10_000])
+def test_a_bad_value_is_named_briefly_and_spoils_no_other(page, bad):
+    defaults = page.read({}).values
+    for name in page.settings:
+        values, problems = page.read({name: bad})
+        assert values == defaults
+        assert f"({name})" in problems[name]
+        assert len(problems[name]) < 500
+
+
+@pytest.mark.parametrize("text", ["100 1000", "100, 1,000", "100,1000", "100;1e3"])
+def test_lists_are_read_as_people_type_them(text):
+    assert COMPARE.read_strictly({"ns": text})["ns"] == (100, 1000)
+
+
+@pytest.mark.parametrize("recipe", RECIPES.values(), ids=lambda recipe: recipe.id)
+def test_a_recipe_brings_its_own_defaults(recipe):
+    values = TRAIN.read_strictly({"recipe": recipe.id, "epochs": "7"})
+    assert (values["width"], values["objective"], values["epochs"]) == (
+        recipe.width,
+        recipe.objective,
+        7,
+    )
