@@ -85,6 +85,7 @@ def certify_model(
 
     >>> from pbcore.training import load_dataset
     >>> moons = load_dataset("moons", n=1000)
+    >>> _ = torch.manual_seed(0)
     >>> model = nn.Sequential(nn.Linear(2, 16), nn.Tanh(), nn.Linear(16, 2))
     >>> data = moons.x_train, moons.y_train
     >>> certified = certify_model(model, data, prior_std=0.3, steps=150, progress=False)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -87,7 +88,8 @@ class _Stage:
 
     def _call(self, weights: dict[str, Tensor], x: Tensor) -> Tensor:
         placed = {place: weights[name] for place, name in self._places.items() if name in weights}
-        outputs: Tensor = functional_call(self.module, placed, (x,), tie_weights=False)
+        with _kernels_for(self.module, x):
+            outputs: Tensor = functional_call(self.module, placed, (x,), tie_weights=False)
         return outputs
 
     @cached_property
@@ -106,6 +108,13 @@ class _Stage:
 
 #: vmap has no rule for their fused kernels, and would warn before it looped.
 _UNBATCHED = (nn.RNNBase, nn.RNNCellBase, nn.MultiheadAttention)
+
+
+def _kernels_for(module: nn.Module, x: Tensor) -> AbstractContextManager[object]:
+    """cuDNN's recurrent layers have no gradient in evaluation mode, so they go without it."""
+    if x.is_cuda and any(isinstance(part, nn.RNNBase) for part in module.modules()):
+        return torch.backends.cudnn.flags(enabled=False)
+    return nullcontext()
 
 
 def _drawn(moments: Moments, generator: torch.Generator) -> dict[str, Tensor]:
@@ -167,7 +176,8 @@ class NoisyModel:
 
     def classes(self, x: Tensor) -> int:
         """How many classes the model scores, once it is seen to judge each example alone."""
-        first, again, alone = (self._model(part.clone()) for part in (x, x, x[:1]))
+        with _kernels_for(self._model, x):
+            first, again, alone = (self._model(part.clone()) for part in (x, x, x[:1]))
         if not isinstance(first, Tensor) or first.ndim not in (1, 2) or len(first) != len(x):
             got = f"shape {tuple(first.shape)}" if isinstance(first, Tensor) else type(first)
             raise ValueError(
