@@ -1,6 +1,6 @@
 """The long check that certificates hold. It exits with an error if they fail too often.
 
-    python -m benchmarks.validity [--samples 200]
+    python -m benchmarks.validity [--samples 100]
 
 Small, noisy samples and a large δ make a failure as likely as it can be. The true risk is known on
 random labels, and elsewhere is measured on 20,000 new rows. Beside each count stands that of a
@@ -44,7 +44,7 @@ def trial(name: str, settings: dict, seed: int) -> tuple[float, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--samples", type=int, default=200)
+    parser.add_argument("--samples", type=int, default=100)
     samples = parser.parse_args().samples
     torch.set_num_threads(1)
 

@@ -1,7 +1,7 @@
 """What stays constant in a run, and in each of its phases."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -67,6 +67,16 @@ class Phase:
     rows: Rows
     objective: Objective
     seed: int
+    _latest: list[tuple[Tensor, Network]] = field(default_factory=list, init=False, repr=False)
+
+    def network(self, parameters: Tensor) -> Network:
+        """A snapshot's net. Only the latest is kept: a frame asks four times, and then no more."""
+        for known, network in self._latest[:]:
+            if known is parameters:
+                return network
+        network = self.family.network(parameters)
+        self._latest[:] = [(parameters, network)]
+        return network
 
     def rows_at_once(self, most: int) -> int:
         """`most`, or fewer where the net is so large that they would take too long."""
@@ -108,7 +118,7 @@ class Phase:
     def nbytes(self) -> int:
         prior = self.family.prior
         caches = self.watched[0].nbytes + (0 if prior.frozen else self.watched_noise.nbytes)
-        return prior.nbytes + self.rows.index.nbytes + caches
+        return 2 * prior.nbytes + self.rows.index.nbytes + caches
 
 
 def opening_phase(setup: Setup) -> tuple[Phase, Tensor]:

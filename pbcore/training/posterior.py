@@ -42,6 +42,7 @@ class Family:
         return self.hidden_size + self.prior.output.mean.numel()
 
     @cached_property
+    @torch.inference_mode(False)
     def _single_prior(self) -> Network:
         return self.prior.to(torch.float32)
 

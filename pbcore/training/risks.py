@@ -13,7 +13,9 @@ _CHUNK = 2**17
 #: Noise values that one estimate may use before its slack stops being worth the wait.
 _NOISE_BUDGET = 12_000_000
 _LEAST_DRAWS = 100_000
-_LEAST_REPEATS = 8
+#: A large sample has a tight bound, which is worth this many repeats, up to this many draws.
+_REPEATS, _MOST_DRAWS = 8, 480_000
+#: Draws of the right class's score in the smooth loss.
 _NODES = 4
 
 
@@ -69,7 +71,7 @@ def repeats_for(network: Network, n: int) -> int:
     """Draws for each row. It depends on sizes alone, never on what the draws show."""
     noise_per_draw = 16 + network.classes + (0 if network.frozen else len(network.hidden.mean))
     draws = max(_LEAST_DRAWS, _NOISE_BUDGET // noise_per_draw)
-    return max(_LEAST_REPEATS, math.ceil(draws / n))
+    return math.ceil(max(draws, min(_REPEATS * n, _MOST_DRAWS)) / n)
 
 
 def gibbs_risk(

@@ -25,6 +25,11 @@ _CHUNK = 2048
 _COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
 
 
+def _tensor(rows: NDArray[np.float32]) -> Tensor:
+    # torch refuses a reversed view.
+    return torch.tensor(np.ascontiguousarray(rows))
+
+
 @dataclass(frozen=True)
 class Progress:
     """Rough figures for a live curve. None is a bound: Monte Carlo error is not paid for."""
@@ -132,6 +137,7 @@ class Run:
         errors = sum(int(risks.mistakes(prior.mean_outputs(x), y).sum()) for x, y in chunks)
         return float(clopper_pearson(errors=errors, n=len(rows), delta=self._setup.delta))
 
+    @torch.inference_mode()
     def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
         """Provisional figures, from at most 1,000 training and 1,000 test rows."""
         phase, network = self._phase, self._network()
@@ -175,16 +181,19 @@ class Run:
             bound=bound,
         )
 
+    @torch.inference_mode()
     def probabilities(self, x: ArrayLike) -> NDArray[np.float32]:
         """(rows, classes): about how often a drawn net answers each class. Meant for pictures."""
         network = self._network()
         return self._mapped(x, lambda rows: class_probabilities(network, rows, self._pen()))
 
+    @torch.inference_mode()
     def mean_scores(self, x: ArrayLike) -> NDArray[np.float32]:
         """(rows, classes): the scores of the net of mean weights. The highest is its answer."""
         network = self._network()
         return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
 
+    @torch.inference_mode()
     def sampled_scores(self, x: ArrayLike, count: int) -> NDArray[np.float32]:
         """(count, rows, classes): the scores of drawn nets, on the same noise every epoch."""
         network, nets = self._network(), int(one_number("count", count, _COUNT))
@@ -197,7 +206,7 @@ class Run:
         return self._mapped(x, scores)
 
     def _network(self) -> Network:
-        return self._phase.family.network(self._parameters)
+        return self._phase.network(self._parameters)
 
     def _pen(self) -> torch.Generator:
         return torch_stream(self._setup.seed, Stream.DRAWING)
@@ -208,7 +217,7 @@ class Run:
     def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
         inputs = self._inputs(x)
         chunks = (inputs[at : at + _CHUNK] for at in range(0, len(inputs), _CHUNK))
-        return torch.cat([function(torch.tensor(chunk.copy())) for chunk in chunks], -2).numpy()
+        return torch.cat([function(_tensor(chunk)) for chunk in chunks], -2).numpy()
 
     def _watched(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
         """A subsample, taken before the checks so that they too cost little."""
@@ -217,4 +226,4 @@ class Run:
             self._inputs(inputs)
         chosen = spread(len(inputs), self._phase.watched_count)
         codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
-        return torch.tensor(self._inputs(inputs[chosen]).copy()), torch.from_numpy(codes)
+        return _tensor(self._inputs(inputs[chosen])), torch.from_numpy(codes)

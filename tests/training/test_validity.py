@@ -157,12 +157,15 @@ def test_the_priors_variance_stays_on_its_grid_and_is_paid_for(prior_std, moons)
 
 
 def test_each_certifiable_epoch_has_its_own_noise_and_share_of_delta(moons):
-    trainer = Trainer(moons.x_train, moons.y_train, epochs=2, learning_rate=1e-12, width=8)
+    # At this rate the posterior stands still, and only the noise can tell the epochs apart.
+    settings = {"recipe": "variational", "epochs": 2, "learning_rate": 1e-12}
+    trainer = Trainer(moons.x_train, moons.y_train, **settings)
     certificates = [trainer.snapshot().certify()]
     while not trainer.done:
         trainer.step()
         certificates.append(trainer.snapshot().certify())
     assert [each.evaluations for each in certificates] == [3, 3, 3]
+    assert np.diff(sorted(each.empirical_risk for each in certificates)).min() > 1e-7
     assert trainer.snapshot().certify() == certificates[-1]
 
 
