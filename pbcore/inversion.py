@@ -25,28 +25,51 @@ _BLOCK = 8192
 _TINY = 1e-300
 
 
-def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> Value:
-    """t for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
-    odds = q / rest
-    k = (1 + q) / 3
+def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value, Value]:
+    """t and u for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
+    # Operators work in place where they can, since a fresh array costs as much as filling it.
+    odds, half, k = q / rest, q * 0.5, q + 1
+    k *= 1 / 3
+    # The start, (1−k)·budget + √budget·√(k²·budget + 2q), is within 5%.
     scaled = k * budget
-    # This start is within 5%, from where two Halley steps reach full precision.
-    t = budget - scaled + xp.sqrt(budget) * xp.sqrt(k * scaled + 2 * q)
+    k *= scaled
+    k += q + q
+    t = xp.sqrt(k)
+    t *= xp.sqrt(budget)
+    t += budget
+    t -= scaled
+    # From there two Halley steps reach full precision.
     for _ in range(2):
-        u = -xp.expm1(-t)
-        p = q + rest * u
-        newton = (t - odds * xp.log1p(u / odds) - budget) / u
-        t -= newton * p / (1 - 0.5 * newton * (1 - u) / u * q)
-    return t
+        u = xp.expm1(-t)
+        left = 1 + u
+        u *= -1
+        step = xp.log1p(u / odds)
+        step *= odds
+        step += budget
+        step -= t
+        step /= u
+        bend = left / u
+        bend *= half
+        bend *= step
+        bend += 1
+        step /= bend
+        slope = rest * u
+        slope += q
+        step *= slope
+        t += step
+    # The last step is so short that three terms of its exponential give u, and spare an expm1.
+    left *= step
+    left *= 1 + step * (step * (1 / 6) - 0.5)
+    u += left
+    return t, u
 
 
-def _log_gap(q: Array, rest: Array, c: Array) -> Array:
-    """t for any q and c. The edges are moved inwards, in ways that can only raise t."""
+def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
+    """t and u for any q and c. The edges are moved inwards, in ways that can only raise t."""
     rest = np.maximum(rest, _TINY)
     budget = np.minimum(c, _SATURATED) / rest
     budget = np.minimum(np.maximum(budget, 1e-28 * q + _TINY), _SATURATED)
-    t: Array = _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget, np)
-    return t
+    return _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget, np)
 
 
 def _upper_of_one(q: float, c: float) -> float:
@@ -59,8 +82,8 @@ def _upper_of_one(q: float, c: float) -> float:
     budget = c / rest + _TINY * (c < _TINY)
     if budget < 1e-28 * q:
         budget = 1e-28 * q
-    t = _solve(q if q > 1e-18 * budget else 1e-18 * budget, rest, budget, math)
-    p = (q - rest * math.expm1(-t)) * (1 + _MARGIN)
+    _, u = _solve(q if q > 1e-18 * budget else 1e-18 * budget, rest, budget, math)
+    p = (q + rest * u) * (1 + _MARGIN)
     return p if p < 1 else 1.0
 
 
@@ -81,8 +104,10 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     for start in range(0, q.size, _BLOCK):
         block = slice(start, start + _BLOCK)
         rest = 1 - q[block]
-        raw = q[block] - rest * np.expm1(-_log_gap(q[block], rest, c[block]))
-        np.minimum(raw * (1 + _MARGIN), 1, out=p[block])
+        rest *= _log_gap(q[block], rest, c[block])[1]
+        rest += q[block]
+        rest *= 1 + _MARGIN
+        np.minimum(rest, 1, out=p[block])
     np.copyto(p, q, where=c == 0)
     return p.reshape(shape)
 
@@ -93,21 +118,21 @@ def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
     >>> round(kl_inverse_lower(0.1, 0.05), 6)
     0.031278
     """
-    q, c = checked(q=q, c=c)
+    q, c = np.broadcast_arrays(*checked(q=q, c=c))
     # By symmetry the same equation gives log(q/p), which keeps the digits of a tiny p.
-    t = _log_gap(1 - q, q, c)
+    t, _ = _log_gap(1 - q, q, c)
     p = q * np.exp(-t) * (1 - _MARGIN - 1e-15 * t)
     # Subnormal numbers have too few digits for the margin to cover their rounding.
     return unwrap(np.where(c == 0, q, np.where((p < 1e-307) | (q < _TINY), 0, p)))
 
 
 def _interior(q: ArrayLike, c: ArrayLike) -> tuple[Array, Array, Array]:
-    q, c = checked(q=q, c=c)
+    q, c = np.broadcast_arrays(*checked(q=q, c=c))
     if ((q == 0) | (q == 1) | (c == 0)).any():
         raise ValueError(
             f"The derivatives need 0 < q < 1 and c > 0, got q={q} and c={c}. Clamp them first."
         )
-    return q, c, _log_gap(q, 1 - q, c)
+    return q, c, _log_gap(q, 1 - q, c)[0]
 
 
 @np.errstate(over="ignore")

@@ -2,7 +2,12 @@
 
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_TABULATED = 20_000
 
 
 def _rounded(value: float, direction: str) -> str:
@@ -23,10 +28,27 @@ def round_up(value: float) -> str:
     ('0.1532', '0.1000', '0.000124', '1.51e-8')
     """
     if 0.01 <= value < 1e6:
-        # A drag formats thousands of values, and this way is ten times faster than Decimal.
+        # A checked table has a value in every row, and this is ten times faster than Decimal.
         text = f"{value:.4f}"
         return text if float(text) >= value else f"{float(text) + 1e-4:.4f}"
     return _rounded(value, ROUND_CEILING)
+
+
+@cache
+def _four_decimals() -> list[str]:
+    return [f"{step / 1e4:.4f}" for step in range(_TABULATED + 1)]
+
+
+def round_up_each(values: ArrayLike) -> list[str]:
+    """`round_up` of every element. A slider's drag has thousands, so most are looked up."""
+    values = np.ravel(np.asarray(values, dtype=np.float64))
+    usual = (values >= 0.01) & (values <= _TABULATED / 1e4)
+    steps = np.rint(np.where(usual, values, 0) * 1e4)
+    steps += usual & (steps / 1e4 < values)
+    texts = list(map(_four_decimals().__getitem__, steps.astype(int).tolist()))
+    for at, value in zip(np.flatnonzero(~usual).tolist(), values[~usual].tolist(), strict=True):
+        texts[at] = round_up(value)
+    return texts
 
 
 def round_down(value: float) -> str:

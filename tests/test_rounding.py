@@ -1,7 +1,9 @@
+import math
+
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pbcore.rounding import exact, round_down, round_up
+from pbcore.rounding import exact, round_down, round_up, round_up_each
 
 
 @given(st.floats(0, 1e300))
@@ -14,3 +16,10 @@ def test_printed_numbers_bracket_the_value_closely(value):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_exact_text_reads_back(value):
     assert float(exact(value)) == value
+
+
+@given(st.floats(0, 3) | st.integers(0, 30_000).map(lambda step: step / 1e4))
+def test_the_fast_ways_round_up_as_decimal_arithmetic_does(value):
+    near = [math.nextafter(value, 0), value, math.nextafter(value, 4)]
+    by_decimal = [round_down(-each).removeprefix("-") for each in near]
+    assert round_up_each(near) == [round_up(each) for each in near] == by_decimal

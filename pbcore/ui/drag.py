@@ -8,13 +8,14 @@ import numpy as np
 from pbcore.arguments import Array
 from pbcore.ui.scene import encoded
 from pbcore.ui.scenes import compare
+from pbcore.ui.scenes.compare_texts import texts
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.table import INPUTS
 
 
 def _packed(rows: Array) -> str:
     """16-bit logarithms, good to a fifth of a pixel. `unpack` in drag.js is the inverse."""
-    steps = (np.log2(np.clip(rows, 2.0**-64, 2.0**63)) + 64) * 512 + 0.5
+    steps = (np.log2(np.clip(rows, 2.0**-64, 2.0**63).astype(np.float32)) + 64) * 512 + 0.5
     return base64.b64encode(steps.astype("<u2").tobytes()).decode()
 
 
@@ -22,7 +23,8 @@ def frames(values: Values, slider: str) -> bytes:
     """Texts and moving curves for each stop of `slider`, with the other settings held."""
     if slider not in INPUTS:
         raise ValueError(f"slider must be one of {', '.join(INPUTS)}, got {slider!r}.")
-    moving = {**values, slider: np.array(INPUTS[slider].stops, dtype=float)[:, None]}
+    stops = np.array(INPUTS[slider].stops, dtype=float)
+    moving = {**values, slider: stops[:, None]}
     tables: dict[int, str] = {}
     moves: list[dict[str, Any]] = []
     figures = compare.figures(moving)
@@ -37,5 +39,5 @@ def frames(values: Values, slider: str) -> bytes:
                     moves.append(
                         {"figure": name, "uid": trace["uid"], "axis": axis, "table": table}
                     )
-    texts = list(compare.texts(moving))
-    return encoded({"texts": texts, "tables": list(tables.values()), "moves": moves})
+    words = texts(compare.bounds_of(values), moving)._asdict()
+    return encoded(words | {"stops": len(stops), "tables": list(tables.values()), "moves": moves})

@@ -28,8 +28,8 @@ class Readout(TypedDict):
     badge: NotRequired[str]
     detail: NotRequired[str]
     note: NotRequired[str]
-    #: The share of a two-part bar that its first part fills.
-    share: NotRequired[float]
+    #: How much of a two-part bar its first part fills, such as "40%".
+    share: NotRequired[str]
 
 
 @dataclass(frozen=True)

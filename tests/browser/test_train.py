@@ -73,7 +73,7 @@ def test_leaving_the_page_stops_the_work(visit):
 
 
 def test_a_run_that_diverges_stops_with_a_message(visit):
-    visitor = visit("train?recipe=variational&learning_rate=100&prior_std=0.001")
+    visitor = visit("train?recipe=variational&learning_rate=100")
     visitor.press("Play")
     expect(visitor.page.locator(".pb-warning").first).to_contain_text("diverged")
 

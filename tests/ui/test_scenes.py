@@ -11,6 +11,7 @@ from pbcore.ui import drag
 from pbcore.ui.notebook import figures
 from pbcore.ui.scene import encoded
 from pbcore.ui.scenes import compare, phrases
+from pbcore.ui.scenes.compare_texts import Texts
 from pbcore.ui.scenes.pages import SCENES
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Several
 from pbcore.ui.settings.table import COMPARE, INPUTS
@@ -75,12 +76,13 @@ def test_a_frame_of_a_drag_is_the_scene_at_that_stop(slider, view):
     values = COMPARE.read_strictly({"view": view, "also": "catoni_grid catoni_linear maurer_exact"})
     film, stop = json.loads(drag.frames(values, slider)), 77
     scene = compare.scene(values | {slider: INPUTS[slider].stops[stop]})
-    assert film["texts"][stop] == [scene.sentence, [card.readout for card in scene.cards]]
+    words = Texts(film["sentence"], film["cards"]).at(stop)
+    assert words == (scene.sentence, [card.readout for card in scene.cards])
     shown = compare.scene(values).figures
     for move in film["moves"]:
         steps = np.frombuffer(base64.b64decode(film["tables"][move["table"]]), "<u2")
         (trace,) = (t for t in shown[move["figure"]]["data"] if t["uid"] == move["uid"])
-        trace[move["axis"]] = 2 ** (steps.reshape(len(film["texts"]), -1)[stop] / 512 - 64)
+        trace[move["axis"]] = 2 ** (steps.reshape(film["stops"], -1)[stop] / 512 - 64)
     for name, figure in scene.figures.items():
         for exact, moved in zip(figure["data"], shown[name]["data"], strict=True):
             for axis in "xy":
@@ -91,7 +93,7 @@ def test_any_accepted_link_gives_a_drag():
     rng = random.Random(1)
     for slider in [*INPUTS] * 4:
         film = json.loads(drag.frames(wild_values(COMPARE, {}, rng), slider))
-        assert len(film["texts"]) == len(INPUTS[slider].stops)
+        assert film["stops"] == len(INPUTS[slider].stops)
 
 
 def test_each_preset_s_lambda_suits_it():

@@ -1,19 +1,17 @@
 """Compare: the bounds for one set of inputs, and how they move."""
 
-import math
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from pbcore.bounds import catoni_best_lambda, catoni_envelope, grid_size
 from pbcore.catalogue import BOUNDS, Bound
-from pbcore.figures.comparison import Sweep, arguments, evaluate
+from pbcore.figures.comparison import Sweep, evaluate
 from pbcore.figures.parts import Figure, risk_axis
-from pbcore.rounding import confidence, exact, round_up
-from pbcore.ui.scene import Card, Link, Readout, Scene
+from pbcore.rounding import exact
+from pbcore.ui.scene import Card, Link, Scene
 from pbcore.ui.scenes import phrases
+from pbcore.ui.scenes.compare_texts import texts
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.table import COMPARE, INPUTS, SYMBOLS
 
@@ -47,10 +45,9 @@ PRESETS = (
         "does not.",
     ),
 )
-_TUNED = {bound.tuned for bound in BOUNDS.values()}
 
 
-def _bounds(values: Values) -> list[Bound]:
+def bounds_of(values: Values) -> list[Bound]:
     if values["view"] != "families":
         return phrases.shown_bounds(values)
     return phrases.shown_bounds({**values, "also": (values["family"],)})
@@ -58,7 +55,7 @@ def _bounds(values: Values) -> list[Bound]:
 
 def figures(values: Values) -> dict[str, Figure]:
     """The view's figures. One input may be a column of values, as for `Sweep`."""
-    bounds = _bounds(values)
+    bounds = bounds_of(values)
     inputs = {name: values[name] for name in INPUTS}
     pinned = dict(zip(INPUTS, values["pin"], strict=False))
     now = [np.max(evaluate(bound, at)) for bound in bounds for at in (inputs, pinned) if at]
@@ -86,65 +83,6 @@ def figures(values: Values) -> dict[str, Figure]:
     }
 
 
-def _notes(bound: Bound, values: Values, count: int) -> Sequence[str]:
-    """What must be said beside a bound that has a λ, for each frame."""
-    if bound.id == "catoni":
-        given = arguments(values)
-        best, lowest = np.ravel(catoni_best_lambda(**given)), np.ravel(catoni_envelope(**given))
-        notes = [
-            "Valid only if λ was fixed before seeing the data. In hindsight λ = "
-            f"{f'{lam:,.0f}' if 10 < lam < 1e7 else f'{lam:.2g}'.replace('inf', '∞')} gives "
-            f"{round_up(value)}, which is not a proven bound."
-            for lam, value in zip(best.tolist(), lowest.tolist(), strict=True)
-        ]
-    elif bound.id in _TUNED:
-        notes = [
-            f"The best of K = {size:.0f} values of λ, fixed in advance. The price is "
-            f"log K = {math.log(size):.2f} nats."
-            for size in np.ravel(grid_size(np.asarray(values["n"], dtype=float))).tolist()
-        ]
-        if bound.id == "catoni_grid":
-            given = arguments(values)
-            prices = np.ravel(bound.evaluate(**given) - catoni_envelope(**given)).tolist()
-            notes = [
-                f"{note[:-1]}, or {round_up(max(price, 0))} over the unproven hindsight value."
-                for note, price in zip(notes * (len(prices) // len(notes)), prices, strict=True)
-            ]
-    else:
-        notes = [bound.conditions if bound.needs_lam else ""]
-    return notes * (count // len(notes))
-
-
-def texts(values: Values) -> Iterator[tuple[str, list[Readout]]]:
-    """The sentence and the cards' readouts, once for each frame."""
-    bounds = _bounds(values)
-    columns = [values[name] for name in ("risk", "kl", "n", "delta", "lam")]
-    columns += [evaluate(bound, values) for bound in bounds]
-    rows = np.hstack(np.broadcast_arrays(*map(np.atleast_2d, columns))).tolist()
-    notes = [_notes(bound, values, len(rows)) for bound in bounds]
-    maurer = bounds.index(BOUNDS["maurer"])
-    for frame, (risk, kl, n, delta, _, *results) in enumerate(rows):
-        least, risk_text = min(results), exact(risk)
-        readouts = [
-            Readout(
-                value=round_up(value),
-                badge=phrases.badge(value, least),
-                detail=f"risk {risk_text} + gap {round_up(max(value - risk, 0))}",
-                share=round(risk / value, 3),
-                note=note[frame],
-            )
-            for value, note in zip(results, notes, strict=True)
-        ]
-        sentence = (
-            f"With empirical risk {risk_text} on {n:,.0f} examples and KL {exact(kl)}, Maurer's "
-            f"bound puts the true risk at {readouts[maurer]['value']} or less, with "
-            f"{confidence(delta)} confidence.{phrases.caveat(results[maurer])}"
-        )
-        if phrases.is_vacuous(max(results)) and not phrases.is_vacuous(results[maurer]):
-            sentence += " A bound of 1 or more is vacuous: it rules nothing out."
-        yield sentence, readouts
-
-
 def _card_links(bound: Bound, values: Values) -> list[Link]:
     if bound.id == "catoni":
         return [Link(label="Tune λ honestly", sets={"tune": "1"})]
@@ -154,9 +92,9 @@ def _card_links(bound: Bound, values: Values) -> list[Link]:
 
 
 def scene(values: Values) -> Scene:
-    bounds = _bounds(values)
+    bounds = bounds_of(values)
     inputs = {name: values[name] for name in INPUTS}
-    sentence, readouts = next(texts(values))
+    sentence, readouts = texts(bounds, values).at(0)
     drawn = figures(values)
     notices = [f"{preset.name}: {preset.notice}" for preset in PRESETS if preset.inputs == inputs]
     pin = COMPARE.spell({"pin": tuple(inputs.values())})

@@ -23,7 +23,7 @@ export class Card {
     for (const [name, node] of Object.entries(this.parts)) setText(node, readout[name]);
     this.parts.badge.dataset.kind = readout.badge ?? "";
     this.bar.hidden = readout.share === undefined;
-    this.bar.firstChild.style.width = `${100 * readout.share}%`;
+    this.bar.firstChild.style.width = readout.share;
   }
 }
 

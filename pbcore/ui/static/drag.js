@@ -54,17 +54,19 @@ export class Drag {
 
   #showFrame() {
     if (!this.film?.frames) return;
-    const { texts, tables, moves } = this.film.frames;
+    const { sentence, cards, stops, tables, moves } = this.film.frames;
     const { stop } = this.at;
     const rows = tables.map((table) => {
-      const length = table.length / texts.length;
+      const length = table.length / stops;
       return Array.from(table.subarray(stop * length, (stop + 1) * length), unpack);
     });
     const changes = {};
     for (const { figure, uid, axis, table } of moves) {
       ((changes[figure] ??= {})[uid] ??= {})[axis] = rows[table];
     }
-    this.stage.move(...texts[stop], changes);
+    const join = (text) => text.map((piece) => (Array.isArray(piece) ? piece[stop % piece.length] : piece)).join("");
+    const readout = (card) => Object.fromEntries(Object.entries(card).map(([name, text]) => [name, join(text)]));
+    this.stage.move(join(sentence), cards.map(readout), changes);
   }
 
   async #showScene() {

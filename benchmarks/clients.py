@@ -1,0 +1,101 @@
+"""Visitors without a browser: they send a loopback server the requests that a browser would."""
+
+import http.client
+import json
+import time
+from contextlib import ExitStack
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+from tests.serving import STREAMLIT, Server
+
+TIMEOUT = 60
+
+
+def plain_server():
+    """The yardstick page, under this project's Streamlit configuration like the app itself."""
+    return Server([*STREAMLIT, "benchmarks/plain_page.py", "--server.port={port}"])
+
+
+class Client(ExitStack):
+    def __init__(self, server):
+        super().__init__()
+        address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+        options = {"proxy": None, "max_size": None, "open_timeout": TIMEOUT}
+        self._socket = self.enter_context(connect(address, subprotocols=["streamlit"], **options))
+        self._http = http.client.HTTPConnection("127.0.0.1", server.port, timeout=TIMEOUT)
+        self.callback(self._http.close)
+
+    def run(self, page="", query="", slider=None):
+        """Run a page to its end and return its elements. `slider` is a stock one's id and value."""
+        request = BackMsg()
+        request.rerun_script.page_name, request.rerun_script.query_string = page, query
+        if slider:
+            state = request.rerun_script.widget_states.widgets.add(id=slider[0])
+            state.double_array_value.data.append(slider[1])
+        self._socket.send(request.SerializeToString())
+        elements = []
+        while not (message := self._receive()).HasField("script_finished"):
+            if message.delta.HasField("new_element"):
+                elements.append(message.delta.new_element)
+        if not elements or any(element.HasField("exception") for element in elements):
+            raise RuntimeError(f"The page /{page}?{query} failed.")
+        return elements
+
+    def _receive(self):
+        return ForwardMsg.FromString(self._socket.recv(TIMEOUT))
+
+    def get(self, route):
+        for last_try in (False, True):
+            try:
+                self._http.request("GET", f"/api/{route}")
+                response = self._http.getresponse()
+                break
+            except ConnectionError:
+                # The server closes a connection that has been idle, and a browser opens another.
+                self._http.close()
+                if last_try:
+                    raise
+        body = response.read()
+        if response.status != 200:
+            raise RuntimeError(f"{route}: {response.status} {body[:200]}")
+        return body
+
+    def change_slider(self, rng):
+        """One whole drag on Compare: its frames, then the release. Returns the seconds taken.
+
+        Every drag has inputs of its own, so no cache can help.
+        """
+        query, start = f"risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
+        slider, value = rng.choice([("kl", 20), ("n", 5000), ("delta", 0.01), ("lam", 600)])
+        self.get(f"drag/{slider}?{query}")
+        self.run(query=f"{query}&{slider}={value}")
+        return time.perf_counter() - start
+
+    def play(self, query, *, paced=True, stop=lambda: False):
+        """Play a run as the page's player does, and certify it. Returns the frames a second."""
+        self.run("train", query)
+        deadline = time.monotonic() + 5 * TIMEOUT
+
+        def ask(route):
+            while "wait" in (answer := json.loads(self.get(f"{route}?{query}"))):
+                if time.monotonic() > deadline:
+                    raise TimeoutError(answer["wait"])
+                time.sleep(0.7 * answer.get("full", False))
+            return answer
+
+        first = ask("frames/0")
+        epochs, held = first["setup"]["epochs"], len(first["frames"])
+        rate = max(epochs / 10, 21) if paced else float("inf")
+        start = time.perf_counter()
+        # When the last frame held will have been shown. A late answer holds the picture still.
+        shown_by = start + held / rate
+        while held <= epochs and not stop():
+            time.sleep(max(0, shown_by - 20 / rate - time.perf_counter()))
+            count = len(ask(f"frames/{held}")["frames"])
+            shown_by, held = max(shown_by, time.perf_counter()) + count / rate, held + count
+        time.sleep(max(0, shown_by - time.perf_counter()))
+        ask(f"certificate/{held - 1}")
+        return held / (shown_by - start)

@@ -1,0 +1,117 @@
+"""A lecture hall on one process, from loopback clients. Run: python -m benchmarks.crowd
+
+Any error in any client ends the benchmark.
+"""
+
+import random
+import statistics
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import psutil
+
+from benchmarks.clients import Client
+from tests.serving import Server
+
+
+def together(count, visit, first=0, at_once=None):
+    with ThreadPoolExecutor(at_once or count) as pool:
+        return list(pool.map(visit, range(first, first + count)))
+
+
+def slider_p95(server, visitors, changes, every=3.0):
+    """Each visitor changes a slider every `every` seconds, from a moment of their own."""
+    seated = threading.Barrier(visitors, timeout=120)
+
+    def visit(seed):
+        rng, latencies = random.Random(seed), []
+        with Client(server) as client:
+            client.run()
+            seated.wait()
+            start = time.monotonic() + rng.uniform(0, every)
+            for change in range(changes):
+                time.sleep(
+                    max(0, start + (change + rng.uniform(-0.1, 0.1)) * every - time.monotonic())
+                )
+                latencies.append(client.change_slider(rng))
+        return latencies
+
+    return 1000 * np.quantile(together(visitors, visit), 0.95)
+
+
+def frame_rate(server, visitors, query):
+    def visit(_):
+        with Client(server) as client:
+            return client.play(query)
+
+    return statistics.median(together(visitors, visit))
+
+
+def slider_beside_training(server):
+    done, rates = threading.Event(), []
+
+    def train(visitor):
+        with Client(server) as client:
+            for run in range(20):
+                if not done.is_set():
+                    rates.append(client.play(f"seed={1000 + 20 * visitor + run}", stop=done.is_set))
+
+    idle = slider_p95(server, 1, 100, every=0.2)
+    with ThreadPoolExecutor(1) as background:
+        training = background.submit(together, 10, train)
+        time.sleep(2)
+        try:
+            busy = slider_p95(server, 1, 100, every=0.2)
+        finally:
+            done.set()
+        training.result()
+    print(
+        f"A slider while 10 visitors train different nets: p95 {busy:.0f} ms against {idle:.0f} ms "
+        f"idle, {busy / idle:.1f}× (target 4); they get {statistics.median(rates):.0f} frames a "
+        "second"
+    )
+
+
+def memory(server):
+    process = psutil.Process(server.process.pid)
+
+    def visit(seed):
+        with Client(server) as client:
+            client.run()
+            # Short runs of their own; every other visitor leaves in mid-training.
+            client.play(f"seed={seed}&epochs=40", paced=False, stop=lambda: seed % 2)
+
+    sizes = []
+    for hundred in range(3):
+        together(100, visit, first=5000 + 100 * hundred, at_once=10)
+        time.sleep(3)
+        sizes.append(process.memory_info().rss / 2**20)
+    print(
+        f"Memory after 300 visitors: {sizes[2]:.0f} MB against {sizes[0]:.0f} MB after 100, "
+        f"{sizes[2] / sizes[0] - 1:+.1%} (target 10%); then CPU {process.cpu_percent(10):.1f}%"
+    )
+
+
+def main():
+    with Server() as server:
+        # Measured with torch loaded, as it is in any lecture that has opened Train.
+        frame_rate(server, 1, "epochs=10")
+        few, many = slider_p95(server, 10, 20), slider_p95(server, 100, 12)
+        print(
+            f"p95 of a slider change: {many:.0f} ms with 100 visitors against {few:.0f} ms with "
+            f"10, {many / few:.1f}× (target 4), no errors"
+        )
+        one, thirty = frame_rate(server, 1, "seed=1"), frame_rate(server, 30, "seed=2")
+        print(
+            f"30 visitors on one training link: {thirty:.1f} frames a second against {one:.1f} "
+            f"alone, {thirty / one:.0%} (target 80%)"
+        )
+        slider_beside_training(server)
+    with Server() as server:
+        memory(server)
+
+
+if __name__ == "__main__":
+    main()
