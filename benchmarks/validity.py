@@ -2,9 +2,9 @@
 
     python -m benchmarks.validity [--samples 100]
 
-Small, noisy samples and a large δ make a failure as likely as it can be. The true risk is known on
+Small, noisy samples and a large δ make failures likely. The true risk is known on
 random labels, and elsewhere is measured on 20,000 new rows. Beside each count stands that of a
-cheat, the same bound with the KL left out, to show that this check can catch one.
+cheat, the same bound with the KL left out, which shows how near the edge these samples are.
 """
 
 import argparse

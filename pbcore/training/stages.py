@@ -176,8 +176,15 @@ class NoisyModel:
 
     def classes(self, x: Tensor) -> int:
         """How many classes the model scores, once it is seen to judge each example alone."""
+        before = {name: buffer.clone() for name, buffer in self._model.named_buffers()}
         with _kernels_for(self._model, x):
             first, again, alone = (self._model(part.clone()) for part in (x, x, x[:1]))
+        for name, buffer in self._model.named_buffers():
+            if name in before and not torch.equal(buffer, before[name]):
+                raise ValueError(
+                    f"model updates its buffer {name!r} as it reads the data, which would change "
+                    "the prior. Update it only when self.training is true."
+                )
         if not isinstance(first, Tensor) or first.ndim not in (1, 2) or len(first) != len(x):
             got = f"shape {tuple(first.shape)}" if isinstance(first, Tensor) else type(first)
             raise ValueError(

@@ -178,11 +178,8 @@ class Trainer:
     def _gradient(self) -> Tensor:
         phase, generator = self._phase, self._generator
         parameters = self._parameters.detach().requires_grad_()
-        network, objective, (x, y) = (
-            phase.family.network(parameters),
-            phase.objective,
-            self._batch(),
-        )
+        network, objective = phase.family.network(parameters), phase.objective
+        x, y = self._batch()
         if phase.kind == "sgd":
             loss = objective.log_loss(network.mean_outputs(x), y)
             return torch.autograd.grad(loss, parameters)[0]

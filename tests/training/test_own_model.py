@@ -173,6 +173,16 @@ def test_the_progress_bar_is_on_standard_error(shown, data, capsys):
     assert (out, err.count("100%")) == ("", 2 * shown)
 
 
+class RunningMean(nn.Linear):
+    def __init__(self):
+        super().__init__(2, 2)
+        self.register_buffer("mean", torch.zeros(2))
+
+    def forward(self, x):
+        self.mean.lerp_(x.mean(0), 1e-6)
+        return super().forward(x - self.mean)
+
+
 def test_divergence_gets_a_message(data):
     with pytest.raises(Diverged):
         certify_model(dense(), data, **QUICK | {"learning_rate": 1e5})
@@ -186,6 +196,7 @@ def test_divergence_gets_a_message(data):
         (lambda: Custom(lambda x, f: f(x - x.mean(0)), nn.Linear(2, 2)), "others in its batch"),
         (lambda: Custom(lambda x, f: functional.dropout(f(x)), nn.Linear(2, 2)), "two answers"),
         (lambda: Custom(lambda x, f: (f(x), x), nn.Linear(2, 2)), "must return scores"),
+        (RunningMean, "updates its buffer 'mean'"),
         (lambda: nn.Embedding(3, 2, max_norm=1), "rewrites its weights"),
         (lambda: dense().requires_grad_(False), "no trainable weights"),
         (lambda: nn.LazyLinear(2), "lazy layers"),
