@@ -33,8 +33,6 @@ from pbcore.tables.table import Table, TableError
 MIN_ROWS = 30
 MAX_CLASSES = 100
 MAX_FEATURES = 1_000
-#: Rows times features. A small file of categories could otherwise encode to 800 MB.
-MAX_VALUES = 50_000_000
 _MIN_TRAINING_ROWS = 10
 _TEST_SHARE = 0.2
 #: Cells held as separate strings at one time.
@@ -93,11 +91,6 @@ def encode(table: Table, *, label: str, seed: int) -> Encoded:
 
     rows = order[reserved:]
     features = tuple(name for column in columns.values() for name in column.features)
-    if len(rows) * len(features) > MAX_VALUES:
-        raise TableError(
-            f"{len(rows):,} rows of {len(features):,} features are more than the {MAX_VALUES:,} "
-            "values that fit in memory. Keep a random sample of the rows, or fewer columns."
-        )
     x = np.zeros((len(rows), len(features)), dtype=np.float32)
     reasons = {at: table.problems[row] for at, row in enumerate(rows) if row in table.problems}
     for at, key in enumerate(keys[reserved:]):

@@ -1,13 +1,13 @@
 """The HTTP routes that the page's own scripts call. They are not a public interface."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from mimetypes import guess_type
 from typing import TYPE_CHECKING
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
@@ -15,7 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pbcore.tables.reader import MAX_BYTES
-from pbcore.ui import assets, drag
+from pbcore.ui import assets, drag, lockers
 from pbcore.ui.runs import shelf
 from pbcore.ui.runs.studio import Full, Studio
 from pbcore.ui.scene import encoded
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pbcore.ui.runs.film import Film
 
 _FRAMES_AT_ONCE = 24
-_TIDY_SECONDS = 20
+_TIDY_SECONDS = 5
 _studio = Studio()
 #: Scenes are computed a few at a time, which bounds their memory however many are asked for.
 _drawing = asyncio.Semaphore(2)
@@ -128,8 +128,8 @@ def routes() -> list[Route]:
 async def _tidy() -> None:
     while True:
         await asyncio.sleep(_TIDY_SECONDS)
-        # Ended sessions hold their uploads in reference cycles, which an idle server never clears.
-        gc.collect()
+        # Before Streamlit's own time is up, after which the session could no longer be closed.
+        lockers.empty_abandoned(st.get_option("server.disconnectedSessionTTL") / 2)
         _studio.tidy()
 
 
@@ -138,7 +138,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     assets.compressed("plotly.min.js")
-    gc.freeze()
     tidying = asyncio.create_task(_tidy())
     yield
     tidying.cancel()

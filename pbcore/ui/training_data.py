@@ -27,7 +27,7 @@ def _account(encoded: Encoded) -> list[str]:
         f"certify, and {len(data.y_test):,} test. There are {len(data.features):,} features and "
         f"{len(data.classes)} classes. Always guessing the commonest class errs "
         f"{data.guessing_error:.3f}. The certificate assumes independent rows: no repeated "
-        "subjects, and no time series."
+        "subjects, and no time series. It covers only rows that would not be dropped."
     ]
     for listed in (dropped or ["No row was dropped."], ignored):
         more = len(listed) - _MOST_LISTED

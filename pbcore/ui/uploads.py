@@ -10,6 +10,7 @@ from weakref import WeakSet
 import streamlit as st
 
 from pbcore.tables.reader import MAX_BYTES, MAX_ROWS, Table, TableError, read_table
+from pbcore.ui.lockers import locker
 from pbcore.ui.runs import shelf
 
 #: What all visitors' tables may take together. A table takes about four times its file.
@@ -45,17 +46,17 @@ def require_room(size: int) -> None:
 
 
 def take(slot: str, name: str, data: bytes | str | None) -> None:
-    """Read `data` into the session's `slot`, or empty the slot for None."""
-    st.session_state[slot] = None
+    """Read `data` into the visitor's `slot`, or empty the slot for None."""
+    locker()[slot] = None
     if data is None:
         return
     try:
         with ONE_AT_A_TIME:
             require_room(len(data))
-            st.session_state[slot] = upload = Upload(name, read_table(data), len(data))
+            locker()[slot] = upload = Upload(name, read_table(data), len(data))
             _held.add(upload)
     except TableError as error:
-        st.session_state[slot] = str(error)
+        locker()[slot] = str(error)
 
 
 def file_picker(slot: str) -> None:
@@ -66,7 +67,8 @@ def file_picker(slot: str) -> None:
         file = st.session_state[key]
         take(slot, file.name if file else "", file.getvalue() if file else None)
 
-    st.file_uploader(
+    # The locker gets the raw file too, so as to close it.
+    locker()[key] = st.file_uploader(
         f"A CSV or TSV file of up to {MAX_BYTES // 2**20} MB and {MAX_ROWS:,} rows. Only you see "
         "it, and it is never written to disk.",
         key=key,
@@ -76,7 +78,7 @@ def file_picker(slot: str) -> None:
 
 def held(slot: str) -> Upload | None:
     """The table in `slot`. If its file could not be read, this says why."""
-    content: Upload | str | None = st.session_state.get(slot)
+    content: Upload | str | None = locker().get(slot)
     if isinstance(content, str):
         problem(content)
         return None

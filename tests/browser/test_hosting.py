@@ -2,10 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 from playwright.sync_api import expect
 
 from tests.serving import ROOT, Server
+
+ROWS = b"x,y\n" + b"".join(b"%d,%d\n" % (i, i > 50) for i in range(100))
 
 
 def trains(visitor):
@@ -78,8 +81,20 @@ def test_replicas_serve_under_a_sub_path_behind_the_documented_nginx(visit, tmp_
             expect(visitor.page.locator(".pb[data-page=plan] #pb-kl")).to_have_value("9")
             # An upload works only if every request reaches the process that holds it.
             visitor.open(proxy.url + "pacbayes/train?data=upload&epochs=30")
-            rows = "x,y\n" + "".join(f"{i},{i > 50}\n" for i in range(100))
-            file = {"name": "rows.csv", "mimeType": "text/csv", "buffer": rows.encode()}
-            visitor.page.locator("input[type=file]").set_input_files(file)
+            visitor.upload(ROWS)
             trains(visitor)
             visitor.page.context.close()
+
+
+def test_an_idle_server_lets_go_of_a_departed_visitor_s_upload(visit):
+    with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
+        visitor = visit("train?data=upload", base=server.url)
+        with visitor.page.expect_response("**/api/frames/**", timeout=60_000) as frames:
+            visitor.upload(ROWS)
+        assert frames.value.ok
+        ask, address = visitor.page.context.request.get, frames.value.url
+        visitor.page.close()
+        deadline = time.monotonic() + 90
+        while ask(address).ok and time.monotonic() < deadline:
+            time.sleep(1)
+        assert "no longer holds your file" in ask(address).text()

@@ -120,11 +120,6 @@ def table(separator=",", mark="."):
     return "\r\n".join(separator.join(row) for row in rows)
 
 
-def upload(visitor, content):
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
-    visitor.page.locator("input[type=file]").set_input_files(file)
-
-
 @pytest.mark.parametrize(
     "content",
     [table().encode("utf-16"), table().encode("utf-8-sig"), table(";", ",").encode("cp1252")],
@@ -137,7 +132,7 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
     data = pbcore.read_dataset(tmp_path / "clean.csv", label="kind")
     clean = pbcore.train(data.x_train, data.y_train, classes=2, epochs=30, delta=0.01).certify()
     visitor = visit(QUICK + "&data=upload")
-    upload(visitor, content)
+    visitor.upload(content)
     expect(visitor.page.get_by_text("assumes independent rows: no repeated")).to_be_visible()
     visitor.page.get_by_text("More settings").click()
     visitor.type("delta", "0.01")
@@ -148,12 +143,12 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
 
 def test_an_upload_is_its_visitor_s_alone_and_survives_a_change_of_page(visit):
     owner = visit(QUICK + "&data=upload")
-    upload(owner, table().encode())
+    owner.upload(table().encode())
     expect(owner.sentence).to_contain_text("provisional")
     other = visit(owner.page.evaluate("'train' + location.search"))
     expect(other.sentence).to_contain_text("Choose a file")
     owner.go_to("Compare")
     owner.go_to("Train")
     expect(owner.page.get_by_text("mine.csv: 200 rows")).to_be_visible()
-    upload(owner, b"x,y\n" + b"1,a\n" * 50)
+    owner.upload(b"x,y\n" + b"1,a\n" * 50)
     expect(owner.problems).to_contain_text("one class only")

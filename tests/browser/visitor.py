@@ -72,6 +72,10 @@ class Visitor:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def upload(self, content):
+        file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
+
     def download(self, name):
         with self.page.expect_download() as download:
             self.press(name)

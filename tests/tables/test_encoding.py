@@ -248,12 +248,6 @@ def test_blocks_do_not_change_the_result(monkeypatch):
     assert encoded(rows).dropped == {"'income' has no value": (TEST[3] + 2,)}
 
 
-def test_a_matrix_too_large_for_memory_is_refused_before_it_is_made(monkeypatch):
-    monkeypatch.setattr(encoding, "MAX_VALUES", 500)
-    with pytest.raises(TableError, match="180 rows of 5 features"):
-        encoded(sample())
-
-
 def test_a_bad_seed_is_named():
     with pytest.raises(ValueError, match=r"seed must.*-1"):
         encoded(sample(), seed=-1)

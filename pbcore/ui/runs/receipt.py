@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from pbcore.catalogue import BOUNDS
 from pbcore.certificate import Certificate
 from pbcore.dataset import Dataset
-from pbcore.rounding import confidence, round_nearest, round_up
+from pbcore.rounding import confidence, exact, round_nearest, round_up
 from pbcore.training import Run
 from pbcore.ui.scenes import phrases
 from pbcore.ui.scenes.train import data_arguments, snippet
@@ -19,7 +19,7 @@ def _rows(certificate: Certificate) -> list[tuple[str, str, str]]:
     slack = round_up(c.empirical_risk_upper - c.empirical_risk)
     if c.draws:
         sampling = (
-            f"{c.draws:,} independent draws on fresh noise; δ′ = {c.delta_mc:.3g}, shared among "
+            f"{c.draws:,} independent draws on fresh noise; δ′ = {c.delta_mc:.12g}, shared among "
             f"{c.evaluations:,} epochs so that you may certify any of them"
         )
     else:
@@ -33,9 +33,9 @@ def _rows(certificate: Certificate) -> list[tuple[str, str, str]]:
         (
             "+ Generalisation gap",
             round_up(c.value - c.empirical_risk_upper),
-            f"{name}'s bound: {nats}, δ = {c.delta_bound:.3g}{lam}",
+            f"{name}'s bound: {nats}, δ = {c.delta_bound:.12g}{lam}",
         ),
-        ("= Certificate", round_up(c.value), f"fails with probability {c.delta:.3g} at most"),
+        ("= Certificate", round_up(c.value), f"fails with probability {exact(c.delta)} at most"),
     ]
 
 
@@ -53,6 +53,8 @@ def receipt(run: Run, data: Dataset, values: Values) -> Receipt:
             f"Hold-out bound on the same {certificate.n:,} rows: {round_up(holdout)}, {verdict} "
             "the certificate. It covers the prior's mean net, and spends a δ of its own."
         )
+    if values.get("dropped"):
+        remarks.append("It covers only rows like those kept, and none that would be dropped.")
     inputs = {"risk": certificate.empirical_risk_upper, "kl": certificate.kl + certificate.penalty}
     inputs |= {"n": certificate.n, "delta": certificate.delta_bound}
     if certificate.lam:
@@ -67,5 +69,6 @@ def receipt(run: Run, data: Dataset, values: Values) -> Receipt:
         "value": value,
         "file": certificate.to_json(),
         "links": phrases.hand_over("train", inputs, certificate.bound, round_up(value)),
+        "onward": phrases.onward(certificate.delta_mc),
         "code": snippet(values, run.epoch),
     }

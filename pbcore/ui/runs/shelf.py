@@ -12,7 +12,7 @@ _shelf: WeakValueDictionary[str, "Prepared"] = WeakValueDictionary()
 
 @dataclass(eq=False)
 class Prepared:
-    """An upload, encoded for one label and seed. The visitor's session is what keeps it alive."""
+    """An upload, encoded for one label and seed. The visitor's locker is what keeps it alive."""
 
     file_name: str
     label: str
@@ -20,6 +20,8 @@ class Prepared:
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
+        # The trainer copies rows that could change under it, and these may take 640 MB.
+        self.encoded.dataset.x_train.flags.writeable = False
         _shelf[self.token] = self
 
 

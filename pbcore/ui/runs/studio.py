@@ -4,7 +4,6 @@ Everything here runs on the event loop, except the training itself.
 """
 
 import asyncio
-import gc
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -69,9 +68,6 @@ def _film_type() -> "type[Film]":
 
     # These nets gain nothing from a second thread, and the pages need the other cores.
     torch.set_num_threads(1)
-    # torch brings a million objects that every full collection would otherwise walk.
-    gc.collect()
-    gc.freeze()
     return Film
 
 

@@ -57,7 +57,7 @@ def scene(values: Values) -> Scene:
         ],
         figures={"claim": figure},
         notes=[f"{phrases.SHORTHAND} {_SCOPE}", phrases.ASSUMPTIONS],
-        links={"Take these numbers to": phrases.hand_over("check", inputs, bound.id)},
+        links={phrases.onward(row.delta_mc): phrases.hand_over("check", inputs, bound.id)},
         code=phrases.bound_calls([bound], inputs),
     )
 

@@ -78,6 +78,12 @@ def hand_over(here: str, inputs: Values, bound: str = "maurer", claimed: str = "
     ]
 
 
+def onward(delta_mc: float) -> str:
+    """The heading over `hand_over`'s links, which do not carry the Monte Carlo step's δ′."""
+    spent = f" (δ′ = {delta_mc:.12g} is spent on top of the δ shown there)" if delta_mc else ""
+    return f"Take these numbers{spent} to"
+
+
 def call(function: str, arguments: Mapping[str, object], first: str = "") -> str:
     """Source for a call of `pbcore.<function>`. `repr` keeps text as text."""
     listed = [repr(first)] * bool(first) + [

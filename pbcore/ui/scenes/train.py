@@ -10,7 +10,8 @@ from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.train import GENERATED, OVERRIDES, TRAIN, VIEWING
 
-#: These change the posterior alone, so trying many costs nothing, unless the prior is learned.
+#: These change the posterior alone, which is free where the risk is exact and the prior is not
+#: learned. Otherwise each try spends the Monte Carlo step's share of δ again.
 _FREE = ("kl_weight", "learning_rate", "epochs")
 
 
@@ -28,7 +29,10 @@ def train_arguments(values: Values) -> dict[str, Any]:
 
 
 def with_upload(values: Values, upload: Prepared | None) -> Values:
-    return {**values, "file": upload.file_name, "label": upload.label} if upload else values
+    if upload is None:
+        return values
+    dropped = bool(upload.encoded.dropped)
+    return {**values, "file": upload.file_name, "label": upload.label, "dropped": dropped}
 
 
 def snippet(values: Values, epoch: int) -> str:
@@ -62,7 +66,9 @@ def run_to_play(values: Values, upload: Prepared | None) -> dict[str, Any] | Non
     link = {name: text for name, text in TRAIN.spell(values).items() if name not in VIEWING}
     fresh = values["data"] in GENERATED
     sample = [link["data"], *([link["n"], link["noise"], link["seed"]] if fresh else [])]
-    free = () if RECIPES[values["recipe"]].first_phase == "prior" else _FREE
+    two_classes = len(upload.encoded.dataset.classes) == 2 if upload else values["data"] != "digits"
+    exact = values["frozen"] and two_classes
+    free = _FREE if exact and RECIPES[values["recipe"]].first_phase != "prior" else ()
     advice = "Draw a fresh sample for the settings that you chose, and quote that certificate."
     if not fresh:
         advice = "These rows cannot be drawn again: give each try δ divided by their number."
@@ -70,7 +76,7 @@ def run_to_play(values: Values, upload: Prepared | None) -> dict[str, Any] | Non
         "query": urlencode(link | ({"token": upload.token} if upload else {})),
         "sample": " ".join(sample + ([upload.file_name] if upload else [])),
         "prior": " ".join(text for name, text in link.items() if name not in free),
-        "warning": "You have now tried {} priors or bounds on this one sample. Each certificate "
+        "warning": "You have now tried {} priors or settings on this one sample. Each certificate "
         f"holds alone, but the best of them is optimistic. {advice}",
         "remedy": [phrases.fresh_sample(values["seed"])] if fresh else [],
         "code": snippet(with_upload(values, upload), values["epochs"]),

@@ -31,7 +31,7 @@ export class Receipt {
     this.node.replaceChildren(
       el("h2", {}, receipt.heading),
       el("table", {}, el("tbody", {}, ...receipt.rows.map(row))),
-      el("div.pb-row", {}, download, "Take these numbers to", ...links),
+      el("div.pb-row", {}, download, receipt.onward, ...links),
     );
   }
 }

@@ -77,9 +77,9 @@ def scene(values: Values) -> Scene:
         },
         exercise=(
             "Drag the empirical risk from 0 to 0.5. When does Maurer beat McAllester by most?",
-            "At 0. Both spend the same budget B. McAllester replaces kl by Pinsker's parabola, "
-            "which hugs it near 0.5 but is far flatter near 0, so it reaches the budget much "
-            "later.",
+            "At 0, while the bounds are useful. Both spend the same budget B. McAllester replaces "
+            "kl by Pinsker's parabola, which hugs it near 0.5 but is far flatter near 0, so it "
+            "reaches the budget much later.",
         ),
         notes=[
             "VC and Occam pay for the whole model: here a linear classifier, whose VC dimension is "

@@ -52,10 +52,10 @@ def scene(values: Values) -> Scene:
         figures={"gaussians": lessons.gaussians(mean_q, cov_q, mean_p)},
         exercise=(
             "Raise the number of weights to 10,000. Can you get a useful bound back?",
-            "Yes. KL adds up over weights, so each must cost almost nothing. Set both σ to 1, "
-            "which removes the variance part, and pre-training to 0.95, which puts the prior "
-            "next to the posterior. Big nets are certified this way: as much noise as they can "
-            "bear, round a prior that already knows a lot.",
+            "Yes. KL adds up over weights, so each must cost almost nothing. Set both σ to 1 and "
+            "the correlation to 0, which removes the variance part, and pre-training to 0.95, "
+            "which puts the prior next to the posterior. Big nets are certified this way: as much "
+            "noise as they can bear, round a prior that already knows a lot.",
         ),
         notes=[
             "The prior is your guess about the weights before seeing the data, and the posterior "
