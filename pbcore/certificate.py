@@ -101,7 +101,7 @@ class Certificate:
 
     def __str__(self) -> str:
         return (
-            f"Gibbs risk at most {round_up(self.value)}, except with probability {self.delta:g} "
+            f"Gibbs risk at most {round_up(self.value)}, except with probability {self.delta!r} "
             f"({self.bound}: n = {self.n}, empirical risk {self.empirical_risk:.4f}, "
             f"KL {self.kl:.1f})"
         )
@@ -152,7 +152,7 @@ def share_delta(delta: float, *, exact: bool) -> tuple[float, float]:
 
     Monte Carlo gets only a tenth, since its log(1/δ) is divided by far more draws than rows.
     """
-    delta_bound = delta if exact else 0.9 * delta
+    delta_bound = delta if exact else float(f"{0.9 * delta:.12g}")
     return delta_bound, delta - delta_bound
 
 

@@ -58,11 +58,19 @@ def examples_of(data: Data, dtype: torch.dtype, device: torch.device) -> Example
         raise ValueError("data holds no examples. Pass the training set.")
     examples = Examples(n, read, dtype, device)
     some = torch.arange(min(n, 16))
-    if not torch.equal(examples.batch(some)[0], examples.batch(some)[0]):
+    together = examples.batch(some)[0]
+    if not torch.equal(together, examples.batch(some)[0]):
         raise ValueError(
             "data gives another input each time an example is read, and a certificate needs one "
             "fixed sample. Turn off random augmentation."
         )
+    for row, in_batch in zip(some, together, strict=True):
+        alone = examples.batch(row[None])[0][0]
+        if alone.shape != in_batch.shape or not torch.allclose(alone, in_batch, atol=1e-6):
+            raise ValueError(
+                "data gives an example another input in a batch than alone, so its loss would "
+                "depend on other examples. In collate_fn, pad and scale by fixed amounts."
+            )
     return examples
 
 

@@ -93,6 +93,11 @@ class Classes:
             raise ValueError(
                 f"classes must be a count or a list of distinct labels, got {classes!r}."
             )
+        if classes is None and {-1, 0} <= set(labels):
+            raise ValueError(
+                "y holds both -1 and 0, and read_dataset writes -1 for an unseen class, which must "
+                "count as an error. Pass classes=len(data.classes), or the list of real labels."
+            )
         _check_count("y" if classes is None else "classes", len(labels))
         return cls(labels)
 

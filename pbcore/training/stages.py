@@ -175,14 +175,19 @@ class NoisyModel:
         return model
 
     def classes(self, x: Tensor) -> int:
-        """How many classes the model scores, once it is seen to judge each example alone."""
-        before = {name: buffer.clone() for name, buffer in self._model.named_buffers()}
+        """How many classes the model scores, once it is seen to judge each example alone.
+
+        This trial run also settles the stages, so it comes before any other use.
+        """
+        before = {name: tensor.clone() for name, tensor in self._tensors()}
         with _kernels_for(self._model, x):
             first, again, alone = (self._model(part.clone()) for part in (x, x, x[:1]))
-        for name, buffer in self._model.named_buffers():
-            if name in before and not torch.equal(buffer, before[name]):
+            if not (self._is_batch_first(x[:1]) and self._is_batch_first(torch.cat([x, x]))):
+                self._stages = [_Stage(self._model)]
+        for name, tensor in self._tensors():
+            if name in before and not torch.equal(tensor, before[name]):
                 raise ValueError(
-                    f"model updates its buffer {name!r} as it reads the data, which would change "
+                    f"model updates its {name!r} as it reads the data, which would change "
                     "the prior. Update it only when self.training is true."
                 )
         if not isinstance(first, Tensor) or first.ndim not in (1, 2) or len(first) != len(x):
@@ -206,6 +211,18 @@ class NoisyModel:
                 "one classifier. Remove what takes statistics over the batch."
             )
         return max(2, first[0].numel())
+
+    def _tensors(self) -> list[tuple[str, Tensor]]:
+        return [*self._model.named_parameters(), *self._model.named_buffers()]
+
+    def _is_batch_first(self, x: Tensor) -> bool:
+        """Whether the stages hand on one row an example, which running them apart assumes."""
+        count, x = len(x), x.clone()
+        for stage in self._stages[:-1]:
+            x = stage.module(x)
+            if not isinstance(x, Tensor) or x.shape[:1] != (count,):
+                return False
+        return True
 
     def _by_weight(self, posterior: Tensor) -> dict[int, tuple[Tensor, Tensor]]:
         means, log_stds = (half.split_with_sizes(self._sizes) for half in posterior.chunk(2))

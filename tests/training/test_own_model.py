@@ -6,7 +6,13 @@ import torch
 from torch import nn
 from torch.distributions import Normal, kl_divergence
 from torch.nn import functional
-from torch.utils.data import DataLoader, IterableDataset, SubsetRandomSampler, TensorDataset
+from torch.utils.data import (
+    DataLoader,
+    IterableDataset,
+    SubsetRandomSampler,
+    TensorDataset,
+    default_collate,
+)
 
 from pbcore.training import Diverged, certify_model, load_dataset
 from pbcore.training.stages import NoisyModel
@@ -183,6 +189,32 @@ class RunningMean(nn.Linear):
         return super().forward(x - self.mean)
 
 
+class CentresItself(nn.Linear):
+    def __init__(self):
+        super().__init__(2, 2)
+
+    def forward(self, x):
+        self.bias.data.copy_(-x.mean(0))
+        return super().forward(x)
+
+
+def test_a_time_first_sequential_is_certified_as_the_function_that_it_computes():
+    y = torch.randint(2, (300,))
+    x = 3 * torch.randn(300, 8, 2)
+    # The first step alone gives the label away, and the model's mean over time drowns it.
+    x[:, 0] = 2 * y[:, None] - 1
+    time_first, pool = Custom(lambda x: x.transpose(0, 1)), Custom(lambda x: x.mean(0))
+    model = nn.Sequential(time_first, nn.Linear(2, 4), pool, nn.Linear(4, 2))
+    certified = certify_model(model, (x, y), **QUICK)
+    errors = [(certified.sample(seed)(x).argmax(1) != y).float().mean() for seed in range(200)]
+    assert certified.certificate.empirical_risk == pytest.approx(float(sum(errors)) / 200, abs=0.04)
+
+
+def centred_by_batch(examples):
+    x, y = default_collate(examples)
+    return x - x.mean(0), y
+
+
 def test_divergence_gets_a_message(data):
     with pytest.raises(Diverged):
         certify_model(dense(), data, **QUICK | {"learning_rate": 1e5})
@@ -196,7 +228,8 @@ def test_divergence_gets_a_message(data):
         (lambda: Custom(lambda x, f: f(x - x.mean(0)), nn.Linear(2, 2)), "others in its batch"),
         (lambda: Custom(lambda x, f: functional.dropout(f(x)), nn.Linear(2, 2)), "two answers"),
         (lambda: Custom(lambda x, f: (f(x), x), nn.Linear(2, 2)), "must return scores"),
-        (RunningMean, "updates its buffer 'mean'"),
+        (RunningMean, "updates its 'mean'"),
+        (CentresItself, "updates its 'bias'"),
         (lambda: nn.Embedding(3, 2, max_norm=1), "rewrites its weights"),
         (lambda: dense().requires_grad_(False), "no trainable weights"),
         (lambda: nn.LazyLinear(2), "lazy layers"),
@@ -232,6 +265,7 @@ class Augmented(TensorDataset):
         (lambda x, y: (x, ["a"] * 140), "numeric arrays"),
         (lambda x, y: TensorDataset(x), "pairs"),
         (lambda x, y: Augmented(x, y), "random augmentation"),
+        (lambda x, y: DataLoader(TensorDataset(x, y), collate_fn=centred_by_batch), "than alone"),
         (lambda x, y: DataLoader(Stream()), "must have a length"),
         (
             lambda x, y: DataLoader(TensorDataset(x, y), sampler=SubsetRandomSampler(range(70))),

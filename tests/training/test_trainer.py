@@ -206,3 +206,10 @@ def test_new_rows_must_look_like_the_training_rows():
             method(np.ones((4, 3)), Y)
         with pytest.raises(ValueError, match="x must have shape"):
             method(1.0, Y)
+
+
+def test_the_code_of_an_unseen_class_is_never_taken_for_a_class():
+    x, y = np.zeros((3, 1)), [-1, 0, 1]
+    with pytest.raises(ValueError, match=r"both -1 and 0.*Pass classes"):
+        train(x, y, **QUICK)
+    assert train(x, y, classes=y, **QUICK).classes == (-1, 0, 1)
