@@ -27,7 +27,8 @@ if explorer.values["view"] == "row":
     )
 else:
     explorer.show(check.INVITATION, tabs="view")
-    if checked := table_check.table_input():
-        explorer.show_inset(check.summary(checked), "summary")
+    if table := table_check.table_input():
+        name, checked = table
+        explorer.show_inset(check.summary(name, checked), "summary")
         table_check.results(checked)
         explorer.show_inset(check.chart(checked), "chart")

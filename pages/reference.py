@@ -11,4 +11,4 @@ lam = ["lam"] if BOUNDS[explorer.values["bound"]].needs_lam else []
 explorer.show(
     reference.scene(explorer.values), controls=["bound", "n", "kl", "delta", *lam, "risk"]
 )
-handbook()
+handbook(explorer.values)

@@ -47,6 +47,8 @@ class Plane:
             self._basis = np.linalg.svd(rows - self._centre, full_matrices=False)[2][:2]
             titles = ("First principal axis", "Second principal axis")
             self.title = f"A 2-D view of {features:,} features: points projected, net sliced"
+        if len(data.classes) > len(_PALETTE):
+            self.title += f" (colours repeat after {len(_PALETTE)} classes)"
         low, high = np.quantile(self._project(rows), [0.002, 0.998], axis=0)
         room = np.where(high > low, 0.12 * (high - low), 1)
         self.x, self.y = (Axis(titles[i][:40], low[i] - room[i], high[i] + room[i]) for i in (0, 1))

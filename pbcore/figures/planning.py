@@ -24,8 +24,9 @@ def answers(
     found: Mapping[str, float],
 ) -> Figure:
     """The value of `unknown` that each target takes: the bounds' own curves, on their side."""
-    least = 0 if unknown == "risk" else inputs["risk"]
-    x = Axis("Target", 0.9 * least, min(1, least + 3 * max(target - least, 0) or 2 * least or 0.1))
+    # The axis covers the Target slider's useful range, so the marker stays in sight in a drag.
+    least = max(0 if unknown == "risk" else inputs["risk"], 0.001)
+    x = Axis("Target", 0.8 * min(least, target), 1.05, log=True)
     along = grid(unknown, y, 200)
     traces = [parts.line("target", [target] * 2, [y.low, y.high], name="Your target", dash="dot")]
     for bound in bounds:
@@ -34,6 +35,10 @@ def answers(
         if bound.id in found:
             traces.append(parts.bound_point(bound, target, max(found[bound.id], y.low)))
     return parts.figure(f"{y.title} against the target", x, y, traces)
+
+
+def _darker(colour: str) -> str:
+    return "#" + bytes(channel // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
 def _roomiest(region: NDArray[np.bool_]) -> tuple[int, int] | None:
@@ -58,7 +63,12 @@ def tightest_map(
     at = {**inputs, across: grid(across, x, _CELLS), up: grid(up, y, _CELLS)[:, None]}
     values = np.stack([evaluate(bound, at) * np.ones((_CELLS, _CELLS)) for bound in bounds])
     winner = np.where(values.min(axis=0) > 0.9999, len(bounds), values.argmin(axis=0))
-    regions = [(bound.name, bound.colour) for bound in bounds] + [("All vacuous", parts.GREY)]
+    regions: list[tuple[str, str]] = []
+    for bound in bounds:
+        # A grid form has its bound's colour, and a region has no dash to tell them apart.
+        taken = bound.colour in dict(regions).values()
+        regions.append((bound.name, _darker(bound.colour) if taken else bound.colour))
+    regions.append(("All vacuous", parts.GREY))
     xs, ys = x.points(_CELLS), y.points(_CELLS)
     scale = [[(i + j) / len(regions), each[1]] for i, each in enumerate(regions) for j in (0, 1)]
     name = "; ".join(f"{i} = {label}" for i, (label, _) in enumerate(regions))

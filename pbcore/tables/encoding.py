@@ -158,7 +158,7 @@ def _classes(
     labelled = reserved - keys[:reserved].count(None)
     if len(names) > min(MAX_CLASSES, max(10, 0.8 * labelled)):
         raise TableError(
-            f"{column} has {len(names):,} different values in {labelled:,} rows, like a "
+            f"{column} has {len(names):,} different values in {labelled:,} rows sampled, like a "
             f"measurement or an identifier. Choose a column of at most {MAX_CLASSES} classes."
         )
     if len(names) > 1:

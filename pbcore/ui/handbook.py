@@ -6,28 +6,30 @@ import streamlit as st
 
 from pbcore.catalogue import BOUNDS, MAIN, Bound
 from pbcore.ui.scenes.reference import mistakes
-from pbcore.ui.settings.table import COMPARE
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.table import COMPARE, INPUTS
 
 _TEXT = Path(__file__).with_name("reference.md").read_text(encoding="utf-8")
 
 
-def _entry(bound: Bound) -> None:
+def _entry(bound: Bound, values: Values) -> None:
     with st.container(border=True, width=390):
         st.markdown(
             f"**{bound.name}** · `{bound.id}`\n\n"
             rf"$\displaystyle R \le {bound.latex}$"
             f"\n\nNeeds: {bound.conditions}  \nSource: {bound.source}."
         )
-        values = COMPARE.read({"also": "" if bound.id in MAIN else bound.id}).values
+        link = COMPARE.spell({name: values[name] for name in INPUTS})
+        link["also"] = "" if bound.id in MAIN else bound.id
         label = f"Open {bound.name} in Compare →"
-        st.page_link("pages/compare.py", label=label, query_params=COMPARE.spell(values))
+        st.page_link("pages/compare.py", label=label, query_params=link)
 
 
-def handbook() -> None:
+def handbook(values: Values) -> None:
     before, after = _TEXT.split("<!-- bounds -->")
     st.markdown(before, width=820)
     with st.container(horizontal=True):
         for bound in BOUNDS.values():
-            _entry(bound)
+            _entry(bound, values)
     listed = (f"{i}. **{what}** {size}" for i, (what, size) in enumerate(mistakes(), start=1))
     st.markdown("\n".join([after, *listed]), width=820)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pbcore.checking import FIELDS, Checked, check_table, guess_columns, missing_fields
+from pbcore.checking import FIELDS, VERDICTS, Checked, check_table, guess_columns, missing_fields
 from pbcore.tables.reader import TableError
 from pbcore.tables.writer import to_csv, to_latex
 from pbcore.ui import uploads
@@ -47,8 +47,8 @@ def _mapping(upload: uploads.Upload) -> tuple[dict[str, str], dict[str, str]]:
     return columns, constants
 
 
-def table_input() -> Checked | None:
-    """The visitor's table with every row checked, once there is one."""
+def table_input() -> tuple[str, Checked] | None:
+    """The name of the visitor's table, and its rows checked, once there is one."""
     left, right = st.columns(2)
     left.text_area(
         "Paste a table with a header row, then click outside the box",
@@ -59,10 +59,11 @@ def table_input() -> Checked | None:
         persist_state="session",
     )
     with right:
-        uploads.file_picker(_SLOT)
+        uploads.file_picker(_SLOT, on_removal=_paste)
         st.button("Try an example", on_click=_paste, args=(_EXAMPLE,))
     if not (upload := uploads.held(_SLOT)):
         return None
+    messages = st.container()
     columns, constants = _mapping(upload)
     choices = (*columns.items(), None, *constants.items())
     if choices not in upload.derived:
@@ -71,19 +72,24 @@ def table_input() -> Checked | None:
             with uploads.ONE_AT_A_TIME:
                 checked = check_table(upload.table, columns=columns, constants=constants)
         except TableError as error:
-            uploads.problem(str(error))
+            with messages:
+                uploads.problem(str(error))
             return None
         upload.derived[choices] = checked
-    result: Checked = upload.derived[choices]
-    return result
+    return upload.name, upload.derived[choices]
 
 
 def results(checked: Checked) -> None:
     """The first rows on screen, verdicts first, and all of them as downloads."""
     width = len(checked.header)
     recomputed, verdict, span, note = range(width - 4, width)
-    columns = [0, verdict, recomputed, *range(1, min(recomputed, 40)), span, note]
-    uploads.preview(checked.header, checked.rows[:_MOST_SHOWN], columns)
+    columns = [0, verdict, recomputed, note, span, *range(1, min(recomputed, 40))]
+    # The summary explains each verdict, which leaves the note's room to its likely causes.
+    rows = [
+        (*row[:note], row[note].removeprefix(VERDICTS.get(row[verdict], "")).strip())
+        for row in checked.rows[:_MOST_SHOWN]
+    ]
+    uploads.preview(checked.header, rows, columns)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, name, make in (
             # The byte order mark tells Excel that the file is UTF-8.

@@ -10,6 +10,7 @@ from pbcore.ui.runs.shelf import Prepared
 
 _SLOT = "training table"
 _MOST_LISTED = 8
+_LABEL_NAMES = ("label", "class", "target", "outcome")
 
 
 def _account(encoded: Encoded) -> list[str]:
@@ -24,11 +25,16 @@ def _account(encoded: Encoded) -> list[str]:
     ]
     lines = [
         f"{data.reserved:,} rows fix the scaling and encoding, {len(data.y_train):,} train and "
-        f"certify, and {len(data.y_test):,} test. There are {len(data.features):,} features and "
-        f"{len(data.classes)} classes. Always guessing the commonest class errs "
+        f"certify, and {len(data.y_test):,} test. Features: {len(data.features):,}. "
+        f"Classes: {len(data.classes)}. Always guessing the commonest class errs "
         f"{data.guessing_error:.3f}. The certificate assumes independent rows: no repeated "
         "subjects, and no time series. It covers only rows that would not be dropped."
     ]
+    if unseen := int((data.y_train < 0).sum() + (data.y_test < 0).sum()):
+        lines.append(
+            f"Rows of a class that the scaling rows did not show: {unseen:,}. They always count "
+            "as errors. Another seed may catch that class."
+        )
     for listed in (dropped or ["No row was dropped."], ignored):
         more = len(listed) - _MOST_LISTED
         lines += listed[:_MOST_LISTED] + [f"… and {more:,} more like these."] * (more > 0)
@@ -46,6 +52,11 @@ def _prepared(upload: uploads.Upload, label: str, seed: int) -> Prepared:
     return prepared
 
 
+def _likely_label(header: tuple[str, ...]) -> int:
+    named = (at for at, name in enumerate(header) if name.casefold() in _LABEL_NAMES)
+    return next(named, len(header) - 1)
+
+
 def upload_panel(seed: int) -> Prepared | None:
     """The visitor's data, once it is ready to train on."""
     left, right = st.columns([2, 1])
@@ -57,7 +68,7 @@ def upload_panel(seed: int) -> Prepared | None:
     label = right.selectbox(
         "Label column",
         table.header,
-        index=len(table.header) - 1,
+        index=_likely_label(table.header),
         key=f"label {id(upload)}",
         persist_state="session",
     )

@@ -2,7 +2,7 @@
 
 import html
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakSet
@@ -59,13 +59,18 @@ def take(slot: str, name: str, data: bytes | str | None) -> None:
         locker()[slot] = str(error)
 
 
-def file_picker(slot: str) -> None:
+def file_picker(slot: str, on_removal: Callable[[], None] | None = None) -> None:
     """An uploader that fills `slot`. The table outlives the widget, and so a change of page."""
     key = f"{slot} file"
 
     def changed() -> None:
         file = st.session_state[key]
-        take(slot, file.name if file else "", file.getvalue() if file else None)
+        if file:
+            take(slot, file.name, file.getvalue())
+        elif on_removal:
+            on_removal()
+        else:
+            take(slot, "", None)
 
     # The locker gets the raw file too, so as to close it.
     locker()[key] = st.file_uploader(
@@ -74,6 +79,8 @@ def file_picker(slot: str) -> None:
         key=key,
         on_change=changed,
     )
+    if on_removal is None and locker().get(slot) and not locker()[key]:
+        st.button("Remove the table", on_click=take, args=(slot, "", None))
 
 
 def held(slot: str) -> Upload | None:

@@ -106,6 +106,7 @@ def test_tuning_lambda_switches_to_the_grid_and_shows_its_price(visit):
     expect(visitor.page.get_by_text("Best λ in hindsight: not a proven bound")).to_be_visible()
     visitor.press("Tune λ honestly")
     expect(visitor.value("catoni_grid")).to_have_text("0.1498")
+    expect(visitor.page.get_by_role("button", name="Back to one fixed λ")).to_be_focused()
     expect(visitor.page.get_by_text("log K = 2.71 nats")).to_be_visible()
 
 

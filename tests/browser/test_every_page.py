@@ -86,3 +86,5 @@ def test_a_copied_link_hides_controls_and_presents(visit):
     expect(student.page.locator(".pb-present")).to_be_visible()
     expect(student.slider("lam")).to_have_count(0)
     expect(student.slider("kl")).to_be_visible()
+    student.go_to("Learn")
+    expect(student.page.locator(".pb-present")).to_be_visible()

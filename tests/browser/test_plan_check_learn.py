@@ -53,10 +53,11 @@ def test_a_pasted_table_is_mapped_checked_and_downloaded(visit):
 
 
 def test_reference_opens_a_bound_in_compare(visit):
-    visitor = visit("reference")
+    visitor = visit("reference?kl=6")
     expect(visitor.page.locator(".katex-error")).to_have_count(0)
     visitor.page.get_by_role("link", name="Open Tolstikhin-Seldin in Compare").click()
-    expect(visitor.value("tolstikhin_seldin")).to_have_text("0.1736")
+    expect(visitor.value("tolstikhin_seldin")).to_be_visible()
+    assert visitor.link["kl"] == "6"
 
 
 def test_every_link_of_the_lecture_opens(visit, server):

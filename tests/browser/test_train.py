@@ -58,6 +58,13 @@ def test_pause_step_scrub_and_reset(visit):
     assert epoch(visitor) == 0
 
 
+def test_scrubbing_ahead_trains_on_to_that_epoch(visit):
+    visitor = visit("train?epochs=100&seed=7")
+    expect(visitor.sentence).to_contain_text("provisional")
+    visitor.page.get_by_role("slider", name="Epoch", exact=True).press("End")
+    expect(visitor.page.locator(".pb-receipt h2")).to_contain_text("epoch 100:")
+
+
 def test_leaving_the_page_stops_the_work(visit):
     visitor, asked = visit("train?seed=41&epochs=1000"), []
     visitor.page.on(

@@ -13,6 +13,7 @@ from pbcore.catalogue import BOUNDS
 from pbcore.dataset import Dataset
 from pbcore.figures import epochs
 from pbcore.figures.boundary import Plane, boundaries, shading
+from pbcore.recipes import customised
 from pbcore.training import Run, Trainer, load_dataset
 from pbcore.training.run import Progress
 from pbcore.ui.runs.receipt import Receipt, receipt
@@ -112,8 +113,9 @@ class Film:
         n = live[0].n
         risk = np.array([progress.train_gibbs for progress in live])
         kl = np.array([progress.kl + progress.penalty for progress in live])
-        # A recipe that certifies without a λ still gets Catoni's curve, at one fixed from n.
-        lam, delta = self._trainer.lam or 2 * n, self._trainer.delta_bound
+        # A recipe that certifies without a λ still gets Catoni's curve, at the λ it would use.
+        lam = customised(self._values["recipe"], objective="catoni").lam(n)
+        delta = self._trainer.delta_bound
         columns = [
             bound.evaluate(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam).tolist()
             for bound in BOUNDS.values()

@@ -26,6 +26,8 @@ INVITATION = Scene(
 def scene(values: Values) -> Scene:
     text = CHECK.spell(values)
     cells = {name: text[name] for name in _FIELDS} | {"empirical_risk": text["risk"]}
+    if values["draws"] and not values["delta_mc"]:
+        return Scene(sentence="Now give the Monte Carlo δ′ that goes with those draws.")
     result = check_row(cells, exact=not values["rounded"])
     row, value = result.inputs, result.recomputed
     if row is None or value is None or result.low is None or result.high is None:
@@ -62,11 +64,11 @@ def scene(values: Values) -> Scene:
     )
 
 
-def summary(checked: Checked) -> Scene:
+def summary(source: str, checked: Checked) -> Scene:
     counts = (f"{count:,} {name or 'without a claim'}" for name, count in checked.counts.items())
     rows = "row" if len(checked) == 1 else "rows"
     return Scene(
-        sentence=f"{len(checked):,} {rows} checked: {', '.join(counts)}.",
+        sentence=f"{source}, {len(checked):,} {rows} checked: {', '.join(counts)}.",
         remark=" ".join(checked.notes),
         notes=[f"{name}: {VERDICTS[name]}" for name in checked.counts if name],
     )

@@ -50,7 +50,7 @@ PRESETS = (
 def bounds_of(values: Values) -> list[Bound]:
     if values["view"] != "families":
         return phrases.shown_bounds(values)
-    return phrases.shown_bounds({**values, "also": (values["family"],)})
+    return phrases.shown_bounds({**values, "also": (*values["also"], values["family"])})
 
 
 def figures(values: Values) -> dict[str, Figure]:

@@ -36,9 +36,9 @@ def caveat(value: float, guessing: float | None = None) -> str:
     if is_vacuous(value):
         return " A bound of 1 or more is vacuous: no error rate can exceed 1 anyway."
     if guessing is None and value >= 0.5:
-        return " That is no better than guessing: a coin toss errs 0.5 on two classes."
+        return " Such a bound is no better than guessing: a coin toss errs 0.5 on two classes."
     if guessing is not None and value >= guessing:
-        return f" That is no better than guessing the commonest class, which errs {guessing:.2f}."
+        return f" The certificate is no better than guessing one class, which errs {guessing:.2f}."
     return ""
 
 
@@ -65,7 +65,7 @@ def hand_over(here: str, inputs: Values, bound: str = "maurer", claimed: str = "
     printed = {name: exact(given[name]) for name in ("risk", "kl")}
     also = {} if bound in MAIN else {"also": (bound,)}
     # Plan needs a target above the risk: a round one, a tenth of the way from there to 1.
-    target = min(1.0, round(given["risk"] + 0.1 * (1 - given["risk"]) + 0.005, 2))
+    target = min(0.99, round(given["risk"] + 0.1 * (1 - given["risk"]) + 0.005, 2))
     destinations = (
         (COMPARE, given | also),
         (PLAN, given | also | {"target": target}),

@@ -69,6 +69,8 @@ def _solve(values: Values) -> Scene:
             f"To certify a true risk of {exact(target)} or less at {held}, Maurer's bound "
             f"{_CLAUSES[name].format(maurer['value'])}.{phrases.caveat(target)}"
         )
+        if name == "delta" and found["maurer"] < 1e-300:
+            sentence = f"At {held}, Maurer's bound reaches {exact(target)} for any practical δ."
         inputs[name] = float(maurer["value"].replace(",", ""))
     else:
         sentence = maurer["note"]
@@ -79,7 +81,7 @@ def _solve(values: Values) -> Scene:
     )
     y = phrases.input_axis(name, [max(answer, 1e-30) for answer in found.values()])
     if name == "risk":
-        y = replace(y, high=min(1, 3 * target) or 1)
+        y = replace(y, high=min(1, 3 * target))
     return Scene(
         sentence=sentence,
         remark=remark if holdout_code and name == "n" else "",

@@ -28,6 +28,7 @@ def scene(values: Values) -> Scene:
         f"risk at {round_up(value)} or less for these inputs.{phrases.caveat(value)}",
         cards=[Card(bound.name, readout, bound.colour, formula=bound.id)],
         figures={"bound": sweep.overlay(f"{bound.name} against n")},
+        notes=[phrases.SHORTHAND],
         code=phrases.bound_calls([bound], inputs),
     )
 

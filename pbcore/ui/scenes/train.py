@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from pbcore.recipes import RECIPES
 from pbcore.ui.runs.shelf import Prepared
-from pbcore.ui.scene import Scene
+from pbcore.ui.scene import Link, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.train import GENERATED, OVERRIDES, TRAIN, VIEWING
@@ -13,6 +13,10 @@ from pbcore.ui.settings.train import GENERATED, OVERRIDES, TRAIN, VIEWING
 #: These change the posterior alone, which is free where the risk is exact and the prior is not
 #: learned. Otherwise each try spends the Monte Carlo step's share of δ again.
 _FREE = ("kl_weight", "learning_rate", "epochs")
+_TIGHTEST = TRAIN.spell(
+    {setting.name: getattr(RECIPES["bound"], setting.name) for setting in OVERRIDES}
+    | {"recipe": "bound", "frozen": True, "activation": "sine", "objective": "catoni"}
+)
 
 
 def data_arguments(values: Values) -> dict[str, Any]:
@@ -89,8 +93,8 @@ def scene(values: Values) -> Scene:
         "for each example. It assumes independent rows from one distribution, and a prior chosen "
         "without seeing results on them. It does not cover the mean net.",
         "The shading is how often a drawn net answers each class. The live curve skips the Monte "
-        "Carlo step, so it is provisional; its Catoni form takes λ = 2n unless the recipe has its "
-        "own. Pause at any epoch for a real certificate.",
+        "Carlo step, so it is provisional; its Catoni form takes a λ fixed from n alone. "
+        "Pause at any epoch for a real certificate.",
     ]
     if values["data"] == "textbook":
         notes.append(
@@ -99,7 +103,8 @@ def scene(values: Values) -> Scene:
         )
     waiting = values["data"] == "upload"
     return Scene(
-        sentence="Choose a file above to train on." if waiting else "",
+        sentence="Choose a file and its label column above." if waiting else "",
         remark=RECIPES[values["recipe"]].summary,
         notes=notes,
+        links={"Try": [Link(label="The tightest setting with a data-free prior", sets=_TIGHTEST)]},
     )

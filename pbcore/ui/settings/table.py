@@ -137,7 +137,14 @@ PLAN = Page(
         },
     ),
     Choice(name="unknown", label="Solve for", default="n", options=_UNKNOWNS),
-    replace(RISK, name="target", label="Target", help="The bound that you want.", default=0.05),
+    Number(
+        name="target",
+        label="Target",
+        help="The bound that you want.",
+        default=0.05,
+        limits=(1e-12, 0.999999),
+        slider=(0.001, 0.95),
+    ),
     replace(RISK, default=0.02),
     replace(KL, default=100.0),
     replace(N, default=10_000),
@@ -222,7 +229,7 @@ CHECK = Page(
     Flag(
         name="rounded",
         label="Risk and KL are rounded as printed",
-        help="Typing either one turns this on. Values that come by link are exact.",
+        help="Changing either one turns this on. Values that come by link are exact.",
         default=False,
     ),
 )

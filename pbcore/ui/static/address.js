@@ -2,7 +2,8 @@
 import { button, el } from "./dom.js";
 
 const RETRY_MS = 2000;
-let firstPage = true;
+// The settings of the page that was shown last, if there was one.
+let latest = null;
 
 const query = (settings) => new URLSearchParams(settings).toString();
 const same = (a, b) =>
@@ -23,21 +24,21 @@ export class Address {
   constructor(node, { root, page }) {
     Object.assign(this, { node, root, page, settings: {}, pending: null });
     this.path = location.pathname;
-    // The menu opens a page without parameters, which then takes up where it was left.
-    this.resume = !firstPage && !location.search && remembered(page);
-    firstPage = false;
+    // The menu opens a page without parameters. It takes up where it was left, in the same view.
+    if (latest && !location.search) {
+      this.resume = { ...Object.fromEntries(new URLSearchParams(remembered(page) ?? "")), present: latest.present };
+    }
   }
 
   // Whether `answer` is for the latest settings. If so, they become the address.
   accept(answer) {
     if (this.resume) {
-      this.settings = Object.fromEntries(new URLSearchParams(this.resume));
+      this.change(this.resume);
       this.resume = null;
-      this.change({});
     }
     if (this.pending && !same(this.pending, answer.asked) && this.#shows(this.pending)) return false;
     this.pending = null;
-    this.settings = answer.link;
+    latest = this.settings = answer.link;
     this.#write();
     return true;
   }

@@ -37,6 +37,14 @@ class Explorer {
 
   show(answer) {
     if (!this.address.accept(answer)) return;
+    // A button may be gone after it is pressed. Focus then goes to whatever stands in its place.
+    const focusable = () => [...this.root.querySelectorAll("button, a, input, select, summary")];
+    const place = focusable().indexOf(document.activeElement);
+    this.#draw(answer);
+    if (place >= 0 && document.activeElement === document.body) focusable()[place]?.focus({ preventScroll: true });
+  }
+
+  #draw(answer) {
     const { scene, problems } = answer;
     const { part, root } = this;
     root.classList.toggle("pb-present", answer.link.present === "1");
@@ -69,10 +77,8 @@ class Explorer {
   }
 
   #showLinks(rows) {
-    const focused = this.part.links.contains(document.activeElement) && document.activeElement.textContent;
     const row = ([heading, links]) => el("div.pb-row", {}, heading, ...links.map((l) => this.address.control(l)));
     this.part.links.replaceChildren(...Object.entries(rows).filter(([, links]) => links.length).map(row));
-    [...this.part.links.querySelectorAll("button, a")].find((node) => node.textContent === focused)?.focus();
   }
 
   #showExercise(exercise) {
@@ -110,6 +116,8 @@ export function show(parent, answer) {
     const view = answer.kind === "inset" ? new Inset(answer) : new Explorer(answer);
     mounted.set(parent, { page: answer.page, view });
     parent.replaceChildren(view.root);
+    // On a phone Streamlit leaves its menu open over the page that was chosen.
+    document.querySelector('[data-testid="stSidebar"][aria-expanded="true"] [data-testid="stSidebarCollapseButton"] button')?.click();
   }
   mounted.get(parent).view.show(answer);
 }

@@ -25,15 +25,22 @@ export class Player {
     this.buttons = {
       play: button("Play", () => this.#play()),
       pause: button("Pause", () => this.#stop(true)),
-      step: button("Step", () => this.#step()),
+      step: button("Step", () => this.#reach(() => this.epoch + 1)),
       reset: button("Reset", () => this.#reset()),
     };
     this.scrubber = el("input", { type: "range", min: 0, value: 0, "aria-label": "Epoch" });
+    let aim = null;
     this.scrubber.oninput = () => {
+      aim = Number(this.scrubber.value);
       this.#stop(false);
-      this.#seek(Number(this.scrubber.value));
+      this.#seek(aim);
     };
-    this.scrubber.onchange = () => this.#stop(true);
+    // Past the frames at hand the thumb is held back, and then a release fires no change event.
+    this.scrubber.onchange = this.scrubber.onpointerup = this.scrubber.onkeyup = () => {
+      const epoch = aim;
+      aim = null;
+      if (epoch !== null) this.#reach(() => epoch);
+    };
     this.counter = el("span");
     this.status = el("p.pb-warning", { role: "status" });
     this.receipt = new Receipt(address);
@@ -62,7 +69,7 @@ export class Player {
     await reel?.more();
     if (reel !== this.reel) return;
     if (reel?.frames.length) return this.#layOut();
-    this.playing = false;
+    this.#setPlaying(false);
     this.stage.showFigures({});
     this.takeaway.show(run?.code);
     setText(this.status, reel?.failure);
@@ -132,7 +139,7 @@ export class Player {
   }
 
   #seek(epoch) {
-    if (!this.reel?.frames.length) return;
+    if (!this.reel?.frames.length || !this.stage.plots.bound) return;
     if (this.epoch === 0 && epoch > 0) this.receipt.count(this.run);
     this.epoch = Math.min(epoch, this.reel.frames.length - 1);
     this.#withdraw();
@@ -144,6 +151,7 @@ export class Player {
   }
 
   #setPlaying(playing) {
+    cancelAnimationFrame(this.clock);
     this.playing = playing;
     this.buttons.play.setAttribute("aria-pressed", playing);
     // A screen reader should not be read every frame.
@@ -153,6 +161,7 @@ export class Player {
   #play() {
     if (this.playing || !this.reel) return;
     if (this.#atEnd) this.#reset();
+    this.journey = null;
     this.#setPlaying(true);
     let [last, owed] = [performance.now(), 0];
     const tick = (now) => {
@@ -163,7 +172,7 @@ export class Player {
       owed = Math.min(owed + (Math.max(now - last, 0) / 1000) * rate, 1 + rate / 20);
       last = now;
       if (frames.length - this.epoch < READ_AHEAD) this.reel.more();
-      if (owed >= 1 && this.epoch + 1 < frames.length && this.stage.plots.bound) {
+      if (owed >= 1 && this.epoch + 1 < frames.length) {
         this.#seek(this.epoch + Math.floor(owed));
         owed %= 1;
       }
@@ -173,10 +182,14 @@ export class Player {
     this.clock = requestAnimationFrame(tick);
   }
 
-  async #stop(certify) {
-    cancelAnimationFrame(this.clock);
+  #stop(certify) {
+    this.journey = null;
     this.#setPlaying(false);
-    if (!certify || !this.reel?.frames.length || this.certificate) return;
+    if (certify) this.#certify();
+  }
+
+  async #certify() {
+    if (!this.reel?.frames.length || this.certificate) return;
     const turn = ++this.turn;
     const receipt = await this.reel.certificate(this.epoch, () => turn === this.turn);
     if (!receipt || turn !== this.turn) return;
@@ -187,15 +200,22 @@ export class Player {
     this.#layOut();
   }
 
-  // Steps queue up, so that each click counts even while frames are on their way.
-  #step() {
-    this.#stop(false);
+  // Trains on to the epoch that `aim` gives, and certifies it. Calls queue up, so that each Step
+  // counts even while frames are on their way. Any other button calls them off.
+  #reach(aim) {
     const { reel } = this;
-    this.steps = (this.steps ?? Promise.resolve()).then(async () => {
-      while (reel?.wanted() && !reel.complete && reel.frames.length <= this.epoch + 1) await reel.more();
-      if (reel !== this.reel || !reel) return;
-      this.#seek(this.epoch + 1);
-      this.#stop(true);
+    const journey = (this.journey ??= { done: Promise.resolve() });
+    const wanted = () => reel?.wanted() && this.journey === journey;
+    this.#setPlaying(false);
+    journey.done = journey.done.then(async () => {
+      const epoch = aim();
+      while (wanted() && !reel.complete && reel.frames.length <= epoch) {
+        await reel.more();
+        if (wanted()) this.#seek(epoch);
+      }
+      if (!wanted()) return;
+      this.#seek(epoch);
+      this.#certify();
     });
   }
 

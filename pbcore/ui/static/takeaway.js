@@ -2,7 +2,7 @@
 import { button, el, fold, save, setText } from "./dom.js";
 import { styled } from "./plot.js";
 
-const [WIDTH, HEIGHT] = [620, 480];
+const WIDTH = 620;
 const PRINT = { ink: "#31333f", size: 14, family: "Helvetica, Arial, sans-serif" };
 
 // A button that copies `text()`. The clipboard's own interface is missing on plain http.
@@ -24,17 +24,31 @@ export function copyButton(label, text) {
   return node;
 }
 
+// The page's settings in small print, so that a figure says what it was drawn for.
+function footer(width, top) {
+  const settings = [...new URLSearchParams(location.search)].filter(([name, value]) => value && name !== "present");
+  const words = settings.map((pair) => pair.join("=")).join(", ");
+  const lines = words.match(new RegExp(`.{1,${Math.floor(width / 6)}}( |$)`, "g")) ?? [];
+  const style = { x: 12, fill: "#666666", "font-size": 10, "font-family": PRINT.family };
+  const markup = lines.map((line, i) => el("text", { ...style, y: top + 13 * (i + 1) }, line).outerHTML);
+  return { markup: markup.join(""), height: 13 * lines.length + 8 };
+}
+
 async function sheet(figures) {
   const columns = figures.length === 4 ? 2 : Math.min(figures.length, 3);
-  const [width, height] = [WIDTH * columns, HEIGHT * Math.ceil(figures.length / columns)];
-  let body = "";
+  const entries = Math.max(...figures.map(({ data }) => data.filter((trace) => trace.showlegend).length));
+  const tall = 400 + 22 * entries;
+  const [width, bottom] = [WIDTH * columns, tall * Math.ceil(figures.length / columns)];
+  const small = footer(width, bottom);
+  const height = bottom + small.height;
+  let body = small.markup;
   for (const [i, figure] of figures.entries()) {
     const printed = styled(figure, PRINT);
-    printed.layout.legend = { orientation: "h", y: -0.18, yanchor: "top" };
+    printed.layout.legend = { orientation: "h", y: -0.18, yanchor: "top", maxheight: 1 };
     printed.layout.margin = { l: 60, r: 20, t: 50, b: 50 };
-    const url = await Plotly.toImage(printed, { format: "svg", width: WIDTH, height: HEIGHT });
+    const url = await Plotly.toImage(printed, { format: "svg", width: WIDTH, height: tall });
     const svg = decodeURIComponent(url.slice(url.indexOf(",") + 1));
-    body += `<g transform="translate(${WIDTH * (i % columns)},${HEIGHT * Math.floor(i / columns)})">${svg}</g>`;
+    body += `<g transform="translate(${WIDTH * (i % columns)},${tall * Math.floor(i / columns)})">${svg}</g>`;
   }
   const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">`;
   return new Blob([`${open}<rect width="100%" height="100%" fill="white"/>${body}</svg>`], {

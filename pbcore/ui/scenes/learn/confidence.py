@@ -56,7 +56,7 @@ def scene(values: Values) -> Scene:
                 each.name,
                 Readout(
                     value=str(count),
-                    detail=f"failures in {_SAMPLES:,}",
+                    detail=f"of {_SAMPLES:,} failed",
                     badge="not a bound" * (cheat and each is not series[-1]),
                 ),
                 "" if each.colour == INK else each.colour,
