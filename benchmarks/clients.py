@@ -88,7 +88,7 @@ class Client(ExitStack):
 
         first = ask("frames/0")
         epochs, held = first["setup"]["epochs"], len(first["frames"])
-        rate = max(epochs / 10, 21) if paced else float("inf")
+        rate = max(epochs / 10, 21) if paced else 1e6
         start = time.perf_counter()
         # When the last frame held will have been shown. A late answer holds the picture still.
         shown_by = start + held / rate

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pbcore import bounds
 from pbcore.arguments import Value
 
-_NOTHING_MORE = "Nothing beyond the common assumptions."
+_NOTHING_MORE = "Only the common assumptions."
 _FIXED_LAMBDA = "λ is fixed before seeing the data."
 _GRID = "The grid of K values of λ depends on n alone, and each gets δ/K."
 

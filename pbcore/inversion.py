@@ -20,7 +20,7 @@ _MARGIN = 1e-13
 #: Past this value of c/(1−q), e^(−t) is 0 in floating point.
 _SATURATED = 800.0
 #: Elements solved at once, so that the temporaries stay in the processor's cache.
-_BLOCK = 8192
+_BLOCK = 16384
 #: Stands in for 1 − q = 0, to keep the division finite.
 _TINY = 1e-300
 
@@ -66,6 +66,9 @@ def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value,
 
 def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
     """t and u for any q and c. The edges are moved inwards, in ways that can only raise t."""
+    # With no element near an edge, the moves below would change nothing.
+    if q.size and min(q.min(), c.min()) > 1e-15 and c.max() < _SATURATED * rest.min():
+        return _solve(q, rest, c / rest, np)
     rest = np.maximum(rest, _TINY)
     budget = np.minimum(c, _SATURATED) / rest
     budget = np.minimum(np.maximum(budget, 1e-28 * q + _TINY), _SATURATED)

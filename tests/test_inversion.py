@@ -27,8 +27,15 @@ def awkward_points():
     return q, c
 
 
-def test_upper_inverse_is_never_below_the_truth_and_within_1e_12():
-    qs, cs = awkward_points()
+def ordinary_points():
+    """An array with no element near an edge takes a shorter way."""
+    rng = np.random.default_rng(1)
+    return 0.9 * 10 ** rng.uniform(-14, 0, 400), 10 ** rng.uniform(-14, 1.5, 400)
+
+
+@pytest.mark.parametrize("points", [awkward_points, ordinary_points])
+def test_upper_inverse_is_never_below_the_truth_and_within_1e_12(points):
+    qs, cs = points()
     for q, c, in_array in zip(qs.tolist(), cs.tolist(), kl_inverse(qs, cs).tolist(), strict=True):
         for p in (in_array, kl_inverse(q, c)):
             assert q <= p <= 1

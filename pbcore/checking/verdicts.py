@@ -10,7 +10,7 @@ from pbcore.checking.claims import Claims, Mask
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
     {
-        "matches": "The claim follows from these inputs, to its printed digits or within 5e-5.",
+        "matches": "The claim follows from these inputs, to its printed digits or within 0.00005.",
         "inconclusive": "The claim differs, but the rounding of the printed risk and KL could "
         "explain that.",
         "looser": "The claim is looser than these inputs give, so they support it.",

@@ -35,12 +35,13 @@ class Axis:
 
     def layout(self) -> dict[str, Any]:
         ends = [math.log10(end) if self.log else end for end in (self.low, self.high)]
+        short = self.log and ends[1] - ends[0] < 2.5
         return {
             "title": {"text": self.title, "standoff": 4},
             "type": "log" if self.log else "linear",
             "range": ends,
-            "exponentformat": "power",
-            "minorloglabels": "none" if ends[1] - ends[0] > 2 else "complete",
+            "exponentformat": "none" if short else "power",
+            "minorloglabels": "complete" if short else "none",
             "tickangle": 0,
             "zeroline": False,
             "automargin": True,

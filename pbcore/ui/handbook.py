@@ -17,7 +17,7 @@ def _entry(bound: Bound, values: Values) -> None:
         st.markdown(
             f"**{bound.name}** · `{bound.id}`\n\n"
             rf"$\displaystyle R \le {bound.latex}$"
-            f"\n\nNeeds: {bound.conditions}  \nSource: {bound.source}."
+            f"\n\nConditions: {bound.conditions}  \nSource: {bound.source}."
         )
         link = COMPARE.spell({name: values[name] for name in INPUTS})
         link["also"] = "" if bound.id in MAIN else bound.id

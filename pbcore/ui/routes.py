@@ -21,6 +21,7 @@ from pbcore.ui.runs.studio import Full, Studio
 from pbcore.ui.scene import encoded
 from pbcore.ui.scenes.pages import SCENES
 from pbcore.ui.scenes.train import with_upload
+from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.table import COMPARE
 from pbcore.ui.settings.train import TRAIN
 
@@ -64,8 +65,8 @@ async def _scene(request: Request) -> Response:
         return _json(encoded(await run_in_threadpool(scene, values)))
 
 
-async def _film(request: Request) -> "Film":
-    """The run that a request names, advanced toward the request's epoch."""
+async def _film(request: Request) -> tuple["Film", Values]:
+    """The run that a request names, advanced toward the request's epoch, and its settings."""
     query = dict(request.query_params)
     token = query.pop("token", "")
     values = TRAIN.read_strictly(query)
@@ -76,11 +77,11 @@ async def _film(request: Request) -> "Film":
             raise ValueError("The server no longer holds your file. Upload it again.")
         upload = partial(shelf.dataset, token)
         values = {**with_upload(values, prepared)}
-    return await _studio.film(key, values, upload, request.path_params["epoch"] + 1)
+    return await _studio.film(key, values, upload, request.path_params["epoch"] + 1), values
 
 
 async def _frames(request: Request) -> Response:
-    film, start = await _film(request), request.path_params["epoch"]
+    (film, _), start = await _film(request), request.path_params["epoch"]
     failure, frames = film.failure, film.frames[start : start + _FRAMES_AT_ONCE]
     last = start + len(frames) >= len(film.frames)
     return _json(
@@ -90,10 +91,9 @@ async def _frames(request: Request) -> Response:
 
 
 async def _certificate(request: Request) -> Response:
-    film, epoch = await _film(request), request.path_params["epoch"]
+    (film, values), epoch = await _film(request), request.path_params["epoch"]
     if epoch < len(film.frames):
-        private = "token" in request.query_params
-        return _json(encoded(await _studio.work(partial(film.receipt, epoch), private=private)))
+        return _json(encoded(await _studio.work(partial(film.receipt, epoch), values)))
     if film.finished:
         raise ValueError(f"This run has no epoch {epoch}.")
     return _json(encoded({"wait": "Certifying…"}))

@@ -3,6 +3,7 @@
 Every string here reaches the page as text, never as markup.
 """
 
+import base64
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -61,14 +62,14 @@ class Scene:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        finite = np.isfinite(value)
-        return value.tolist() if finite.all() else np.where(finite, value, np.array(None)).tolist()
-    if isinstance(value, np.generic):
-        return value.item()
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        # Plotly's own form for arrays: exact, with room for NaN, and far quicker than decimals.
+        return {"dtype": "f8", "bdata": base64.b64encode(value.astype("<f8").tobytes()).decode()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
     return vars(value)
 
 
 def encoded(payload: object) -> bytes:
-    """JSON for scenes, figures and arrays. What is not finite in an array becomes a gap."""
+    """JSON for scenes, figures and arrays."""
     return json.dumps(payload, default=_plain, separators=(",", ":"), allow_nan=False).encode()

@@ -45,6 +45,14 @@ def test_a_swipe_over_a_chart_scrolls_the_page(visit):
     page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 40")
 
 
+def test_the_phone_menu_closes_on_the_page_that_was_chosen(visit):
+    page = visit(width=390, height=844).page
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Learn").click()
+    expect(page.locator(".pb[data-page=learn]")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
 def test_settings_survive_other_pages_back_a_reload_and_a_new_browser(visit):
     visitor = visit()
     wanted = {"risk": "0.03", "kl": "12.5", "n": "777", "delta": "0.001", "lam": "42"}

@@ -83,9 +83,9 @@ class Studio:
     def __init__(self, seats: int = SEATS) -> None:
         self._seats = Seats(seats)
         self._slots: OrderedDict[Hashable, _Slot] = OrderedDict()
-        # One worker is faster than several, which fight over the interpreter. Uploads can be
-        # large, so they have their own and never hold up a class.
-        self._workers = [ThreadPoolExecutor(1, f"pbcore-{kind}") for kind in ("shared", "uploads")]
+        # One worker is faster than several, which fight over the interpreter. Large runs
+        # take seconds to certify, so they have their own and never hold up a class.
+        self._workers = [ThreadPoolExecutor(1, f"pbcore-{kind}") for kind in ("small", "large")]
 
     async def film(
         self,
@@ -118,13 +118,15 @@ class Studio:
             self._seats.take(key)
             self._seats.hold(key)
             try:
-                return await self.work(turn, private=upload is not None)
+                return await self.work(turn, values)
             finally:
                 self._seats.leave(key, for_good=slot.film is None or slot.film.finished)
                 self.tidy()
 
-    async def work(self, job: Callable[[], T], *, private: bool) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._workers[private], job)
+    async def work(self, job: Callable[[], T], values: Values) -> T:
+        """Do `job` for the run that `values` describe, off the event loop."""
+        large = values["data"] == "upload" or values["width"] > 128 or values["n"] > 2000
+        return await asyncio.get_running_loop().run_in_executor(self._workers[large], job)
 
     def tidy(self) -> None:
         """Forget the runs of departed uploads, and the least recent past the limits.

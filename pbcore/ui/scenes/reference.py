@@ -22,7 +22,9 @@ def scene(values: Values) -> Scene:
     bounds = list(dict.fromkeys([bound, BOUNDS["maurer"]]))
     value = evaluate(bound, inputs)
     sweep = Sweep(bounds, inputs, "n", phrases.input_axis("n", [inputs["n"]]), risk_axis(value))
-    readout = Readout(value=round_up(value), detail=f"{bound.source}. Needs: {bound.conditions}")
+    readout = Readout(
+        value=round_up(value), detail=f"{bound.source}. Conditions: {bound.conditions}"
+    )
     return Scene(
         sentence=f"With {confidence(inputs['delta'])} confidence, {bound.name} puts the true Gibbs "
         f"risk at {round_up(value)} or less for these inputs.{phrases.caveat(value)}",

@@ -44,9 +44,9 @@ export function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function uint16s(base64) {
+export function decoded(base64, Type = Uint16Array) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Uint16Array(bytes.buffer);
+  return new Type(bytes.buffer);
 }

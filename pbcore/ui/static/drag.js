@@ -1,6 +1,6 @@
 // Redrawing while a slider is held. On Compare, Python sends all frames of the slider at once.
 // Other pages are asked for a scene at a time. Either way the release brings the exact scene.
-import { uint16s } from "./dom.js";
+import { decoded } from "./dom.js";
 
 const unpack = (step) => (step ? 2 ** (step / 512 - 64) : 0);
 
@@ -29,7 +29,7 @@ export class Drag {
     fetched(url).then((frames) => {
       if (this.film !== film) return;
       if (!frames) return (this.film = null);
-      film.frames = { ...frames, tables: frames.tables.map(uint16s) };
+      film.frames = { ...frames, tables: frames.tables.map((table) => decoded(table)) };
       if (this.at) this.#showFrame();
     });
   }

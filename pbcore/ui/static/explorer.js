@@ -117,7 +117,7 @@ export function show(parent, answer) {
     mounted.set(parent, { page: answer.page, view });
     parent.replaceChildren(view.root);
     // On a phone Streamlit leaves its menu open over the page that was chosen.
-    document.querySelector('[data-testid="stSidebar"][aria-expanded="true"] [data-testid="stSidebarCollapseButton"] button')?.click();
+    document.querySelector('[data-testid="stSidebarCollapseButton"] button[aria-expanded="true"]')?.click();
   }
   mounted.get(parent).view.show(answer);
 }

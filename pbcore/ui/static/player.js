@@ -1,5 +1,5 @@
 // Playing a run: the transport buttons, the clock, and each frame put into the figures.
-import { button, el, setText, uint16s } from "./dom.js";
+import { button, decoded, el, setText } from "./dom.js";
 import { Receipt } from "./receipt.js";
 import { Reel } from "./reel.js";
 
@@ -9,7 +9,7 @@ const READ_AHEAD = 20;
 
 // Segments packed as 16-bit shares of each axis, as one line with gaps.
 function path(packed, { xaxis, yaxis }) {
-  const ends = uint16s(packed);
+  const ends = decoded(packed);
   const along = ({ range: [low, high] }, offset) => {
     const values = [];
     const at = (i) => low + (ends[i + offset] / 65535) * (high - low);

@@ -1,5 +1,5 @@
 // Drawing Python's figures with plotly.js, in the page's theme.
-import { el } from "./dom.js";
+import { decoded, el } from "./dom.js";
 
 const INK = "#31333f";
 const SVG = "http://www.w3.org/2000/svg";
@@ -72,6 +72,9 @@ export class Plot {
   draw(figure, hold = false) {
     if (hold && this.figure) {
       for (const axis of ["xaxis", "yaxis"]) figure.layout[axis] = this.figure.layout[axis];
+    }
+    for (const trace of figure.data) {
+      for (const axis of "xy") if (trace[axis].bdata !== undefined) trace[axis] = [...decoded(trace[axis].bdata, Float64Array)];
     }
     this.figure = figure;
     const { title, xaxis, yaxis } = figure.layout;

@@ -19,8 +19,10 @@ export class Reel {
     return (this.request ??= this.#fetchFrames().finally(() => (this.request = null)));
   }
 
+  // One at a time, so that a visitor who scrubs on does not leave the server a pile of them.
   certificate(epoch, stillWanted) {
-    return this.#ask(`certificate/${epoch}`, () => this.wanted() && stillWanted());
+    const ask = () => this.#ask(`certificate/${epoch}`, () => this.wanted() && stillWanted());
+    return (this.certifying = this.certifying?.then(ask) ?? ask());
   }
 
   async #fetchFrames() {
