@@ -8,8 +8,10 @@ PAGES = ("compare", "train", "plan", "check", "learn", "reference")
 
 
 def main() -> None:
-    pages = [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in PAGES]
-    page = st.navigation(pages, position="top")
+    # Making them anew would take a tenth of every slider change.
+    if "pages" not in st.session_state:
+        st.session_state.pages = [st.Page(f"pages/{name}.py", title=name.title()) for name in PAGES]
+    page = st.navigation(st.session_state.pages, position="top")
     st.set_page_config(page_title=f"{page.title} · pbcore", layout="wide")
     page.run()
 

@@ -26,13 +26,15 @@ def cpu_for_a_change():
         slider = next(each.slider.id for each in theirs.run() if each.HasField("slider"))
         jobs = [
             (app, lambda: ours.change_slider(rng), 60),
+            (app, lambda: ours.run(query=f"kl={rng.uniform(0, 100)}"), 60),
             (plain, lambda: theirs.run(slider=(slider, rng.uniform(0, 100))), 8),
         ]
-        rounds = [[cpu_ms(*job) for job in jobs] for _ in range(6)][1:]
-    mine, yardstick = map(statistics.median, zip(*rounds, strict=True))
+        rounds = [[cpu_ms(*job) for job in jobs] for _ in range(10)][1:]
+    whole, release, yardstick = map(statistics.median, zip(*rounds, strict=True))
     print(
-        f"Server CPU for a slider change, drag frames included: {mine:.1f} ms against "
-        f"{yardstick:.0f} ms, {mine / yardstick:.3f} (target 0.1)"
+        f"Server CPU for a slider change, drag frames included: {whole:.1f} ms against "
+        f"{yardstick:.0f} ms, {whole / yardstick:.3f} (target 0.1); the release alone "
+        f"{release:.1f} ms, {release / yardstick:.3f}"
     )
 
 

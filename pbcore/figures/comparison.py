@@ -18,7 +18,7 @@ from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact
 
-_POINTS = 80
+_POINTS = 64
 
 
 def evaluate(bound: Bound, inputs: Mapping[str, Value]) -> Value:

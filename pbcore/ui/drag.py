@@ -1,6 +1,5 @@
 """Every frame of one slider's drag on Compare, so that the drag itself needs no server."""
 
-import base64
 from typing import Any
 
 import numpy as np
@@ -13,19 +12,22 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.table import INPUTS
 
 
-def _packed(rows: Array) -> str:
+def _packed(rows: Array) -> bytes:
     """16-bit logarithms, good to a fifth of a pixel. `unpack` in drag.js is the inverse."""
     steps = (np.log2(np.clip(rows, 2.0**-64, 2.0**63).astype(np.float32)) + 64) * 512 + 0.5
-    return base64.b64encode(steps.astype("<u2").tobytes()).decode()
+    return bytes(steps.astype("<u2"))
 
 
 def frames(values: Values, slider: str) -> bytes:
-    """Texts and moving curves for each stop of `slider`, with the other settings held."""
+    """Texts and moving curves for each stop of `slider`, with the other settings held.
+
+    That is one line of JSON, then the tables of coordinates whose sizes it lists.
+    """
     if slider not in INPUTS:
         raise ValueError(f"slider must be one of {', '.join(INPUTS)}, got {slider!r}.")
     stops = np.array(INPUTS[slider].stops, dtype=float)
     moving = {**values, slider: stops[:, None]}
-    tables: dict[int, str] = {}
+    tables: dict[int, bytes] = {}
     moves: list[dict[str, Any]] = []
     figures = compare.figures(moving)
     for name, figure in figures.items():
@@ -40,4 +42,6 @@ def frames(values: Values, slider: str) -> bytes:
                         {"figure": name, "uid": trace["uid"], "axis": axis, "table": table}
                     )
     words = texts(compare.bounds_of(values), moving)._asdict()
-    return encoded(words | {"stops": len(stops), "tables": list(tables.values()), "moves": moves})
+    sizes = [len(table) for table in tables.values()]
+    head = encoded(words | {"stops": len(stops), "sizes": sizes, "moves": moves})
+    return b"".join([head, b"\n", *tables.values()])

@@ -1,6 +1,7 @@
 """The HTTP routes that the page's own scripts call. They are not a public interface."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -35,10 +36,10 @@ _studio = Studio()
 _drawing = asyncio.Semaphore(2)
 
 
-def _json(body: bytes, status: int = 200) -> Response:
+def _answer(body: bytes, status: int = 200, kind: str = "application/json") -> Response:
     # Naming an encoding keeps Streamlit from compressing, which would cost more than the answer.
     headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
-    return Response(body, status, headers, "application/json")
+    return Response(body, status, headers, kind)
 
 
 async def _static(request: Request) -> Response:
@@ -53,7 +54,8 @@ async def _static(request: Request) -> Response:
 async def _drag(request: Request) -> Response:
     values = COMPARE.read_strictly(request.query_params)
     async with _drawing:
-        return _json(await run_in_threadpool(drag.frames, values, request.path_params["slider"]))
+        frames = await run_in_threadpool(drag.frames, values, request.path_params["slider"])
+    return _answer(frames, kind="application/octet-stream")
 
 
 async def _scene(request: Request) -> Response:
@@ -62,7 +64,7 @@ async def _scene(request: Request) -> Response:
     page, scene = SCENES[request.path_params["page"]]
     values = page.read_strictly(request.query_params)
     async with _drawing:
-        return _json(encoded(await run_in_threadpool(scene, values)))
+        return _answer(encoded(await run_in_threadpool(scene, values)))
 
 
 async def _film(request: Request) -> tuple["Film", Values]:
@@ -84,7 +86,7 @@ async def _frames(request: Request) -> Response:
     (film, _), start = await _film(request), request.path_params["epoch"]
     failure, frames = film.failure, film.frames[start : start + _FRAMES_AT_ONCE]
     last = start + len(frames) >= len(film.frames)
-    return _json(
+    return _answer(
         b'{"setup":%b,"failure":%b,"frames":[%b]}'
         % (b"null" if start else film.setup, encoded(failure * last), b",".join(frames))
     )
@@ -93,10 +95,10 @@ async def _frames(request: Request) -> Response:
 async def _certificate(request: Request) -> Response:
     (film, values), epoch = await _film(request), request.path_params["epoch"]
     if epoch < len(film.frames):
-        return _json(encoded(await _studio.work(partial(film.receipt, epoch), values)))
+        return _answer(encoded(await _studio.work(partial(film.receipt, epoch), values)))
     if film.finished:
         raise ValueError(f"This run has no epoch {epoch}.")
-    return _json(encoded({"wait": "Certifying…"}))
+    return _answer(encoded({"wait": "Certifying…"}))
 
 
 def _explaining(
@@ -106,9 +108,9 @@ def _explaining(
         try:
             return await handler(request)
         except Full as full:
-            return _json(encoded({"wait": str(full), "full": True}))
+            return _answer(encoded({"wait": str(full), "full": True}))
         except ValueError as error:
-            return _json(encoded({"error": str(error)}), 400)
+            return _answer(encoded({"error": str(error)}), 400)
 
     return explained
 
@@ -138,6 +140,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     assets.compressed("plotly.min.js")
+    # What is loaded by now stays for good, so no collection need walk it.
+    gc.freeze()
     tidying = asyncio.create_task(_tidy())
     yield
     tidying.cancel()

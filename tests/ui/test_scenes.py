@@ -1,4 +1,3 @@
-import base64
 import json
 import random
 
@@ -70,17 +69,23 @@ def test_the_snippet_runs_and_draws_the_page_s_figures(name, view, monkeypatch, 
         assert (printed if printed.isdigit() else round_up(float(printed))) in words
 
 
+def dragged(values, slider):
+    head, _, body = drag.frames(values, slider).partition(b"\n")
+    film = json.loads(head)
+    return film | {"tables": np.split(np.frombuffer(body, "<u2"), np.cumsum(film["sizes"]) // 2)}
+
+
 @pytest.mark.parametrize("slider", INPUTS)
 @pytest.mark.parametrize("view", ["panels", "sweeps", "families"])
 def test_a_frame_of_a_drag_is_the_scene_at_that_stop(slider, view):
     values = COMPARE.read_strictly({"view": view, "also": "catoni_grid catoni_linear maurer_exact"})
-    film, stop = json.loads(drag.frames(values, slider)), 77
+    film, stop = dragged(values, slider), 77
     scene = compare.scene(values | {slider: INPUTS[slider].stops[stop]})
     words = Texts(film["sentence"], film["cards"]).at(stop)
     assert words == (scene.sentence, [card.readout for card in scene.cards])
     shown = compare.scene(values).figures
     for move in film["moves"]:
-        steps = np.frombuffer(base64.b64decode(film["tables"][move["table"]]), "<u2")
+        steps = film["tables"][move["table"]]
         (trace,) = (t for t in shown[move["figure"]]["data"] if t["uid"] == move["uid"])
         trace[move["axis"]] = 2 ** (steps.reshape(film["stops"], -1)[stop] / 512 - 64)
     for name, figure in scene.figures.items():
@@ -92,7 +97,7 @@ def test_a_frame_of_a_drag_is_the_scene_at_that_stop(slider, view):
 def test_any_accepted_link_gives_a_drag():
     rng = random.Random(1)
     for slider in [*INPUTS] * 4:
-        film = json.loads(drag.frames(wild_values(COMPARE, {}, rng), slider))
+        film = dragged(wild_values(COMPARE, {}, rng), slider)
         assert film["stops"] == len(INPUTS[slider].stops)
 
 

@@ -1,13 +1,19 @@
 // Redrawing while a slider is held. On Compare, Python sends all frames of the slider at once.
 // Other pages are asked for a scene at a time. Either way the release brings the exact scene.
-import { decoded } from "./dom.js";
 
 const unpack = (step) => (step ? 2 ** (step / 512 - 64) : 0);
 
-async function fetched(url) {
+async function readFrames(response) {
+  const body = await response.arrayBuffer();
+  let at = new Uint8Array(body).indexOf(10) + 1;
+  const head = JSON.parse(new TextDecoder().decode(body.slice(0, at)));
+  return { ...head, tables: head.sizes.map((size) => new Uint16Array(body.slice(at, (at += size)))) };
+}
+
+async function fetched(url, read = (response) => response.json()) {
   try {
     const response = await fetch(url);
-    return response.ok ? await response.json() : null;
+    return response.ok ? await read(response) : null;
   } catch {
     return null;
   }
@@ -26,10 +32,10 @@ export class Drag {
     const url = `${this.address.root}api/drag/${slider}?${settings}`;
     if (this.film?.url === url) return;
     const film = (this.film = { url });
-    fetched(url).then((frames) => {
+    fetched(url, readFrames).then((frames) => {
       if (this.film !== film) return;
       if (!frames) return (this.film = null);
-      film.frames = { ...frames, tables: frames.tables.map((table) => decoded(table)) };
+      film.frames = frames;
       if (this.at) this.#showFrame();
     });
   }
