@@ -121,6 +121,14 @@ def checked(**arguments: ArrayLike) -> list[Array]:
     return arrays
 
 
+def one_number(name: str, value: float, domain: Domain) -> float:
+    """`value` as a float inside `domain`, for the functions that do not broadcast."""
+    array = domain.check(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, got {value!r}. Make one call for each.")
+    return float(array)
+
+
 def distribution(name: str, weights: ArrayLike) -> Array:
     """`weights` as a vector of probabilities that add up to 1."""
     values = RATE.check(name, weights)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from pbcore.arguments import DOMAINS, MAX_COUNT, RATE, Domain
-from pbcore.catalogue import BOUNDS
+from pbcore.catalogue import BOUNDS, find_bound
 from pbcore.monte_carlo import monte_carlo_upper
 from pbcore.rounding import round_up
 from pbcore.version import __version__
@@ -230,14 +230,12 @@ def _parse(text: str | bytes) -> dict[str, Any]:
 
 
 def _check_types(content: dict[str, Any]) -> None:
-    bound = content["bound"]
-    if not isinstance(bound, str) or bound not in BOUNDS:
-        raise ValueError(f"bound must be one of {', '.join(BOUNDS)}, got {bound!r}.")
+    bound = find_bound(content["bound"])
     numbers = dict(_NUMBERS)
-    if BOUNDS[bound].needs_lam:
+    if bound.needs_lam:
         numbers["lam"] = DOMAINS["lam"]
     elif content["lam"] is not None:
-        raise ValueError(f"lam must be null, since {bound} has no λ, got {content['lam']!r}.")
+        raise ValueError(f"lam must be null, since {bound.id} has no λ, got {content['lam']!r}.")
     for name, domain in numbers.items():
         if type(content[name]) not in ((int,) if domain.whole else (int, float)):
             raise domain.error(name, content[name])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
-from pbcore.arguments import Domain
+from pbcore.arguments import Domain, one_number
 
 OBJECTIVES: Mapping[str, str] = MappingProxyType(
     {
@@ -153,14 +153,6 @@ def _choice(name: str, value: object, choices: Mapping[str, object]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} is unknown: got {value!r}. Pass one of {', '.join(choices)}.")
     return value
-
-
-def one_number(name: str, value: float, domain: Domain) -> float:
-    """`value` as a float inside `domain`. Unlike a bound, a run does not broadcast."""
-    checked = domain.check(name, value)
-    if checked.ndim:
-        raise ValueError(f"{name} must be one number, got {value!r}. Make one run for each.")
-    return float(checked)
 
 
 def customised(

@@ -51,6 +51,14 @@ def round_up_each(values: ArrayLike) -> list[str]:
     return texts
 
 
+#: Anything above this is printed as 1 or more, and so is vacuous.
+LAST_USEFUL = 0.9999
+
+
+def is_vacuous(value: float) -> bool:
+    return value > LAST_USEFUL
+
+
 def round_down(value: float) -> str:
     """Like `round_up`, but never above `value`."""
     return _rounded(value, ROUND_FLOOR)

@@ -3,7 +3,7 @@
 import math
 import sys
 
-from pbcore.arguments import DOMAINS, Domain
+from pbcore.arguments import DOMAINS, Domain, one_number
 from pbcore.rounding import exact
 
 _DOMAINS = DOMAINS | {
@@ -25,10 +25,7 @@ class OutOfReach(ValueError):
 
 def single(name: str, value: float) -> float:
     """`value` as one float inside the domain of its name."""
-    array = _DOMAINS[name].check(name, value)
-    if array.ndim:
-        raise ValueError(f"{name} must be one number, got {value!r}. Plan each case on its own.")
-    return float(array)
+    return one_number(name, value, _DOMAINS[name])
 
 
 def require_room(*, empirical_risk: float, target: float) -> None:

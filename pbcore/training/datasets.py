@@ -7,9 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pbcore.arguments import Array, Domain
+from pbcore.arguments import Array, Domain, one_number
 from pbcore.dataset import Dataset
-from pbcore.recipes import one_number
 from pbcore.training.streams import Stream, checked_seed, numpy_stream
 
 Labels: TypeAlias = NDArray[np.int64]

@@ -6,8 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pbcore.arguments import Domain
-from pbcore.recipes import one_number
+from pbcore.arguments import Domain, one_number
 from pbcore.training.streams import noise_like
 
 _SIZE = Domain(1, 2**31, "be a whole number, 1 or more", "It counts units.", whole=True)

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pbcore.arguments import DOMAINS, Domain
+from pbcore.arguments import DOMAINS, Domain, one_number
 from pbcore.certificate import Certificate, issue, share_delta
-from pbcore.recipes import RANGES, one_number
+from pbcore.recipes import RANGES
 from pbcore.training.examples import Data, Examples, examples_of
 from pbcore.training.layers import standard_kl
 from pbcore.training.network import class_scores

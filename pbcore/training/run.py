@@ -9,11 +9,10 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
-from pbcore.arguments import Domain
+from pbcore.arguments import Domain, one_number
 from pbcore.baselines import clopper_pearson
 from pbcore.catalogue import BOUNDS
 from pbcore.certificate import Certificate, Scalar, issue
-from pbcore.recipes import one_number
 from pbcore.training import risks
 from pbcore.training.drawing import class_probabilities
 from pbcore.training.network import Network, class_scores

@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 import torch
 
+from pbcore.arguments import one_number
 from pbcore.certificate import SEED
-from pbcore.recipes import one_number
 
 
 class Stream(IntEnum):

@@ -8,8 +8,8 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
-from pbcore.arguments import DOMAINS
-from pbcore.recipes import customised, one_number
+from pbcore.arguments import DOMAINS, one_number
+from pbcore.recipes import customised
 from pbcore.training.network import perturbed
 from pbcore.training.optimisers import SGD, Adam, require_finite, schedule
 from pbcore.training.phases import Phase, Setup, closing_phase, opening_phase

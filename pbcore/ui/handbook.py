@@ -7,7 +7,7 @@ import streamlit as st
 from pbcore.catalogue import BOUNDS, MAIN, Bound
 from pbcore.ui.scenes.reference import mistakes
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.settings.table import COMPARE, INPUTS
+from pbcore.ui.settings.table import COMPARE, inputs_of
 
 _TEXT = Path(__file__).with_name("reference.md").read_text(encoding="utf-8")
 
@@ -19,7 +19,7 @@ def _entry(bound: Bound, values: Values) -> None:
             rf"$\displaystyle R \le {bound.latex}$"
             f"\n\nConditions: {bound.conditions}  \nSource: {bound.source}."
         )
-        link = COMPARE.spell({name: values[name] for name in INPUTS})
+        link = COMPARE.spell(inputs_of(values))
         link["also"] = "" if bound.id in MAIN else bound.id
         label = f"Open {bound.name} in Compare →"
         st.page_link("pages/compare.py", label=label, query_params=link)

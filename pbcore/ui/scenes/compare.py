@@ -13,7 +13,7 @@ from pbcore.ui.scene import Card, Link, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.scenes.compare_texts import texts
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.settings.table import COMPARE, INPUTS, SYMBOLS
+from pbcore.ui.settings.table import COMPARE, INPUTS, SYMBOLS, inputs_of
 
 
 class Preset(NamedTuple):
@@ -56,7 +56,7 @@ def bounds_of(values: Values) -> list[Bound]:
 def figures(values: Values) -> dict[str, Figure]:
     """The view's figures. One input may be a column of values, as for `Sweep`."""
     bounds = bounds_of(values)
-    inputs = {name: values[name] for name in INPUTS}
+    inputs = inputs_of(values)
     pinned = dict(zip(INPUTS, values["pin"], strict=False))
     now = [np.max(evaluate(bound, at)) for bound in bounds for at in (inputs, pinned) if at]
     room = 1.5 if values["zoom"] else 2.5 if values["view"] == "sweeps" else None
@@ -93,7 +93,7 @@ def _card_links(bound: Bound, values: Values) -> list[Link]:
 
 def scene(values: Values) -> Scene:
     bounds = bounds_of(values)
-    inputs = {name: values[name] for name in INPUTS}
+    inputs = inputs_of(values)
     sentence, readouts = texts(bounds, values).at(0)
     drawn = figures(values)
     notices = [f"{preset.name}: {preset.notice}" for preset in PRESETS if preset.inputs == inputs]

@@ -9,7 +9,7 @@ from pbcore.arguments import Array, Value
 from pbcore.bounds import catoni_best_lambda, catoni_envelope, grid_size
 from pbcore.catalogue import BOUNDS, Bound
 from pbcore.figures.comparison import arguments, evaluate
-from pbcore.rounding import confidence, exact, round_up_each
+from pbcore.rounding import confidence, exact, is_vacuous, round_up_each
 from pbcore.ui.scene import Readout
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
@@ -80,7 +80,7 @@ def _note(bound: Bound, values: Values, result: Array) -> Text:
 
 
 def _caveat(maurer: float, loosest: float) -> str:
-    others = phrases.is_vacuous(loosest) and not phrases.is_vacuous(maurer)
+    others = is_vacuous(loosest) and not is_vacuous(maurer)
     return (
         phrases.caveat(maurer) + " A bound of 1 or more is vacuous: it rules nothing out." * others
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pbcore.catalogue import BOUNDS, MAIN, Bound
 from pbcore.figures.comparison import arguments
 from pbcore.figures.parts import Axis
-from pbcore.rounding import exact
+from pbcore.rounding import exact, is_vacuous
 from pbcore.ui.scene import Link
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.table import CHECK, COMPARE, INPUTS, PLAN
@@ -20,11 +20,6 @@ TIGHTEST = (
     "“Tightest” is a comparison: each bound holds at 1 − δ if it was chosen beforehand, and taking "
     "the least of Catoni and another needs δ shared out."
 )
-
-
-def is_vacuous(value: float) -> bool:
-    """Whether the bound, as printed, is 1 or more."""
-    return value > 0.9999
 
 
 def badge(value: float, least: float) -> str:

@@ -14,7 +14,7 @@ from pbcore.rounding import confidence, exact, round_up
 from pbcore.ui.scene import Card, Link, Readout, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.settings.table import INPUTS, PLAN, SYMBOLS
+from pbcore.ui.settings.table import PLAN, SYMBOLS, inputs_of
 
 _CLAUSES = {
     "n": "needs {} samples",
@@ -23,10 +23,6 @@ _CLAUSES = {
     "delta": "needs δ of at least {}",
 }
 _BITS = {"bits": 1, "kB": 8000}
-
-
-def _inputs(values: Values) -> dict[str, float]:
-    return {name: values[name] for name in INPUTS}
 
 
 def _count_card(title: str, detail: str, count: Callable[[], int]) -> Card:
@@ -44,7 +40,7 @@ def _holdout(values: Values) -> tuple[Card, str]:
 
 
 def _solve(values: Values) -> Scene:
-    name, target, inputs = values["unknown"], values["target"], _inputs(values)
+    name, target, inputs = values["unknown"], values["target"], inputs_of(values)
     unknown, bounds = UNKNOWNS[name], phrases.shown_bounds(values)
     known = arguments(inputs) | {"target": target}
     del known[unknown.argument]
@@ -125,7 +121,7 @@ def _at(values: Values, inputs: dict[str, float]) -> Scene:
 
 
 def _map(values: Values) -> Scene:
-    inputs, across, up = _inputs(values), values["x"], values["y"]
+    inputs, across, up = inputs_of(values), values["x"], values["y"]
     scene, remark = (
         _at(values, inputs),
         "Maurer is never above McAllester, so McAllester has no region.",
@@ -153,7 +149,7 @@ def _kl(values: Values) -> Scene:
         kl, source = bits * math.log(2), f"{bits!r} * {math.log(2)!r}"
         subject = f"A model that fits in {exact(values['size'])} {values['unit']}"
         remark = "A bit costs log 2 nats; a kB is 8,000 bits. The prefix code is fixed beforehand."
-    inputs = _inputs(values) | {"kl": kl}
+    inputs = inputs_of(values) | {"kl": kl}
     scene, bounds = _at(values, inputs), phrases.shown_bounds(values)
     y = risk_axis(max(evaluate(bound, inputs) for bound in bounds))
     sweep = Sweep(bounds, inputs, "kl", phrases.input_axis("kl", [kl]), y)

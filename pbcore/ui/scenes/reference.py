@@ -14,11 +14,11 @@ from pbcore.rounding import confidence, round_up
 from pbcore.ui.scene import Card, Readout, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.settings.table import INPUTS
+from pbcore.ui.settings.table import inputs_of
 
 
 def scene(values: Values) -> Scene:
-    bound, inputs = BOUNDS[values["bound"]], {name: values[name] for name in INPUTS}
+    bound, inputs = BOUNDS[values["bound"]], inputs_of(values)
     bounds = list(dict.fromkeys([bound, BOUNDS["maurer"]]))
     value = evaluate(bound, inputs)
     sweep = Sweep(bounds, inputs, "n", phrases.input_axis("n", [inputs["n"]]), risk_axis(value))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from pbcore.catalogue import BOUNDS, MAIN
-from pbcore.ui.settings.kinds import Choice, Flag, Number, Numbers, Printed, Several
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Numbers, Printed, Several, Values
 from pbcore.ui.settings.page import Page
 
 RISK = Number(
@@ -52,6 +52,12 @@ LAM = Number(
 #: The inputs of a bound, by their names in a link.
 INPUTS = {setting.name: setting for setting in (RISK, KL, N, DELTA, LAM)}
 SYMBOLS = {"n": "n", "kl": "KL", "delta": "δ", "lam": "λ", "risk": "risk"}
+
+
+def inputs_of(values: Values) -> dict[str, Any]:
+    """The inputs of a bound among a page's settings."""
+    return {name: values[name] for name in INPUTS}
+
 
 SEED = Number(
     name="seed",

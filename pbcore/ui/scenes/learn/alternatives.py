@@ -13,7 +13,7 @@ from pbcore.figures import lessons
 from pbcore.figures.comparison import grid
 from pbcore.figures.lessons import Series
 from pbcore.figures.parts import FIRST, INK, SECOND
-from pbcore.rounding import round_up
+from pbcore.rounding import is_vacuous, round_up
 from pbcore.ui.scene import Card, Readout, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
@@ -54,7 +54,7 @@ def scene(values: Values) -> Scene:
     _, _, pac_bayes, holdout = now.values()
     loose = mcallester(**calls[2][1])
     budget = (values["kl"] + math.log(2 * math.sqrt(n) / _DELTA)) / n
-    vacuous = " A bound of 1 or more is vacuous." * any(map(phrases.is_vacuous, now.values()))
+    vacuous = " A bound of 1 or more is vacuous." * any(map(is_vacuous, now.values()))
     return Scene(
         sentence=f"On {n:,} examples, with 95% confidence, Maurer certifies {round_up(pac_bayes)}, "
         f"McAllester {round_up(loose)}, and a hold-out fifth {round_up(holdout)}."

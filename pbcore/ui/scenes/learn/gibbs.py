@@ -11,7 +11,7 @@ from pbcore.catalogue import BOUNDS
 from pbcore.divergences import categorical_kl
 from pbcore.figures import lessons
 from pbcore.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
-from pbcore.rounding import exact, round_up
+from pbcore.rounding import exact, is_vacuous, round_up
 from pbcore.ui.scene import Card, Readout, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
@@ -27,7 +27,7 @@ def _samples(seed: int) -> Array:
 
 
 def _card(title: str, value: float, detail: str, note: str, colour: str = "") -> Card:
-    badge = "vacuous" * phrases.is_vacuous(value)
+    badge = "vacuous" * is_vacuous(value)
     return Card(
         title, Readout(value=round_up(value), badge=badge, detail=detail, note=note), colour
     )

@@ -8,7 +8,7 @@ from pbcore.bounds import maurer
 from pbcore.catalogue import BOUNDS
 from pbcore.divergences import gaussian_kl_full, gaussian_kl_isotropic
 from pbcore.figures import lessons
-from pbcore.rounding import round_up
+from pbcore.rounding import is_vacuous, round_up
 from pbcore.ui.scene import Card, Readout, Scene
 from pbcore.ui.scenes import phrases
 from pbcore.ui.settings.kinds import Values
@@ -45,7 +45,7 @@ def scene(values: Values) -> Scene:
             ),
             Card(
                 "Maurer's bound",
-                Readout(value=round_up(bound), badge="vacuous" * phrases.is_vacuous(bound)),
+                Readout(value=round_up(bound), badge="vacuous" * is_vacuous(bound)),
                 BOUNDS["maurer"].colour,
             ),
         ],
