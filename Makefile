@@ -2,16 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := inversion certifying_speed check_scaling sliders crowd
 
-.PHONY: run test bench
+.PHONY: run dev check test bench
 
 run: .venv/run.stamp
 	$(BIN)/pbcore $(ARGS)
 
-test: .venv/test.stamp
+# Restarts when a script or a style changes too, since the server reads those only once.
+dev: .venv/test.stamp
+	STREAMLIT_CLIENT_SHOW_ERROR_DETAILS=full STREAMLIT_SERVER_HEADLESS=true \
+		$(BIN)/watchfiles "$(BIN)/python -m streamlit run app.py $(ARGS)" app.py pages pbcore
+
+check: .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -ra
+	$(BIN)/pytest -ra --ignore=tests/browser
+
+test: check
+	$(BIN)/pytest -ra tests/browser
 
 bench: .venv/test.stamp
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done

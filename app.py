@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pbcore.ui.routes import lifespan, routes
-
-PAGES = ("compare", "train", "plan", "check", "learn", "reference")
+from pbcore.ui.server.routes import lifespan, routes
+from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.routes import HANDLERS
 
 
 def main() -> None:
@@ -16,4 +16,4 @@ def main() -> None:
     page.run()
 
 
-app = st.App(main, routes=routes(), lifespan=lifespan)
+app = st.App(main, routes=routes(HANDLERS), lifespan=lifespan)

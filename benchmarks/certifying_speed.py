@@ -14,8 +14,8 @@ import numpy as np
 import torch
 
 import pbcore
-from pbcore.training import risks
-from pbcore.training.rows import Rows
+from pbcore.training.builtin import risks
+from pbcore.training.builtin.rows import Rows
 
 SLACK = 0.002
 DELTA_MC = 0.01

@@ -8,10 +8,10 @@ import tracemalloc
 
 import numpy as np
 
-from pbcore.catalogue import BOUNDS
 from pbcore.checking import check_table
 from pbcore.tables.reader import read_table
 from pbcore.tables.writer import to_csv
+from pbcore.theory.catalogue import BOUNDS
 
 SIZES = (10_000, 100_000)
 TARGET = 12

@@ -87,7 +87,7 @@ class Client(ExitStack):
             return answer
 
         first = ask("frames/0")
-        epochs, held = first["setup"]["epochs"], len(first["frames"])
+        epochs, held = first["epochs"], len(first["frames"])
         rate = max(epochs / 10, 21) if paced else 1e6
         start = time.perf_counter()
         # When the last frame held will have been shown. A late answer holds the picture still.

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.express as px
 import streamlit as st
 
-from pbcore.catalogue import BOUNDS, MAIN
+from pbcore.theory.catalogue import BOUNDS, MAIN
 
 st.set_page_config(layout="wide")
 kl = st.slider("KL", 0.0, 100.0, 5.0)

@@ -14,8 +14,8 @@ import torch
 from scipy.stats import binom
 
 import pbcore
-from pbcore.catalogue import BOUNDS
-from pbcore.recipes import RECIPES
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.training.recipes import RECIPES
 
 DELTA = 0.2
 ROWS = 30

@@ -1,34 +1,23 @@
 """Check: do these published numbers follow from their inputs?"""
 
-from pbcore.catalogue import BOUNDS
-from pbcore.ui import table_check
-from pbcore.ui.explorer import Explorer
-from pbcore.ui.scenes import check
-from pbcore.ui.settings.table import CHECK
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.ui.component.explorer import Explorer
+from pbcore.ui.settings.common import further_controls
+from pbcore.ui.views.check import content, table
+from pbcore.ui.views.check.settings import CHECK
 
 explorer = Explorer(CHECK)
 if explorer.values["view"] == "row":
-    lam = ["lam"] if BOUNDS[explorer.values["bound"]].needs_lam else []
+    inputs = ["risk", "kl", "n", "delta", *further_controls(BOUNDS[explorer.values["bound"]])]
     explorer.show(
-        check.scene(explorer.values),
+        content.content(explorer.values),
         tabs="view",
-        controls=[
-            "bound",
-            "claimed",
-            "risk",
-            "kl",
-            "n",
-            "delta",
-            *lam,
-            "rounded",
-            "draws",
-            "delta_mc",
-        ],
+        controls=["bound", "claimed", *inputs, "rounded", "draws", "delta_mc"],
     )
 else:
-    explorer.show(check.INVITATION, tabs="view")
-    if table := table_check.table_input():
-        name, checked = table
-        explorer.show_inset(check.summary(name, checked), "summary")
-        table_check.results(checked)
-        explorer.show_inset(check.chart(checked), "chart")
+    explorer.show(content.INVITATION, tabs="view")
+    if given := table.table_input():
+        name, checked = given
+        explorer.show_inset(content.summary(name, checked), "summary")
+        table.results(checked)
+        explorer.show_inset(content.chart(checked), "chart")

@@ -1,8 +1,8 @@
 """Learn: what are KL, the Gibbs posterior and δ, really?"""
 
-from pbcore.ui.explorer import Explorer
-from pbcore.ui.scenes import learn
-from pbcore.ui.settings.table import LEARN
+from pbcore.ui.component.explorer import Explorer
+from pbcore.ui.views.learn.content import content
+from pbcore.ui.views.learn.settings import LEARN
 
 CONTROLS = {
     "kl": ["shift", "sigma1", "sigma2", "rho", "dim", "closer"],
@@ -12,6 +12,4 @@ CONTROLS = {
 }
 
 explorer = Explorer(LEARN)
-explorer.show(
-    learn.scene(explorer.values), tabs="lesson", controls=CONTROLS[explorer.values["lesson"]]
-)
+explorer.show(content(explorer.values), tabs="lesson", controls=CONTROLS[explorer.values["lesson"]])

@@ -1,8 +1,9 @@
 """Plan: how much data, or how little KL, reaches my target?"""
 
-from pbcore.ui.explorer import Explorer
-from pbcore.ui.scenes import plan
-from pbcore.ui.settings.table import INPUTS, PLAN
+from pbcore.ui.component.explorer import Explorer
+from pbcore.ui.settings.common import chosen_bounds, further_controls
+from pbcore.ui.views.plan.content import content
+from pbcore.ui.views.plan.settings import PLAN
 
 MODEL_CONTROLS = {
     "gaussian": ["dim", "distance", "sigma_q", "sigma_p"],
@@ -12,16 +13,18 @@ BOUND_CHOICES = ["tune", "also"]
 
 explorer = Explorer(PLAN)
 values = explorer.values
+further = further_controls(*chosen_bounds(values | {"tune": False}))
+inputs = ["risk", "kl", "n", "delta", *further]
 controls, more = {
     "solve": (
-        ["unknown", "target", *(name for name in INPUTS if name != values["unknown"])],
+        ["unknown", "target", *(name for name in inputs if name != values["unknown"])],
         BOUND_CHOICES,
     ),
-    "map": (["x", "y", *INPUTS], BOUND_CHOICES),
+    "map": (["x", "y", *inputs], BOUND_CHOICES),
     "kl": (
         ["model", *MODEL_CONTROLS[values["model"]], "n", "risk"],
-        ["delta", "lam", *BOUND_CHOICES],
+        ["delta", *further, *BOUND_CHOICES],
     ),
     "draws": (["slack", "delta_mc", "risk", "n", "target", "delta"], []),
 }[values["view"]]
-explorer.show(plan.scene(values), tabs="view", controls=controls, more=more)
+explorer.show(content(values), tabs="view", controls=controls, more=more)

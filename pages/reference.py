@@ -1,14 +1,13 @@
 """Reference: what exactly does each bound say, and which do I pick?"""
 
-from pbcore.catalogue import BOUNDS
-from pbcore.ui.explorer import Explorer
-from pbcore.ui.handbook import handbook
-from pbcore.ui.scenes import reference
-from pbcore.ui.settings.table import REFERENCE
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.ui.component.explorer import Explorer
+from pbcore.ui.settings.common import further_controls
+from pbcore.ui.views.reference.content import content
+from pbcore.ui.views.reference.handbook import handbook
+from pbcore.ui.views.reference.settings import REFERENCE
 
 explorer = Explorer(REFERENCE)
-lam = ["lam"] if BOUNDS[explorer.values["bound"]].needs_lam else []
-explorer.show(
-    reference.scene(explorer.values), controls=["bound", "n", "kl", "delta", *lam, "risk"]
-)
+further = further_controls(BOUNDS[explorer.values["bound"]])
+explorer.show(content(explorer.values), controls=["bound", "n", "kl", "delta", *further, "risk"])
 handbook(explorer.values)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pbcore.ui.explorer import Explorer
-from pbcore.ui.scenes import train
-from pbcore.ui.settings.train import GENERATED, OVERRIDES, TRAIN
-from pbcore.ui.training_data import upload_panel
+from pbcore.ui.component.explorer import Explorer
+from pbcore.ui.views.train.content import content, run_to_play
+from pbcore.ui.views.train.settings import GENERATED, OVERRIDES, TRAIN
+from pbcore.ui.views.train.upload_panel import upload_panel
 
 explorer = Explorer(TRAIN)
 values = explorer.values
@@ -13,8 +13,8 @@ with st.container(key="upload"):
     upload = upload_panel(values["seed"]) if values["data"] == "upload" else None
 sample = ["n", "noise"] if values["data"] in GENERATED else []
 explorer.show(
-    train.scene(values),
+    content(values),
     controls=["recipe", "data", *sample, "seed", "curve", "samples"],
     more=[*(setting.name for setting in OVERRIDES), "delta"],
-    run=train.run_to_play(values, upload),
+    run=run_to_play(values, upload),
 )

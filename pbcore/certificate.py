@@ -7,16 +7,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from pbcore.arguments import DOMAINS, MAX_COUNT, RATE, Domain
-from pbcore.catalogue import BOUNDS, find_bound
-from pbcore.monte_carlo import monte_carlo_upper
 from pbcore.rounding import round_up
+from pbcore.theory.catalogue import BOUNDS, find_bound
+from pbcore.theory.inputs import LAM
+from pbcore.theory.monte_carlo import monte_carlo_upper
+from pbcore.validation import DOMAINS, MAX_COUNT, RATE, Domain
 from pbcore.version import __version__
 
 Scalar: TypeAlias = str | int | float | bool | None
 
 FORMAT = 1
-SEED = Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 2**53 - 1", "Try 0.", whole=True)
 #: Another platform's exp and log differ in the last digits, and so does its result.
 _TOLERANCE = 1e-9
 _NUMBERS = {
@@ -31,7 +31,7 @@ _NUMBERS = {
     "delta_bound": DOMAINS["delta"],
     "delta_mc": RATE,
     "delta": DOMAINS["delta"],
-    "seed": SEED,
+    "seed": DOMAINS["seed"],
 }
 
 
@@ -232,7 +232,7 @@ def _parse(text: str | bytes) -> dict[str, Any]:
 def _check_types(content: dict[str, Any]) -> None:
     bound = find_bound(content["bound"])
     numbers = dict(_NUMBERS)
-    if bound.needs_lam:
+    if LAM in bound.inputs:
         numbers["lam"] = DOMAINS["lam"]
     elif content["lam"] is not None:
         raise ValueError(f"lam must be null, since {bound.id} has no λ, got {content['lam']!r}.")

@@ -6,18 +6,18 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from pbcore.arguments import DOMAINS
-from pbcore.catalogue import BOUNDS, MAIN
 from pbcore.checking import FIELDS, check_table, guess_columns, missing_fields
 from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
-from pbcore.rounding import confidence, exact, round_up
+from pbcore.rounding import confidence, exact, is_vacuous, round_up
 from pbcore.tables.numbers import parse_number
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
 from pbcore.tables.writer import to_csv, to_latex
+from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN
+from pbcore.theory.inputs import KL, RISK, Input, N
 from pbcore.version import __version__
 
-_DEFAULT_DELTA = 0.05
-_DEFAULT_LAM = 300.0
+#: Inputs that have no default on the command line.
+_MEASURED = (RISK, KL, N)
 _BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
 _PLAN_EXAMPLE = "pbcore plan --risk 0.02 --kl 100 --target 0.05"
 _CHECK_EXAMPLE = 'pbcore check table.csv --column claimed="Our bound" --set delta=0.05'
@@ -56,7 +56,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from pbcore.ui.launch import serve
+    from pbcore.ui.server.launch import serve
 
     serve(host=options.host, port=options.port, base_path=options.base_path)
     return 0
@@ -68,7 +68,7 @@ def _bounds(options: argparse.Namespace) -> int:
     print(f"Bounds on the Gibbs risk at {_restated(inputs, list(values))}:")
     _print_lines(
         {
-            BOUNDS[name].name: round_up(value) + ("  vacuous" if value >= 1 else "")
+            BOUNDS[name].name: round_up(value) + "  vacuous" * is_vacuous(value)
             for name, value in sorted(values.items(), key=lambda pair: pair[1])
         }
     )
@@ -133,23 +133,14 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _inputs(options: argparse.Namespace) -> dict[str, float]:
-    inputs = {
-        "empirical_risk": options.risk,
-        "kl": options.kl,
-        "n": options.n,
-        "delta": _DEFAULT_DELTA if options.delta is None else options.delta,
-        "lam": options.lam,
-    }
-    return {name: value for name, value in inputs.items() if value is not None}
+    defaults = {each.name: each.default for each in INPUTS.values() if each not in _MEASURED}
+    given = {each.name: getattr(options, each.key) for each in INPUTS.values()}
+    return defaults | {name: value for name, value in given.items() if value is not None}
 
 
 def _restated(inputs: dict[str, float], bounds: Sequence[str]) -> str:
-    symbols = {"empirical_risk": "r", "kl": "KL", "n": "n", "delta": "δ"}
-    if any(BOUNDS[bound].needs_lam for bound in bounds):
-        symbols["lam"] = "λ"
-    return ", ".join(
-        f"{symbols[name]} = {exact(inputs[name])}" for name in symbols if name in inputs
-    )
+    used = dict.fromkeys(each for bound in bounds for each in BOUNDS[bound].inputs)
+    return ", ".join(f"{e.symbol} = {exact(inputs[e.name])}" for e in used if e.name in inputs)
 
 
 def _print_lines(lines: dict[str, str]) -> None:
@@ -158,11 +149,11 @@ def _print_lines(lines: dict[str, str]) -> None:
         print(f"  {name:<{width}}  {text}")
 
 
-def _number(name: str | None = None) -> Callable[[str], float]:
+def _number(of: Input | None = None) -> Callable[[str], float]:
     def parse(text: str) -> float:
         try:
             value = parse_number(text)
-            return float(DOMAINS[name].check(name, value)) if name else value
+            return float(of.domain.check(of.name, value)) if of else value
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -186,11 +177,10 @@ def _assignment(text: str) -> tuple[str, str]:
 
 def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
     add = parser.add_argument
-    add("--risk", type=_number("empirical_risk"), required=required, help="empirical Gibbs risk")
-    add("--kl", type=_number("kl"), required=required, help="KL(Q||P) in nats")
-    add("--n", type=_number("n"), required=required, help="number of examples")
-    add("--delta", type=_number("delta"), help=f"chance of failing (default {_DEFAULT_DELTA})")
-    add("--lam", type=_number("lam"), default=_DEFAULT_LAM, help="Catoni's λ (default %(default)g)")
+    for each in INPUTS.values():
+        default = "" if each in _MEASURED else f" (default {exact(each.default)})"
+        needed, meaning = required and not default, each.label.replace("%", "%%") + default
+        add(f"--{each.key}", type=_number(each), required=needed, help=meaning)
     add(
         "--bound",
         action="append",

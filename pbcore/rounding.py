@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pbcore.validation import Value
+
 _TABULATED = 20_000
 
 
@@ -51,12 +53,9 @@ def round_up_each(values: ArrayLike) -> list[str]:
     return texts
 
 
-#: Anything above this is printed as 1 or more, and so is vacuous.
-LAST_USEFUL = 0.9999
-
-
-def is_vacuous(value: float) -> bool:
-    return value > LAST_USEFUL
+def is_vacuous(value: Value) -> Value:
+    """Whether a bound, or each in an array, is printed as 1 or more and so rules nothing out."""
+    return value > 0.9999
 
 
 def round_down(value: float) -> str:

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbcore.catalogue import BOUNDS
 from pbcore.cli import main
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.version import __version__
 
 ROOT = Path(__file__).parents[1]
@@ -127,7 +127,7 @@ def test_version(run):
 def test_no_command_opens_the_app(run, monkeypatch):
     calls = []
     launcher = SimpleNamespace(serve=lambda **where: calls.append(where))
-    monkeypatch.setitem(sys.modules, "pbcore.ui.launch", launcher)
+    monkeypatch.setitem(sys.modules, "pbcore.ui.server.launch", launcher)
     run("")
     run("--host 127.0.0.1 --port 8600 --base-path pacbayes")
     assert calls == [

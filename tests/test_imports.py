@@ -1,34 +1,37 @@
-"""Imports run one way: pages → ui → figures → training → mathematics."""
+"""Imports run one way: pages → ui → figures → training → theory."""
 
 import ast
+import graphlib
+import importlib.metadata
+import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 import pbcore
 from tests.serving import ROOT
 
-#: Lowest first, each with the libraries that it is the first to be allowed.
+#: Lowest first: the parts of pbcore in each layer, and the libraries that it is the first to use.
 LAYERS = {
-    "mathematics": {"numpy", "scipy"},
-    "training": {"torch", "sklearn"},
-    "figures": {"plotly"},
-    "ui": {"streamlit", "starlette"},
-    "entry": set(),
+    "theory validation rounding version": "numpy scipy",
+    "certificate planning checking tables datasets recipes training __init__": "torch sklearn "
+    "tqdm bs4",
+    "figures": "plotly PIL",
+    "ui": "streamlit starlette latex2mathml",
+    "cli __main__": "app pages",
 }
 SOURCES = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pbcore/**/*.py")]
 
 
 def rank(module):
     top, second = [*module.split("."), ""][:2]
-    for position, libraries in enumerate(LAYERS.values()):
-        if top in libraries:
+    for position, (parts, libraries) in enumerate(LAYERS.items()):
+        if top in libraries.split() or (top == "pbcore" and second in parts.split()):
             return position
-    if top in ("app", "pages") or second in ("cli", "__main__"):
-        return list(LAYERS).index("entry")
-    assert top == "pbcore" or top in sys.stdlib_module_names, f"{module} is not a dependency"
-    return list(LAYERS).index(second) if second in LAYERS else 0
+    assert top in sys.stdlib_module_names, f"{module} belongs to no layer"
+    return 0
 
 
 def imported(path):
@@ -40,22 +43,40 @@ def imported(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+IMPORTS = {
+    (".".join(path.relative_to(ROOT).with_suffix("").parts), target)
+    for path in SOURCES
+    for target in imported(path)
+}
+
+
 def test_no_module_imports_from_a_layer_above_it():
-    upward = {
-        (module, target.rpartition(".")[0] or target)
-        for path in SOURCES
-        for module in [".".join(path.relative_to(ROOT).with_suffix("").parts)]
-        for target in imported(path)
-        if rank(target) > rank(module)
-    }
-    assert upward == {("pbcore.__init__", "pbcore.training")}
+    assert {(module, target) for module, target in IMPORTS if rank(target) > rank(module)} == set()
+
+
+def test_no_two_parts_of_the_app_import_each_other():
+    order = graphlib.TopologicalSorter()
+    for pair in IMPORTS:
+        if all(name.startswith("pbcore.ui.") for name in pair):
+            module, target = (name.split(".")[2] for name in pair)
+            order.add(module, *{target} - {module})
+    parts = list(order.static_order())
+    assert parts.index("server") < parts.index("views")
+
+
+def test_every_package_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"]}
+    packages = {target.partition(".")[0] for _, target in IMPORTS} - sys.stdlib_module_names
+    providers = importlib.metadata.packages_distributions()
+    assert {providers[package][0].lower() for package in packages - {"pbcore"}} == declared
 
 
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
         ("import pbcore", "torch sklearn streamlit"),
-        ("import pbcore.ui.settings.train, pbcore.tables.reader", "torch sklearn streamlit"),
+        ("import pbcore.ui.notebook, pbcore.tables.reader", "torch sklearn streamlit"),
         ("import app, runpy; runpy.run_path('pages/compare.py')", "torch sklearn"),
     ],
 )

@@ -8,8 +8,6 @@ from hypothesis import strategies as st
 from scipy.special import rel_entr
 from scipy.stats import binom
 
-from pbcore.catalogue import BOUNDS
-from pbcore.monte_carlo import monte_carlo_upper
 from pbcore.planning import (
     UNKNOWNS,
     OutOfReach,
@@ -22,6 +20,8 @@ from pbcore.planning import (
 )
 from pbcore.planning.search import least_count
 from pbcore.tables.numbers import parse_number
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.monte_carlo import monte_carlo_upper
 
 EXAMPLE = {"empirical_risk": 0.02, "kl": 100, "delta": 0.05, "target": 0.05}
 #: For each unknown: its most favourable value, and an answer made a little bolder.

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbcore.arguments import Array
-from pbcore.bounds import catoni_envelope, catoni_linear, catoni_linear_best_lambda
-from pbcore.catalogue import BOUNDS
 from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import agrees
+from pbcore.theory.bounds import catoni_envelope, catoni_linear, catoni_linear_best_lambda
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.validation import Array
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
 
@@ -63,8 +63,8 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     yield _Cause(_HINDSIGHT, _best_catoni_linear, every)
     yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
-        usable = ~np.isnan(claims.lam) if bound.needs_lam else every
-        yield _Cause(f"the formula of {bound.id}", _as_bound(at), usable & (claims.bound != at))
+        usable = claims.suffice_for(bound) & (claims.bound != at)
+        yield _Cause(f"the formula of {bound.id}", _as_bound(at), usable)
 
 
 def _kl_times_n(claims: Claims) -> Array:

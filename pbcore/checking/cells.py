@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from pbcore.arguments import DOMAINS, Array, Domain
 from pbcore.tables.numbers import (
     Mark,
     Printed,
@@ -17,6 +16,8 @@ from pbcore.tables.numbers import (
     quoted,
     read_number,
 )
+from pbcore.theory.catalogue import INPUTS
+from pbcore.validation import DOMAINS, Array, Domain
 
 _BLANKS = {"", "-", "–", "—", "--", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)
@@ -24,7 +25,7 @@ _ABSENT = Printed(math.nan, 0.0)
 _RATES = {"empirical_risk", "delta", "delta_mc", "claimed"}
 _COUNTS = {"n", "draws"}
 _DOMAINS = {
-    **{name: DOMAINS[name] for name in ("empirical_risk", "kl", "n", "delta", "lam")},
+    **{each.name: each.domain for each in INPUTS.values()},
     "kl_over_n": DOMAINS["kl"],
     # A certificate whose risk is exact reports 0 for these two.
     "draws": Domain(0, DOMAINS["draws"].high, "be a whole number, 0 or more", "", whole=True),

@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.arguments import Array
-from pbcore.catalogue import BOUNDS
 from pbcore.checking.cells import Cells
 from pbcore.checking.fields import spelling
-from pbcore.monte_carlo import monte_carlo_upper
 from pbcore.tables.numbers import quoted
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
+from pbcore.theory.monte_carlo import monte_carlo_upper
+from pbcore.validation import Array
 
 Mask = NDArray[np.bool_]
 _DEFAULT_BOUND = "maurer"
@@ -31,7 +31,8 @@ class Claims:
     kl: Array
     n: Array
     delta: Array
-    lam: Array
+    #: A column for each of `FURTHER_INPUTS`, such as λ.
+    further: Array
     claimed: Array
     #: 0 where the risk is exact.
     draws: Array
@@ -43,6 +44,11 @@ class Claims:
 
     def where(self, mask: Mask) -> Self:
         return type(self)(*(getattr(self, part.name)[mask] for part in fields(self)))
+
+    def suffice_for(self, bound: Bound) -> Mask:
+        """Whether each row has all the inputs of `bound`."""
+        taken = [each in bound.inputs for each in FURTHER_INPUTS]
+        return np.asarray(~np.isnan(self.further[:, taken]).any(axis=1))
 
     def risk_upper(self) -> Array:
         """The risk that goes into the bound: after the Monte Carlo step, where there is one."""
@@ -62,7 +68,7 @@ class Claims:
                     kl=self.kl[its],
                     n=self.n[its],
                     delta=self.delta[its],
-                    lam=self.lam[its],
+                    **{e.name: self.further[its, i] for i, e in enumerate(FURTHER_INPUTS)},
                 )
         return values
 
@@ -105,16 +111,17 @@ def read_claims(cells: Cells, *, exact: bool) -> Claims:
     kl = np.where(np.isnan(kl), ratio * n, kl)
     refuse(np.isinf(kl), "kl_over_n times n is too large for a float. Is it the whole KL?")
 
-    # A bad λ matters only to a bound that uses it.
-    needs_lam = np.array([row.needs_lam for row in BOUNDS.values()])[bound]
-    lam_faults: dict[int, str] = {}
-    lam, _ = cells.numbers("lam", lam_faults)
-    for row, fault in lam_faults.items():
-        if needs_lam[row]:
-            errors.setdefault(row, fault)
-    for at, entry in enumerate(BOUNDS.values()):
-        tuned = f", or use {entry.tuned} if λ was tuned" if entry.tuned else ""
-        refuse(needs_lam & np.isnan(lam) & (bound == at), f"{entry.id} needs lam. Give it{tuned}.")
+    further = np.empty((cells.size, len(FURTHER_INPUTS)))
+    for column, each in enumerate(FURTHER_INPUTS):
+        # A bad or missing λ, say, matters only to a bound that takes it.
+        faults: dict[int, str] = {}
+        further[:, column], _ = cells.numbers(each.name, faults)
+        for at, entry in enumerate(BOUNDS.values()):
+            tuned = f", or use {entry.tuned} if λ was tuned" if entry.tuned else ""
+            missing = f"{entry.id} needs {each.name}. Give it{tuned}."
+            lacking = (bound == at) & np.isnan(further[:, column]) & (each in entry.inputs)
+            for row in np.flatnonzero(lacking).tolist():
+                errors.setdefault(row, faults.get(row, missing))
 
     sampled = draws > 0
     refuse(sampled & ~(delta_mc >= sys.float_info.min), "draws needs a delta_mc above 0. Give it.")
@@ -132,7 +139,7 @@ def read_claims(cells: Cells, *, exact: bool) -> Claims:
         kl=kl,
         n=n,
         delta=delta,
-        lam=lam,
+        further=further,
         claimed=claimed,
         draws=np.where(sampled, draws, 0),
         delta_mc=np.where(sampled, delta_mc, 0),

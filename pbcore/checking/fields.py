@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
+from pbcore.theory.catalogue import FURTHER_INPUTS
+
 FIELDS: Mapping[str, str] = MappingProxyType(
     {
         "name": "A label for the row",
@@ -14,7 +16,7 @@ FIELDS: Mapping[str, str] = MappingProxyType(
         "kl_over_n": "KL divided by n, in place of kl",
         "n": "The examples that the risk was measured on",
         "delta": "δ of the bound alone, without delta_mc",
-        "lam": "Catoni's λ",
+        **{each.name: each.label for each in FURTHER_INPUTS},
         "claimed": "The published bound",
         "draws": "Independent evaluations, if the risk is a Monte Carlo estimate",
         "delta_mc": "δ of the Monte Carlo step, on top of delta",
@@ -63,7 +65,7 @@ def candidates(header: Iterable[str]) -> dict[str, list[str]]:
     return {
         field: [
             column
-            for known in (spelling(field), *_SPELLINGS[field].split())
+            for known in (spelling(field), *_SPELLINGS.get(field, "").split())
             for column in spelled.get(known, [])
         ]
         for field in FIELDS

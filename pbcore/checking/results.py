@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
 
 import numpy as np
 
-from pbcore.catalogue import BOUNDS
 from pbcore.checking.causes import find_causes
 from pbcore.checking.claims import Claims
 from pbcore.checking.verdicts import VERDICTS, judge
-from pbcore.rounding import confidence, exact, round_down, round_up
+from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.tables.table import JOINER, Rows, Table
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
 
 _ADDED = ("recomputed", "verdict", "range", "note")
 _NO_CAUSE = {
@@ -34,6 +34,8 @@ class RowInputs:
     lam: float | None
     #: Spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
     delta_mc: float
+    #: The inputs that not every bound takes, `lam` among them, by keyword.
+    further: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,17 @@ class Findings:
         claims = self._claims
         at = int(np.searchsorted(claims.row, row))
         bound = list(BOUNDS.values())[claims.bound[at]]
+        given = dict(zip(FURTHER_INPUTS, claims.further[at].tolist(), strict=True))
+        further = {each.name: given[each] for each in bound.further_inputs}
         inputs = RowInputs(
             bound=bound.id,
             empirical_risk=float(self._risk[at]),
             kl=float(claims.kl[at]),
             n=int(claims.n[at]),
             delta=float(claims.delta[at]),
-            lam=float(claims.lam[at]) if bound.needs_lam else None,
+            lam=further.get("lam"),
             delta_mc=float(claims.delta_mc[at]),
+            further=further,
         )
         return RowResult(
             verdict=self._verdicts[at],
@@ -114,7 +119,7 @@ class Findings:
             sentences.append(f"It would {also}be explained by {' or by '.join(causes)}.")
         elif verdict in _NO_CAUSE:
             sentences.append(_NO_CAUSE[verdict])
-        if self._value[at] >= 1:
+        if is_vacuous(self._value[at]):
             sentences.append("The recomputed bound is vacuous: no risk is above 1.")
         elif self._claims.draws[at]:
             sentences.append(_shares(self._claims.delta[at], self._claims.delta_mc[at]))

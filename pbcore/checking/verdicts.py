@@ -5,8 +5,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from pbcore.arguments import Array
 from pbcore.checking.claims import Claims, Mask
+from pbcore.validation import Array
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
     {

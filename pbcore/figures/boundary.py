@@ -1,18 +1,19 @@
 """A classifier seen on a plane: its shading, its boundary and the data."""
 
 import base64
-import struct
-import zlib
+import io
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from pbcore.arguments import Array
-from pbcore.dataset import Dataset
+from pbcore.datasets import Dataset
 from pbcore.figures import parts
 from pbcore.figures.parts import INK, Axis, Figure, Trace
+from pbcore.validation import Array
 
 _PALETTE = (
     "#8764C4",
@@ -27,6 +28,10 @@ _PALETTE = (
     "#A8785A",
 )
 _RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in _PALETTE], dtype=np.uint8)
+_LINES: dict[str, dict[str, Any]] = {
+    "sampled": {"name": "Drawn nets", "width": 1, "opacity": 0.45},
+    "mean": {"name": "Mean net", "width": 2.5},
+}
 _NODES, _PIXELS = 36, 28
 _MOST_TRAIN, _MOST_TEST = 500, 150
 
@@ -73,7 +78,7 @@ class Plane:
         """The inputs whose probabilities `shading` takes."""
         return self._lift((np.arange(_PIXELS) + 0.5) / _PIXELS)
 
-    def path(self, segments: Array) -> dict[str, Array]:
+    def path(self, segments: Array) -> dict[str, Any]:
         """The x and y of a line that draws `boundaries`' segments, with gaps between them."""
         gapped = np.pad(segments, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
         axes = zip("xy", (self.x, self.y), gapped.T, strict=True)
@@ -113,16 +118,19 @@ class Plane:
             )
         return traces
 
-    def figure(self, prior_rows: NDArray[np.bool_]) -> Figure:
-        """The data, with empty places for the shading and the two kinds of boundary."""
+    def figure(
+        self, prior_rows: NDArray[np.bool_], lines: Mapping[str, Array], image: str
+    ) -> Figure:
+        """The data over a `shading`, with the `boundaries` named "sampled" or "mean"."""
         traces = [
-            parts.line("sampled", [], [], name="Drawn nets", colour=INK, width=1, opacity=0.45),
-            parts.line("mean", [], [], name="Mean net", colour=INK, width=2.5),
-            *self._scatter(prior_rows),
-        ]
+            parts.line(uid, **self.path(segments), colour=INK, **_LINES[uid])
+            for uid, segments in lines.items()
+        ] + self._scatter(prior_rows)
         drawn = parts.figure(self.title, self.x, self.y, traces)
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
-        drawn["layout"]["images"] = [place | {"sizing": "stretch", "layer": "below"}]
+        drawn["layout"]["images"] = [
+            place | {"sizing": "stretch", "layer": "below", "source": image}
+        ]
         return drawn
 
 
@@ -158,13 +166,7 @@ def shading(probabilities: NDArray[np.float32]) -> str:
     certainty = (np.nan_to_num(probabilities.max(axis=1)) - chance) / (1 - chance)
     alpha = (95 * certainty.clip(0, 1)).astype(np.uint8)
     rgba = np.column_stack([_RGB[probabilities.argmax(axis=1) % len(_RGB)], alpha])
-    # PNG rows run from the top, and each begins with a filter byte.
-    rows = np.zeros((_PIXELS, 1 + 4 * _PIXELS), dtype=np.uint8)
-    rows[:, 1:] = rgba.reshape(_PIXELS, -1)[::-1]
-    header = struct.pack(">IIBBBBB", _PIXELS, _PIXELS, 8, 6, 0, 0, 0)
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND")
-    png = b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each))
-        for each in chunks
-    )
-    return "data:image/png;base64," + base64.b64encode(png).decode()
+    # An image's rows run from the top, and the grid's from the bottom.
+    png = io.BytesIO()
+    Image.fromarray(rgba.reshape(_PIXELS, _PIXELS, 4)[::-1]).save(png, "PNG", compress_level=1)
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()

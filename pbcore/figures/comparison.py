@@ -4,36 +4,47 @@ Any one input may be a column of shape (frames, 1). Every curve that depends on 
 for each frame, which is how a whole slider drag is computed at once.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from pbcore.arguments import Array, Value
-from pbcore.bounds import catoni_best_lambda, catoni_envelope
-from pbcore.catalogue import BOUNDS, Bound
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact
+from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
+from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound
+from pbcore.theory.inputs import COMMON
+from pbcore.validation import Array, Value
 
 _POINTS = 64
 
 
+def arguments(inputs: Mapping[str, Value], bound: Bound | None = None) -> dict[str, Value]:
+    """Inputs named as in a link, as keywords for `bound`, or those that every bound takes."""
+    return {each.name: inputs[each.key] for each in (bound.inputs if bound else COMMON)}
+
+
 def evaluate(bound: Bound, inputs: Mapping[str, Value]) -> Value:
-    """`bound` at inputs named as in a link: risk, kl, n, delta and lam."""
-    return bound.evaluate(**arguments(inputs), lam=inputs["lam"])
+    """`bound` at inputs named as in a link."""
+    return bound.function(**arguments(inputs, bound))
 
 
-def arguments(inputs: Mapping[str, Value]) -> dict[str, Value]:
-    """The inputs that every bound takes, by their names in the library."""
-    return {"empirical_risk": inputs["risk"]} | {k: inputs[k] for k in ("kl", "n", "delta")}
+def input_axis(name: str, including: Iterable[float] = ()) -> Axis:
+    """The usual range of an input, stretched to show typed values beyond it."""
+    each = INPUTS[name]
+    low, high = each.usual
+    for value in including:
+        # An input that may be 0, as KL may, would stretch a log axis without end.
+        low, high = (min(low, value) if each.limits[0] else low), max(high, value)
+    return Axis(each.label, low, high, log=each.step is None)
 
 
 def grid(name: str, axis: Axis, count: int = _POINTS) -> Array:
     """Values of the input `name` along `axis`."""
-    return np.round(axis.points(count)) if name == "n" else axis.points(count)
+    return np.round(axis.points(count)) if INPUTS[name].domain.whole else axis.points(count)
 
 
 @dataclass(frozen=True)
@@ -54,8 +65,7 @@ class Sweep:
 
     def _curve(self, bound: Bound, inputs: Mapping[str, Value]) -> Array:
         curve: Array = evaluate(bound, {**inputs, self.name: self._grid})
-        flat = self.name == "lam" and not bound.needs_lam
-        return curve * np.ones(_POINTS) if flat else curve
+        return curve if INPUTS[self.name] in bound.inputs else curve * np.ones(_POINTS)
 
     @cached_property
     def _curves(self) -> dict[str, Array]:

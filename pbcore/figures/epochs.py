@@ -1,68 +1,62 @@
-"""A run's curves over its epochs. They start empty: each line's uid names the series it takes."""
+"""A run's curves over its epochs."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
-from pbcore.catalogue import BOUNDS
+import numpy as np
+
 from pbcore.figures import parts
 from pbcore.figures.parts import FIRST, GREY, INK, SECOND, Axis, Figure, Trace
+from pbcore.theory.catalogue import Bound
+from pbcore.validation import Array
+
+_TALLEST = 5
 
 
-def _empty(uid: str, name: str, colour: str, dash: str = "solid") -> Trace:
-    return parts.line(uid, [], [], name=name, colour=colour, dash=dash)
+def curves(
+    series: Mapping[str, Array], bound: Bound, epochs: int, phases: Sequence[tuple[str, int]]
+) -> dict[str, Figure]:
+    """The bound, the loss components and the accuracy, from the series named as in `Progress`."""
+    x, so_far = Axis("Epoch", 0, 1.02 * epochs), np.arange(len(series["kl"]), dtype=float)
 
+    def curve(uid: str, name: str, colour: str, **style: Any) -> Trace:
+        """`meta` tells the browser to draw it only up to the epoch on screen."""
+        line = parts.line(uid, so_far, series[uid], name=name, colour=colour, **style)
+        return line | {"meta": {"grows": True}}
 
-def curves(epochs: int, phases: Sequence[tuple[str, int]]) -> dict[str, Figure]:
-    """The bound, the loss components and the accuracy. Every bound of the table has a line."""
-    x = Axis("Epoch", 0, 1.02 * epochs)
-    risk = Axis("Risk", 0, 1.15)
-    starts = [
-        parts.line(
-            f"phase{first}", [first] * 2, [0, 100], name=f"{before} ends", width=1, dash="dash"
-        )
-        for (before, _), (_, first) in pairwise(phases)
+    def figure(title: str, y: str, top: float, lines: list[Trace], *more: Trace) -> Figure:
+        highest = max(np.nanmax(line["y"], initial=0) for line in lines)
+        top = top if highest <= top else math.ceil(min(highest, _TALLEST))
+        return parts.figure(title, x, Axis(y, 0, top), [*lines, *more])
+
+    ends = [
+        parts.line(f"phase{at}", [at] * 2, [0, 100], name=f"{before} ends", width=1, dash="dash")
+        for (before, _), (_, at) in pairwise(phases)
     ]
-    unnamed = [start | {"showlegend": False} for start in starts]
-    bounds = [
-        parts.bound_line(bound, [], []) | {"name": f"{bound.name}, provisional"}
-        for bound in BOUNDS.values()
+    unnamed = [end | {"showlegend": False} for end in ends]
+    risks = [
+        curve(bound.id, f"{bound.name}, provisional", bound.colour, dash=bound.dash, width=3),
+        curve("train_gibbs", "Train Gibbs error", FIRST, dash="dot"),
+        curve("test_gibbs", "Test Gibbs error", SECOND),
     ]
+    marks = [
+        parts.points("certificate", [], [], name="Certificate", symbol="diamond", legend=True),
+        parts.vacuous_line(x, Axis("", 0, 1)),
+    ]
+    losses = [
+        curve("data_term", "Data", FIRST, dash="dot"),
+        curve("complexity_term", "Complexity", GREY, dash="dash"),
+        curve("objective", "Sum: the objective", INK),
+    ]
+    accuracies = [
+        curve("train_accuracy", "Train", FIRST, dash="dot"),
+        curve("test_accuracy", "Test", SECOND),
+    ]
+    title = "Bound over epochs: provisional until certified"
     return {
-        "bound": parts.figure(
-            "Bound over epochs: provisional until certified",
-            x,
-            risk,
-            [
-                *bounds,
-                _empty("train_gibbs", "Train Gibbs error", FIRST, "dot"),
-                _empty("test_gibbs", "Test Gibbs error", SECOND),
-                parts.points(
-                    "certificate", [], [], name="Certificate", symbol="diamond", legend=True
-                ),
-                parts.line("previous", [], [], name="Previous run", width=4, opacity=0.35),
-                parts.vacuous_line(x, risk),
-                *starts,
-            ],
-        ),
-        "loss": parts.figure(
-            "Loss components",
-            x,
-            Axis("Loss", 0, 1),
-            [
-                _empty("data_term", "Data", FIRST, "dot"),
-                _empty("complexity_term", "Complexity", GREY, "dash"),
-                _empty("objective", "Sum: the objective", INK),
-                *unnamed,
-            ],
-        ),
-        "accuracy": parts.figure(
-            "Accuracy of the mean net",
-            x,
-            Axis("Accuracy", 0, 1.03),
-            [
-                _empty("train_accuracy", "Train", FIRST, "dot"),
-                _empty("test_accuracy", "Test", SECOND),
-                *unnamed,
-            ],
-        ),
+        "bound": figure(title, "Risk", 1.15, risks, *marks, *ends),
+        "loss": figure("Loss components", "Loss", 1, losses, *unnamed),
+        "accuracy": figure("Accuracy of the mean net", "Accuracy", 1.03, accuracies, *unnamed),
     }

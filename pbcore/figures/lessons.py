@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pbcore.arguments import Array
-from pbcore.catalogue import BOUNDS
-from pbcore.divergences import bernoulli_kl
 from pbcore.figures import parts
 from pbcore.figures.parts import FIRST, GREY, INK, SECOND, Axis, Figure, Trace
-from pbcore.inversion import kl_inverse
-from pbcore.world import THRESHOLDS, GibbsLearner
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.divergences import bernoulli_kl
+from pbcore.theory.kl_inverse import kl_inverse
+from pbcore.theory.threshold_task import THRESHOLDS, GibbsLearner
+from pbcore.validation import Array
 
 
 class Series(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.arguments import Array
-from pbcore.catalogue import Bound
+from pbcore.theory.catalogue import Bound
+from pbcore.validation import Array
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.catalogue import Bound
 from pbcore.figures import parts
 from pbcore.figures.comparison import evaluate, grid
 from pbcore.figures.parts import Axis, Figure
-from pbcore.monte_carlo import monte_carlo_upper
-from pbcore.rounding import LAST_USEFUL
+from pbcore.rounding import is_vacuous
+from pbcore.theory.catalogue import Bound
+from pbcore.theory.monte_carlo import monte_carlo_upper
 
 _CELLS = 70
 
@@ -63,7 +63,7 @@ def tightest_map(
     across, up = names
     at = {**inputs, across: grid(across, x, _CELLS), up: grid(up, y, _CELLS)[:, None]}
     values = np.stack([evaluate(bound, at) * np.ones((_CELLS, _CELLS)) for bound in bounds])
-    winner = np.where(values.min(axis=0) > LAST_USEFUL, len(bounds), values.argmin(axis=0))
+    winner = np.where(is_vacuous(values.min(axis=0)), len(bounds), values.argmin(axis=0))
     regions: list[tuple[str, str]] = []
     for bound in bounds:
         # A grid form has its bound's colour, and a region has no dash to tell them apart.

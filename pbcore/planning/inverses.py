@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbcore.arguments import DOMAINS, MAX_COUNT, Value
-from pbcore.catalogue import BOUNDS, Bound, find_bound
 from pbcore.planning.search import Curve, furthest_float, least_count
 from pbcore.planning.targets import OutOfReach, require_room, single
 from pbcore.rounding import exact, round_down, round_up
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, find_bound
+from pbcore.theory.inputs import LAM
+from pbcore.validation import DOMAINS, MAX_COUNT, Value, one_number
 
 #: A bound is vacuous long before this, and the room above it keeps sums finite.
 _MOST_KL = 1e300
@@ -31,7 +32,7 @@ class _Question:
 
     def lambda_advice(self, at_best: dict[str, float]) -> str:
         """A sentence on the round λ, nearest to the given one, that would leave some room."""
-        if not self.bound.needs_lam:
+        if LAM not in self.bound.inputs:
             return ""
         enough = _ROUND_LAMBDAS[self.at(at_best | {"lam": _ROUND_LAMBDAS}) < self.target]
         if not enough.size:
@@ -53,15 +54,18 @@ class _Question:
         return answer
 
 
-def _ask(bound: str, target: float, lam: float | None, known: dict[str, float]) -> _Question:
+def _ask(
+    bound: str, target: float, lam: float | None, further: dict[str, Value], **known: float
+) -> _Question:
     row = find_bound(bound)
-    if row.needs_lam:
-        if lam is None:
-            raise DOMAINS["lam"].error("lam", lam)
-        known = known | {"lam": lam}
-    question = _Question(
-        row, {name: single(name, value) for name, value in known.items()}, single("target", target)
-    )
+    if unexpected := further.keys() - {each.name for each in FURTHER_INPUTS}:
+        raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
+    known = {name: single(name, value) for name, value in known.items()}
+    for each in row.further_inputs:
+        known[each.name] = one_number(
+            each.name, (further | {"lam": lam}).get(each.name), each.domain
+        )
+    question = _Question(row, known, single("target", target))
     require_room(empirical_risk=question.known.get("empirical_risk", 0), target=question.target)
     return question
 
@@ -74,6 +78,7 @@ def samples_needed(
     delta: float,
     target: float,
     lam: float | None = None,
+    **further: float,
 ) -> int:
     """The least n at which the bound is at most `target`, with the risk and KL held as they are.
 
@@ -83,11 +88,9 @@ def samples_needed(
     >>> samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
     8914
     """
-    question = _ask(
-        bound, target, lam, {"empirical_risk": empirical_risk, "kl": kl, "delta": delta}
-    )
+    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, delta=delta)
     curve, name, target = question.along("n"), question.bound.name, question.target
-    if question.bound.needs_lam and (floor := curve(MAX_COUNT)) >= target * _AT_THE_FLOOR:
+    if LAM in question.bound.inputs and (floor := curve(MAX_COUNT)) >= target * _AT_THE_FLOOR:
         raise OutOfReach(
             f"At the fixed λ = {exact(question.known['lam'])}, {name} has a floor of "
             f"{round_down(floor)}: no n brings it down to the target {exact(target)}. Lower the "
@@ -110,32 +113,47 @@ def kl_allowed(
     delta: float,
     target: float,
     lam: float | None = None,
+    **further: float,
 ) -> float:
     """The largest KL, in nats, at which the bound is at most `target`; else `OutOfReach`.
 
     >>> round(kl_allowed("maurer", empirical_risk=0.02, n=10_000, delta=0.05, target=0.05), 2)
     113.14
     """
-    question = _ask(bound, target, lam, {"empirical_risk": empirical_risk, "n": n, "delta": delta})
+    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, n=n, delta=delta)
     remedy = "Use more samples, lower the empirical risk, or raise the target."
     return question.furthest("kl", 0.0, _MOST_KL, "at KL = 0", remedy)
 
 
 def risk_allowed(
-    bound: str, *, kl: float, n: int, delta: float, target: float, lam: float | None = None
+    bound: str,
+    *,
+    kl: float,
+    n: int,
+    delta: float,
+    target: float,
+    lam: float | None = None,
+    **further: float,
 ) -> float:
     """The largest empirical risk at which the bound is at most `target`; else `OutOfReach`.
 
     >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
     0.1221
     """
-    question = _ask(bound, target, lam, {"kl": kl, "n": n, "delta": delta})
+    question = _ask(bound, target, lam, further, kl=kl, n=n, delta=delta)
     remedy = "Use more samples, lower the KL, or raise the target."
     return question.furthest("empirical_risk", 0.0, 1.0, "with no errors on the sample", remedy)
 
 
 def delta_needed(
-    bound: str, *, empirical_risk: float, kl: float, n: int, target: float, lam: float | None = None
+    bound: str,
+    *,
+    empirical_risk: float,
+    kl: float,
+    n: int,
+    target: float,
+    lam: float | None = None,
+    **further: float,
 ) -> float:
     """The least δ at which the bound is at most `target`; else `OutOfReach`.
 
@@ -145,7 +163,7 @@ def delta_needed(
     >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
     0.0259
     """
-    question = _ask(bound, target, lam, {"empirical_risk": empirical_risk, "kl": kl, "n": n})
+    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, n=n)
     remedy = "Use more samples, lower the KL or the empirical risk, or raise the target."
     domain = DOMAINS["delta"]
     return question.furthest("delta", domain.high, domain.low, "as δ nears 1", remedy)

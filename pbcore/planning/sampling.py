@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from pbcore.arguments import Value
-from pbcore.baselines import clopper_pearson
-from pbcore.monte_carlo import monte_carlo_upper
 from pbcore.planning.search import least_count
 from pbcore.planning.targets import OutOfReach, require_room, single
 from pbcore.rounding import exact
+from pbcore.theory.baselines import clopper_pearson
+from pbcore.theory.monte_carlo import monte_carlo_upper
+from pbcore.validation import Value
 
 #: SciPy's binomial tail slows down, and loses digits, past this size.
 _LARGEST_TEST_SET = 10**10

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.arguments import MAX_COUNT, Value
+from pbcore.validation import MAX_COUNT, Value
 
 #: Takes one number or an array.
 Curve: TypeAlias = Callable[[Value], Value]

@@ -3,8 +3,8 @@
 import math
 import sys
 
-from pbcore.arguments import DOMAINS, Domain, one_number
 from pbcore.rounding import exact
+from pbcore.validation import DOMAINS, Domain, one_number
 
 _DOMAINS = DOMAINS | {
     "target": Domain(

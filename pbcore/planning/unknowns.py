@@ -25,21 +25,10 @@ class Unknown:
     #: The answer as text, rounded so that it still meets the target.
     show: Callable[[float], str]
 
-    def solve(
-        self,
-        bound: str,
-        *,
-        empirical_risk: float | None = None,
-        kl: float | None = None,
-        n: float | None = None,
-        delta: float | None = None,
-        target: float,
-        lam: float | None = None,
-    ) -> float:
+    def solve(self, bound: str, **known: float) -> float:
         """The answer, or `OutOfReach`. Any value given for the unknown itself is ignored."""
-        known = {"empirical_risk": empirical_risk, "kl": kl, "n": n, "delta": delta}
-        del known[self.argument]
-        return self.function(bound, target=target, lam=lam, **known)
+        known.pop(self.argument, None)
+        return self.function(bound, **known)
 
 
 def _show_delta(delta: float) -> str:

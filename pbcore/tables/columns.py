@@ -11,8 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.arguments import Array
 from pbcore.tables.numbers import Mark, is_ambiguous, read_number
+from pbcore.validation import Array
 
 Features: TypeAlias = NDArray[np.float32]
 #: The positions of the cells that cannot be encoded, by reason.

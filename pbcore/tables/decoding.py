@@ -1,6 +1,6 @@
 """From the bytes of a file to clean text."""
 
-import codecs
+import json
 import re
 
 from pbcore.tables.table import TableError
@@ -15,13 +15,6 @@ _SIGNATURES = {
     b"\x93NUMPY": "a NumPy array",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
-}
-# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _COLOUR = re.compile("\x1b\\[[0-9;]{0,20}m")
@@ -48,29 +41,16 @@ def _from_bytes(data: bytes) -> tuple[str, list[str]]:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise TableError(f"This is {kind}, not a table of text. {_SAVE_AS}")
-    if encoding := _wide_encoding(data):
-        try:
-            return data.decode(encoding), []
-        except UnicodeDecodeError as error:
-            raise TableError(
-                f"The file begins as {encoding.upper()} but breaks off at byte {error.start:,}. "
-                f"{_SAVE_AS}"
-            ) from None
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8"), []
-    except UnicodeDecodeError:
-        note = "The file is not UTF-8, so it was read as Windows-1252 (Western European)."
-        return data.decode("cp1252", errors="replace"), [note]
+    # Deferred: it would add a tenth of a second to every start. It is used in place of chardet,
+    # which swaps the byte order of UTF-16 tables that are mostly digits.
+    from bs4.dammit import UnicodeDammit
 
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero that goes with every digit and separator.
-    glance = data[:_GLANCE]
-    even, odd = glance[::2].count(0), glance[1::2].count(0)
-    if max(even, odd) > len(glance) / 5 and min(even, odd) < max(even, odd) / 10:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+    # A byte-order mark comes first. Without one, a line end shows which Unicode this could be.
+    unicode = json.detect_encoding(data[data.find(b"\n") // 2 * 2 :][:2])
+    found = UnicodeDammit(data or b"\n", user_encodings=[unicode, "cp1252", "latin-1"])
+    if found.original_encoding not in ("cp1252", "latin-1"):
+        return found.unicode_markup or "", []
+    if unicode != "utf-8":
+        raise TableError(f"The file begins as {unicode.upper()} but breaks off. {_SAVE_AS}")
+    note = "The file is not UTF-8, so it was read as Windows-1252 (Western European)."
+    return found.unicode_markup or "", [note]

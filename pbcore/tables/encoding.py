@@ -16,7 +16,7 @@ from os import PathLike
 
 import numpy as np
 
-from pbcore.dataset import Dataset
+from pbcore.datasets import Dataset
 from pbcore.tables.columns import (
     MISSING,
     Column,

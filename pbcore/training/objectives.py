@@ -1,4 +1,4 @@
-"""What training minimises: a data term, and a price for each nat of KL.
+"""The table of what training can minimise: a data term, and a price for each nat of KL.
 
 Every objective is a function f(risk, KL), so its gradient is a multiple of ∇risk + price·∇KL with
 price = (∂f/∂KL)/(∂f/∂risk). Following that, and not ∇f, keeps training alive where the bound is
@@ -6,78 +6,78 @@ flat at 1.
 """
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
-import torch
-from torch import Tensor
-from torch.nn import functional
-
-from pbcore.bounds import catoni
-from pbcore.inversion import kl_inverse
-from pbcore.training.network import class_scores
-
-#: The unit of the log loss, for the objectives that use it and not the 0-1 risk. In bits it is
-#: never below the 0-1 loss.
-_LOG_LOSS_UNITS = {"cross_entropy": 1.0, "logistic": math.log(2)}
+from pbcore.theory.bounds import kl_budget
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.kl_inverse import kl_inverse
 
 
 @dataclass(frozen=True)
 class Objective:
-    id: str
-    n: float
+    label: str
+    #: The id of the bound whose formula is minimised, or None for the data term plus KL/n.
+    formula: str | None
+    #: n times the price of a nat, given the risk, the budget (KL + log(2√n/δ))/n, and λ/n.
+    scaled_price: Callable[[float, float, float], float]
+    #: The id of the certificate's bound. Maurer's is never above the relaxations of it.
+    bound: str = "maurer"
+    #: Set where the data term is the log loss and not the 0-1 risk: the nats in one unit of it.
+    #: In bits it is never below the 0-1 loss.
+    log_loss_unit: float | None = None
+
+
+def _kl_inverse_price(risk: float, budget: float, _: float) -> float:
+    # 1/log[p(1−q)/(q(1−p))], with kl(q, p) = budget used to remove 1 − p, which underflows.
+    q = min(max(risk, 1e-6), 1 - 1e-6)
+    return (1 - q) / (budget + math.log(kl_inverse(q, budget) / q))
+
+
+def _quadratic_price(risk: float, budget: float, _: float) -> float:
+    return (1 + math.sqrt(1 + 2 * risk / budget)) / 2
+
+
+def _square_root_price(risk: float, budget: float, _: float) -> float:
+    return 1 / math.sqrt(8 * budget)
+
+
+_ROWS = {
+    "kl_inverse": Objective("kl⁻¹ (Maurer's bound)", "maurer", _kl_inverse_price),
+    "catoni": Objective("Catoni, λ fixed from n", "catoni", lambda r, b, a: 1 / a, bound="catoni"),
+    "square_root": Objective("Square root (McAllester)", "mcallester", _square_root_price),
+    "quadratic": Objective("Quadratic", "pac_bayes_quadratic", _quadratic_price),
+    "cross_entropy": Objective("Cross-entropy + KL/n", None, lambda *_: 1.0, log_loss_unit=1.0),
+    "logistic": Objective(
+        "Logistic loss + square root", "mcallester", _square_root_price, log_loss_unit=math.log(2)
+    ),
+}
+OBJECTIVES: Mapping[str, Objective] = MappingProxyType(_ROWS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TradeOff:
+    """An objective for one sample size: how it weighs the data term against KL."""
+
+    objective: Objective
+    n: int
     delta: float
-    lam: float | None = None
+    #: Only Catoni's objective uses it.
+    lam: float = math.nan
     kl_weight: float = 1.0
 
-    @property
-    def uses_log_loss(self) -> bool:
-        return self.id in _LOG_LOSS_UNITS
-
-    def log_loss(self, outputs: Tensor, y: Tensor) -> Tensor:
-        """The mean log loss. Rows labelled −1 are wrong whatever the net does, and add nothing."""
-        total = functional.cross_entropy(class_scores(outputs), y, ignore_index=-1, reduction="sum")
-        return total / (len(y) * _LOG_LOSS_UNITS.get(self.id, math.log(2)))
-
     def value(self, risk: float, kl: float) -> float:
-        budget = self._budget(kl)
-        if self.id == "cross_entropy":
-            return risk + self.kl_weight * kl / self.n
-        if self.id == "kl_inverse":
-            return float(kl_inverse(min(risk, 1.0), budget))
-        if self.id == "quadratic":
-            return (math.sqrt(risk + budget / 2) + math.sqrt(budget / 2)) ** 2
-        if self.lam is not None:
-            weighted, n = self.kl_weight * kl, round(self.n)
-            risk = min(risk, 1.0)
-            return float(
-                catoni(empirical_risk=risk, kl=weighted, n=n, delta=self.delta, lam=self.lam)
-            )
-        return risk + math.sqrt(budget / 2)
+        kl = self.kl_weight * max(kl, 0.0)
+        if self.objective.formula is None:
+            return risk + kl / self.n
+        # A log loss can pass 1, where no bound is defined. The excess is added as it is.
+        inside, bound = min(risk, 1.0), BOUNDS[self.objective.formula]
+        given = {"kl": kl, "n": self.n, "delta": self.delta, "lam": self.lam}
+        return float(bound.evaluate(empirical_risk=inside, **given)) + risk - inside
 
     def price(self, risk: float, kl: float) -> float:
         """The risk that one more nat of KL has to save."""
-        budget = self._budget(kl)
-        if self.id == "cross_entropy":
-            per_budget = 1.0
-        elif self.id == "kl_inverse":
-            # 1/log[p(1−q)/(q(1−p))], with kl(q, p) = budget used to remove 1 − p, which underflows.
-            q = min(max(risk, 1e-6), 1 - 1e-6)
-            per_budget = (1 - q) / (budget + math.log(kl_inverse(q, budget) / q))
-        elif self.id == "quadratic":
-            per_budget = (1 + math.sqrt(1 + 2 * risk / budget)) / 2
-        elif self.lam is not None:
-            per_budget = self.n / self.lam
-        else:
-            per_budget = 1 / math.sqrt(8 * budget)
-        return self.kl_weight * per_budget / self.n
-
-    def gradient(self, risk: Tensor, kl: Tensor, parameters: Tensor) -> Tensor:
-        """The direction of steepest ascent. NaN if either term is."""
-        if not math.isfinite(risk.item() + kl.item()):
-            return torch.full_like(parameters, math.nan)
-        price = self.price(risk.item(), kl.item())
-        return torch.autograd.grad(risk + price * kl, parameters)[0]
-
-    def _budget(self, kl: float) -> float:
-        confidence = math.log(2 * math.sqrt(self.n)) - math.log(self.delta)
-        return (self.kl_weight * max(kl, 0.0) + confidence) / self.n
+        budget = float(kl_budget(self.kl_weight * max(kl, 0.0), self.n, self.delta))
+        scaled = self.objective.scaled_price(risk, budget, self.lam / self.n)
+        return self.kl_weight * scaled / self.n

@@ -17,7 +17,7 @@ def maurer_at(link):
 def test_opens_on_three_bounds_with_their_formulas_and_a_full_link(visit):
     visitor = visit()
     expect(visitor.page.locator(".pb-value")).to_have_text(["0.1780", "0.1439", "0.1532"])
-    expect(visitor.page.locator(".pb-formula .katex")).to_have_count(3)
+    expect(visitor.page.locator(".pb-formula math")).to_have_count(3)
     expect(visitor.page.locator("[data-card=catoni] .pb-badge")).to_have_text("tightest")
     assert "?risk=0.1&kl=5&n=1000&delta=0.05&lam=300&" in visitor.page.evaluate("location.href")
 

@@ -98,3 +98,21 @@ def test_an_idle_server_lets_go_of_a_departed_visitor_s_upload(visit):
         while ask(address).ok and time.monotonic() < deadline:
             time.sleep(1)
         assert "no longer holds your file" in ask(address).text()
+
+
+def test_a_drag_and_a_run_are_drawn_without_plotly_s_private_objects(visit):
+    def hide(route):
+        script = route.fetch().text()
+        assert "_fullLayout" in script
+        route.fulfill(body=script.replace("_fullLayout", "_gone"), content_type="text/javascript")
+
+    visitor = visit()
+    visitor.page.route("**/plot.js", hide)
+    visitor.page.reload()
+    curve = visitor.ready().page.locator("[data-card=maurer] .tracemaurer .js-line")
+    before = curve.get_attribute("d")
+    visitor.grab("kl", 0.5)
+    expect(curve).not_to_have_attribute("d", before)
+    visitor.answered(visitor.page.mouse.up)
+    visitor.go_to("Train")
+    expect(visitor.page.locator("[data-figure=boundary] image")).to_have_count(1)

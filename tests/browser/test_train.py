@@ -13,7 +13,7 @@ QUICK = "train?epochs=30"
 def trained(visitor):
     visitor.press("Play")
     expect(visitor.sentence).to_contain_text("Certified")
-    return pbcore.Certificate.from_json(visitor.download("Download certificate (JSON)"))
+    return visitor.certificate()
 
 
 def epoch(visitor):
@@ -29,9 +29,9 @@ def test_a_default_run_never_blinks_and_its_snippet_gives_its_certificate(visit,
     record = visitor.recorded()
     assert record["changed"] > 100
     assert record["blank"] == record["scrolled"] == 0
-    certificate = pbcore.Certificate.from_json(visitor.download("Download certificate (JSON)"))
+    certificate = visitor.certificate()
     expect(visitor.sentence).to_contain_text(round_up(certificate.value))
-    code = visitor.page.locator(".pb pre").text_content().split("for figure in")[0]
+    code = visitor.snippet().split("for figure in")[0]
     exec(code, {})
     assert str(certificate) in capsys.readouterr().out
 

@@ -4,6 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+import pbcore
+
 # Counts the animation frames in which the figures change, and those in which one is missing.
 _RECORDER = """() => {
   const record = (window.record = { changed: 0, blank: 0, scrolled: 0, frames: 0 });
@@ -80,6 +82,12 @@ class Visitor:
         with self.page.expect_download() as download:
             self.press(name)
         return download.value.path().read_bytes()
+
+    def certificate(self):
+        return pbcore.Certificate.from_json(self.download("Download certificate (JSON)"))
+
+    def snippet(self):
+        return self.page.locator(".pb pre").text_content()
 
     def grab(self, name, share):
         """Hold a slider down at `share` of its length. Returns a function that moves it."""

@@ -1,9 +1,9 @@
 import pytest
 
-from pbcore.catalogue import BOUNDS
 from pbcore.checking import FIELDS, check_row, check_table, guess_columns, missing_fields
 from pbcore.checking.fields import candidates
 from pbcore.tables.reader import TableError, read_table
+from pbcore.theory.catalogue import BOUNDS
 
 MIXED = """name,empirical_risk,kl,n,delta,claimed,note
 fine,0.100,5.00,1000,0.05,0.1531,mine

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbcore import bounds
-from pbcore.catalogue import BOUNDS
 from pbcore.checking import check_row
 from pbcore.rounding import exact, round_up
+from pbcore.theory import bounds
+from pbcore.theory.catalogue import BOUNDS
 
 # Maurer gives 0.153110 here, and 0.15250 to 0.15372 within the rounding of the inputs.
 ROW = {"empirical_risk": "0.100", "kl": "5.00", "n": "1000", "delta": "0.05"}

@@ -14,8 +14,7 @@ import pytest
 import pbcore
 from pbcore.cli import main
 from pbcore.ui.notebook import figures
-from pbcore.ui.scenes.pages import SCENES
-from pbcore.ui.settings.train import TRAIN
+from pbcore.ui.views.pages import PAGES
 from tests.released.pinned import FOLDER, pinned
 
 
@@ -63,7 +62,7 @@ def test_a_command_gives_its_status_and_numbers(command, released, capsys, monke
 @pytest.mark.parametrize(("parameter", "released"), pinned("parameters").items())
 def test_a_link_parameter_takes_its_default_options_and_limits(parameter, released):
     path, _, name = parameter.partition("?")
-    page = TRAIN if path == "train" else SCENES[path or "compare"][0]
+    page, _ = PAGES[path or "compare"]
     for text in released:
         assert page.read({name: text}).problems == {}
 
@@ -95,5 +94,7 @@ def test_a_seed_gives_the_same_run(released):
     for name in ("settings", "bound", "lam"):
         assert now.pop(name) == before.pop(name)
     del now["version"], before["version"]
-    # Another processor rounds float32 sums differently, and training carries that along.
-    assert now == pytest.approx(before, rel=2e-3)
+    # Another processor or thread count rounds float32 sums differently. That moved these runs by
+    # 1e-5 at most, and by 1e-2 the one whose learned prior has a noisy hidden layer.
+    unsteady = released["keywords"].get("frozen") is False
+    assert now == pytest.approx(before, rel=3e-2 if unsteady else 5e-4)

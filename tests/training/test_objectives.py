@@ -2,13 +2,12 @@ import pytest
 import torch
 
 import pbcore
-from pbcore.recipes import OBJECTIVES
-from pbcore.training.objectives import Objective
+from pbcore.training.objectives import OBJECTIVES, TradeOff
 from pbcore.training.optimisers import Adam
 
 
 def objective(name, kl_weight=1.0):
-    return Objective(name, 1000, 0.05, 300.0 if name == "catoni" else None, kl_weight)
+    return TradeOff(objective=OBJECTIVES[name], n=1000, delta=0.05, lam=300, kl_weight=kl_weight)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ from scipy.stats import binom
 from torch.distributions import MultivariateNormal, kl_divergence
 
 import pbcore
-from pbcore.recipes import RECIPES
-from pbcore.training import Trainer, load_dataset, risks, train
-from pbcore.training.rows import Rows
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.training import Trainer, load_dataset, train
+from pbcore.training.builtin import risks
+from pbcore.training.builtin.rows import Rows
+from pbcore.training.recipes import RECIPES
 
 QUICK = {"epochs": 40, "width": 28}
 VARIANTS = [(recipe, frozen) for recipe in RECIPES for frozen in (False, True)]
@@ -91,15 +93,18 @@ def test_random_labels_get_no_certificate_under_a_half(recipe, frozen):
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_the_true_risk_exceeds_the_certificate_no_more_often_than_delta(recipe):
-    samples, delta, failures, naive_failures = 16, 0.2, 0, 0
+    """On coin flips every net errs exactly 0.5, and with 60 features it can memorise 40 rows."""
+    samples, delta, failures, failures_without_kl = 12, 0.2, 0, 0
     for seed in range(samples):
-        data = load_dataset("moons", n=24, noise=0.5, seed=seed)
-        settings = {"recipe": recipe, "frozen": True, "epochs": 30, "learning_rate": 0.3}
-        run = train(data.x_train, data.y_train, delta=delta, seed=seed, classes=2, **settings)
-        certificate, truth = run.certify(), run.gibbs_risk(data.x_test, data.y_test)
-        failures += truth > certificate.value
-        naive_failures += truth > certificate.empirical_risk
-    assert failures <= binom.ppf(0.95, samples, delta) < naive_failures
+        rng = np.random.default_rng(seed)
+        x, y = rng.normal(size=(40, 60)), rng.integers(2, size=40)
+        settings = {"recipe": recipe, "frozen": True, "width": 64, "kl_weight": 0, "epochs": 40}
+        got = train(x, y, delta=delta, seed=seed, learning_rate=0.3, **settings).certify()
+        given = {"empirical_risk": got.empirical_risk, "n": got.n, "delta": delta, "lam": got.lam}
+        failures += got.value < 0.5
+        failures_without_kl += BOUNDS[got.bound].evaluate(kl=0, **given) < 0.5
+    # The right side shows that this task does catch a certificate that leaves out its KL.
+    assert failures <= binom.ppf(0.95, samples, delta) < failures_without_kl
 
 
 def first_posterior(x, y, **settings):

@@ -2,32 +2,32 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from pbcore.recipes import RECIPES
-from pbcore.ui.scenes.pages import SCENES
+from pbcore.training.recipes import RECIPES
 from pbcore.ui.settings.kinds import Number
-from pbcore.ui.settings.table import COMPARE
-from pbcore.ui.settings.train import TRAIN
+from pbcore.ui.views.compare.settings import COMPARE
+from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.train.settings import TRAIN
 
-PAGES = pytest.mark.parametrize(
-    "page", [TRAIN, *(page for page, _ in SCENES.values())], ids=lambda page: page.name
+EVERY_PAGE = pytest.mark.parametrize(
+    "page", [page for page, _ in PAGES.values()], ids=lambda page: page.name
 )
 
 
-@PAGES
+@EVERY_PAGE
 def test_a_link_spells_out_every_setting_and_reads_back(page):
     query = dict(parse_qsl(page.link({}).partition("?")[2], keep_blank_values=True))
     assert list(query) == list(page.settings)
     assert page.read_strictly(query) == page.read({}).values
 
 
-@PAGES
+@EVERY_PAGE
 def test_every_slider_stop_is_accepted(page):
     for setting in (each for each in page.settings.values() if isinstance(each, Number)):
         stops = setting.widget["stops"].split()
         assert [float(setting.parse(stop)) for stop in stops] == sorted(set(setting.stops))
 
 
-@PAGES
+@EVERY_PAGE
 @pytest.mark.parametrize("bad", ["nan", "1e999", "-1e300", "<b>", "x" * 10_000])
 def test_a_bad_value_is_named_briefly_and_spoils_no_other(page, bad):
     defaults = page.read({}).values

@@ -1,1 +1,1 @@
-"""Every setting of every page. One row drives its widget, its link and its validation."""
+"""How settings are declared and read from links, and those that several pages share."""

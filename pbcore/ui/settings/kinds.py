@@ -35,7 +35,7 @@ class Setting:
         """The value that `text` means, or a ValueError that says what is wrong with it."""
         raise NotImplementedError
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return str(value)
 
     def _look(self) -> dict[str, Any]:
@@ -69,7 +69,7 @@ class Number(Setting):
             raise ValueError(f"{quoted(text)} is not {self._range}.")
         return int(value) if self.whole else value + 0.0  # Adding 0.0 turns −0 into 0.
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return "" if value is None else exact(value)
 
     @cached_property
@@ -109,7 +109,7 @@ class Printed(Number):
         super().parse(text)
         return text.strip()
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return str(value)
 
 
@@ -131,7 +131,7 @@ class Numbers(Setting):
             raise ValueError(f"{quoted(text)} is not {self.expected}.")
         return tuple(rule.parse(part) for rule, part in zip(self.each, parts, strict=False))
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return " ".join(map(exact, value))
 
     def _look(self) -> dict[str, Any]:
@@ -160,7 +160,7 @@ class Several(Choice):
         chosen = {Choice.parse(self, part) for part in text.replace(",", " ").split()}
         return tuple(option for option in self.options if option in chosen)
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return " ".join(value)
 
     def _look(self) -> dict[str, Any]:
@@ -174,7 +174,7 @@ class Flag(Setting):
             raise ValueError(f"{quoted(text)} is neither 1 (on) nor 0 (off).")
         return text.lower() in ("1", "true")
 
-    def spell(self, value: Any) -> str:
+    def to_text(self, value: Any) -> str:
         return str(int(value))
 
     def _look(self) -> dict[str, Any]:

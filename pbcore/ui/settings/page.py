@@ -41,7 +41,7 @@ class Page:
                     values[name] = setting.parse(query[name])
             except ValueError as error:
                 values[name] = (fallback or values)[name]
-                kept = setting.spell(values[name]) or "empty"
+                kept = setting.to_text(values[name]) or "empty"
                 problems[name] = f"{setting.label} ({name}): {error} It stays {kept}."
         if unknown := [name for name in query if name not in self.settings]:
             names = ", ".join(map(quoted, unknown[:5]))
@@ -54,13 +54,13 @@ class Page:
             raise ValueError(" ".join(problems.values()))
         return values
 
-    def spell(self, values: Values) -> dict[str, str]:
+    def to_query(self, values: Values) -> dict[str, str]:
         """Link parameters for the settings in `values`."""
-        return {name: self.settings[name].spell(value) for name, value in values.items()}
+        return {name: self.settings[name].to_text(value) for name, value in values.items()}
 
     def link(self, values: Values) -> str:
         """A link, relative to the app's root, with these values and the defaults spelled out."""
-        return f"{self.path}?{urlencode(self.spell(self._completed(values)))}"
+        return f"{self.path}?{urlencode(self.to_query(self._completed(values)))}"
 
     def _completed(self, values: Values) -> dict[str, Any]:
         complete: dict[str, Any] = {}
@@ -70,7 +70,7 @@ class Page:
 
     def accepts(self, values: Values) -> bool:
         try:
-            for name, text in self.spell(values).items():
+            for name, text in self.to_query(values).items():
                 self.settings[name].parse(text)
         except ValueError:
             return False

@@ -1,0 +1,185 @@
+"""Rows to train on, and the table of built-in data sets.
+
+None of those needs a download, and none is scaled by its own training rows.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from types import MappingProxyType
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pbcore.training.seeds import Stream, checked_seed, numpy_stream
+from pbcore.validation import Array, Domain, one_number
+
+Labels: TypeAlias = NDArray[np.int64]
+
+_TEST_ROWS = 2000
+_RESERVED = 50
+_MOONS_CENTRE = (0.5, 0.25)
+_ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
+_NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A shuffled, scaled split. Nothing in the scaling or encoding was learned from these rows.
+
+    Labels are positions in `classes`. The label -1 stands for a class outside that list, and
+    always counts as an error.
+    """
+
+    x_train: NDArray[np.float32]
+    y_train: NDArray[np.int64]
+    x_test: NDArray[np.float32]
+    y_test: NDArray[np.int64]
+    classes: tuple[str, ...]
+    features: tuple[str, ...]
+    #: Rows spent on fixing the scaling and encoding. They are in neither part.
+    reserved: int = 0
+
+    @property
+    def guessing_error(self) -> float:
+        """The training error of always answering the commonest class."""
+        counts = np.bincount(self.y_train[self.y_train >= 0], minlength=1)
+        return float(1 - counts.max() / len(self.y_train))
+
+
+@dataclass(frozen=True)
+class DataSource:
+    """One row of the table of data sets."""
+
+    id: str
+    label: str
+    #: For generated data: the points of these labels, before the jitter is added.
+    shape: Callable[[Labels, np.random.Generator], Array] | None = None
+    #: For fixed data: its split for a seed.
+    load: Callable[[int], Dataset] | None = None
+    classes: int = 2
+    #: What to know before trusting a certificate on it.
+    caveat: str = ""
+
+
+def _polar(radius: ArrayLike, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _moons(y: Labels, rng: np.random.Generator) -> Array:
+    upper = _polar(1.0, rng.uniform(0, math.pi, len(y))) - _MOONS_CENTRE
+    return np.where(y[:, None] == 0, upper, -upper)
+
+
+def _circles(y: Labels, rng: np.random.Generator) -> Array:
+    return _polar(np.where(y == 0, 1.3, 0.5), rng.uniform(0, 2 * math.pi, len(y)))
+
+
+def _xor(y: Labels, rng: np.random.Generator) -> Array:
+    side = 2 * rng.integers(2, size=len(y)) - 1
+    return np.column_stack([side, side * (1 - 2 * y)]) * rng.uniform(0.2, 1.3, (len(y), 2))
+
+
+def _spirals(y: Labels, rng: np.random.Generator) -> Array:
+    # The square root spreads the points evenly along an arm.
+    along = np.sqrt(rng.uniform(0.02, 1, len(y)))
+    return _polar(1.8 * along, 2 * math.pi * along + math.pi * y)
+
+
+def _random_labels(y: Labels, rng: np.random.Generator) -> Array:
+    return _moons(rng.integers(2, size=len(y)), rng)
+
+
+def _dataset(
+    x_train: Array,
+    y_train: Labels,
+    x_test: Array,
+    y_test: Labels,
+    classes: tuple[str, ...] = ("0", "1"),
+    features: tuple[str, ...] = ("x₁", "x₂"),
+    reserved: int = 0,
+) -> Dataset:
+    train = x_train.astype(np.float32), y_train.astype(np.int64)
+    test = x_test.astype(np.float32), y_test.astype(np.int64)
+    return Dataset(*train, *test, classes, features, reserved)
+
+
+def _textbook() -> Dataset:
+    # scikit-learn takes a second to import, which the generated sets need not wait for.
+    from sklearn.datasets import make_moons
+    from sklearn.model_selection import train_test_split
+
+    x, y = make_moons(200, noise=0.2, random_state=42)
+    x_train, x_test, y_train, y_test = train_test_split(
+        x - _MOONS_CENTRE, y, test_size=0.3, random_state=42
+    )
+    return _dataset(x_train, y_train, x_test, y_test)
+
+
+def _table(name: str, seed: int) -> Dataset:
+    from sklearn.datasets import load_breast_cancer, load_digits
+
+    table = load_digits() if name == "digits" else load_breast_cancer()
+    order = numpy_stream(seed, Stream.SPLIT).permutation(len(table.target))
+    reserved, x, y = (
+        table.data[order[:_RESERVED]],
+        table.data[order[_RESERVED:]],
+        table.target[order[_RESERVED:]],
+    )
+    # Pixels share one unit, and some never vary, so they share one scale too.
+    scale = math.sqrt(reserved.var(0).mean()) if name == "digits" else reserved.std(0)
+    x, cut = (x - reserved.mean(0)) / scale, round(0.7 * len(y))
+    classes, features = tuple(map(str, table.target_names)), tuple(map(str, table.feature_names))
+    return _dataset(x[:cut], y[:cut], x[cut:], y[cut:], classes, features, _RESERVED)
+
+
+_SOURCES = (
+    DataSource("moons", "Two moons", _moons),
+    DataSource("circles", "Circles", _circles),
+    DataSource("xor", "XOR", _xor),
+    DataSource("spirals", "Spirals", _spirals),
+    DataSource("random_labels", "Random labels", _random_labels),
+    DataSource(
+        "textbook",
+        "Textbook moons (140 fixed points)",
+        load=lambda seed: _textbook(),
+        caveat="The textbook sample has evenly spaced angles and balanced classes, so its rows "
+        "are not strictly independent. “Two moons” draws them independently.",
+    ),
+    DataSource("breast_cancer", "Breast cancer", load=partial(_table, "breast_cancer")),
+    DataSource("digits", "Digits", load=partial(_table, "digits"), classes=10),
+)
+DATASETS: Mapping[str, DataSource] = MappingProxyType({each.id: each for each in _SOURCES})
+
+
+def load_dataset(name: str, *, n: int = 140, noise: float = 0.2, seed: int = 0) -> Dataset:
+    """A built-in data set, ready for `train`.
+
+    "moons", "circles", "xor", "spirals" and "random_labels" draw `n` independent training rows
+    and 2,000 test rows, with Gaussian jitter of σ `noise`.
+
+    The others ignore `n` and `noise`. "textbook" is scikit-learn's `make_moons(200, noise=0.2,
+    random_state=42)` split 70/30; its angles are evenly spaced and its classes balanced, so its
+    rows are not strictly independent. "breast_cancer" and "digits" are scikit-learn's: the seed
+    shuffles them, 50 rows fix the scaling, and the rest are split 70/30.
+
+    >>> load_dataset("spirals", n=500).x_train.shape
+    (500, 2)
+    """
+    if not isinstance(name, str) or name not in DATASETS:
+        raise ValueError(f"name is unknown: got {name!r}. Pass one of {', '.join(DATASETS)}.")
+    source, seed = DATASETS[name], checked_seed(seed)
+    if source.load:
+        return source.load(seed)
+    n, noise = int(one_number("n", n, _ROWS)), one_number("noise", noise, _NOISE)
+
+    def draw(rows: int, stream: Stream) -> tuple[Array, Labels]:
+        rng = numpy_stream(seed, stream)
+        y = rng.integers(source.classes, size=rows)
+        assert source.shape
+        return source.shape(y, rng) + noise * rng.standard_normal((rows, 2)), y
+
+    classes = tuple(map(str, range(source.classes)))
+    return _dataset(*draw(n, Stream.TRAINING_DATA), *draw(_TEST_ROWS, Stream.TEST_DATA), classes)

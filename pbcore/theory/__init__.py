@@ -1,0 +1,1 @@
+"""The mathematics: bounds, divergences and their inverses. It needs NumPy and SciPy alone."""

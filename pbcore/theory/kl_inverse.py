@@ -1,0 +1,160 @@
+"""The two inverses of the binary kl, rounded toward safety, and the upper one's derivatives.
+
+With t = log((1−q)/(1−p)), the equation kl(q, p) = c becomes
+
+    t − o·log1p(u/o) = c/(1−q),   where o = q/(1−q) and u = 1 − e^(−t),
+
+and p = q + (1−q)u. The left side is convex in t and loses no digits at either end of [0, 1].
+"""
+
+import math
+from types import ModuleType
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pbcore.validation import Array, Value, checked, unwrap
+
+#: Covers the solver's rounding error, which stays under 1e-14 relative.
+_MARGIN = 1e-13
+#: Past this value of c/(1−q), e^(−t) is 0 in floating point.
+_SATURATED = 800.0
+#: Elements solved at once, so that the temporaries stay in the processor's cache.
+_BLOCK = 16384
+#: Stands in for 1 − q = 0, to keep the division finite.
+_TINY = 1e-300
+
+
+def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value, Value]:
+    """t and u for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
+    # Operators work in place where they can, since a fresh array costs as much as filling it.
+    odds, half, k = q / rest, q * 0.5, q + 1
+    k *= 1 / 3
+    # The start, (1−k)·budget + √budget·√(k²·budget + 2q), is within 5%.
+    scaled = k * budget
+    k *= scaled
+    k += q + q
+    t = xp.sqrt(k)
+    t *= xp.sqrt(budget)
+    t += budget
+    t -= scaled
+    # From there two Halley steps reach full precision.
+    for _ in range(2):
+        u = xp.expm1(-t)
+        left = 1 + u
+        u *= -1
+        step = xp.log1p(u / odds)
+        step *= odds
+        step += budget
+        step -= t
+        step /= u
+        bend = left / u
+        bend *= half
+        bend *= step
+        bend += 1
+        step /= bend
+        slope = rest * u
+        slope += q
+        step *= slope
+        t += step
+    # The last step is so short that three terms of its exponential give u, and spare an expm1.
+    left *= step
+    left *= 1 + step * (step * (1 / 6) - 0.5)
+    u += left
+    return t, u
+
+
+def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
+    """t and u for any q and c. The edges are moved inwards, in ways that can only raise t."""
+    # With no element near an edge, the moves below would change nothing.
+    if q.size and min(q.min(), c.min()) > 1e-15 and c.max() < _SATURATED * rest.min():
+        return _solve(q, rest, c / rest, np)
+    rest = np.maximum(rest, _TINY)
+    budget = np.minimum(c, _SATURATED) / rest
+    budget = np.minimum(np.maximum(budget, 1e-28 * q + _TINY), _SATURATED)
+    return _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget, np)
+
+
+def _upper_of_one(q: float, c: float) -> float:
+    """`kl_inverse` through `math`, which is many times faster than NumPy on one number."""
+    rest = 1.0 - q
+    if c == 0:
+        return q
+    if c >= 40 * rest:
+        return 1.0
+    budget = c / rest + _TINY * (c < _TINY)
+    if budget < 1e-28 * q:
+        budget = 1e-28 * q
+    _, u = _solve(q if q > 1e-18 * budget else 1e-18 * budget, rest, budget, math)
+    p = (q + rest * u) * (1 + _MARGIN)
+    return p if p < 1 else 1.0
+
+
+def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
+    """The largest p with kl(q, p) ≤ c: never below the truth, and within 1e-12 of it.
+
+    >>> round(kl_inverse(0.1, 0.05), 6)
+    0.220079
+    """
+    if type(q) is float and type(c) is float and 0 <= q <= 1 and c >= 0:
+        return _upper_of_one(q, c)
+    q, c = checked(q=q, c=c)
+    if q.ndim == c.ndim == 0:
+        return _upper_of_one(float(q), float(c))
+    q, c = np.broadcast_arrays(q, c)
+    shape, q, c = q.shape, q.ravel(), c.ravel()
+    p = np.empty(q.size)
+    for start in range(0, q.size, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        rest = 1 - q[block]
+        rest *= _log_gap(q[block], rest, c[block])[1]
+        rest += q[block]
+        rest *= 1 + _MARGIN
+        np.minimum(rest, 1, out=p[block])
+    np.copyto(p, q, where=c == 0)
+    return p.reshape(shape)
+
+
+def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
+    """The smallest p with kl(q, p) ≤ c, never above the truth.
+
+    >>> round(kl_inverse_lower(0.1, 0.05), 6)
+    0.031278
+    """
+    q, c = np.broadcast_arrays(*checked(q=q, c=c))
+    # By symmetry the same equation gives log(q/p), which keeps the digits of a tiny p.
+    t, _ = _log_gap(1 - q, q, c)
+    p = q * np.exp(-t) * (1 - _MARGIN - 1e-15 * t)
+    # Subnormal numbers have too few digits for the margin to cover their rounding.
+    return unwrap(np.where(c == 0, q, np.where((p < 1e-307) | (q < _TINY), 0, p)))
+
+
+def _interior(q: ArrayLike, c: ArrayLike) -> tuple[Array, Array, Array]:
+    q, c = np.broadcast_arrays(*checked(q=q, c=c))
+    if ((q == 0) | (q == 1) | (c == 0)).any():
+        raise ValueError(
+            f"The derivatives need 0 < q < 1 and c > 0, got q={q} and c={c}. Clamp them first."
+        )
+    return q, c, _log_gap(q, 1 - q, c)[0]
+
+
+@np.errstate(over="ignore")
+def log_odds_gap(q: ArrayLike, c: ArrayLike) -> Value:
+    """log[p(1−q)/(q(1−p))] at p = kl⁻¹(q, c), exact even where p rounds to 1."""
+    q, c, t = _interior(q, c)
+    beyond_saturation = np.maximum(c / (1 - q) - _SATURATED, 0)
+    return unwrap(
+        t + beyond_saturation + np.logaddexp(0, np.log(-np.expm1(-t) * (1 - q)) - np.log(q))
+    )
+
+
+def kl_inverse_dc(q: ArrayLike, c: ArrayLike) -> Value:
+    """∂p/∂c = p(1−p)/(p−q) at p = kl⁻¹(q, c), for 0 < q < 1 and c > 0."""
+    q, _, t = _interior(q, c)
+    u = -np.expm1(-t)
+    return unwrap((q + (1 - q) * u) * np.exp(-t) / u)
+
+
+def kl_inverse_dq(q: ArrayLike, c: ArrayLike) -> Value:
+    """∂p/∂q at p = kl⁻¹(q, c), for 0 < q < 1 and c > 0."""
+    return kl_inverse_dc(q, c) * log_odds_gap(q, c)

@@ -1,0 +1,1 @@
+"""The engine behind `train`: nets of one hidden layer, whose risk can be exact."""

@@ -1,0 +1,137 @@
+"""The posteriors round one prior, each a flat vector of parameters in units of the prior's σ."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from pbcore.theory.monte_carlo import grid_penalty
+from pbcore.training.builtin.network import GaussianLayer, Network
+from pbcore.training.layers import standard_kl
+
+#: Dziugaite and Roy's grid of prior variances is _GRID_TOP·e^(−j/_GRID_DENSITY), j = 1, 2, …
+_GRID_TOP = 0.1
+_GRID_DENSITY = 100
+
+
+@dataclass(frozen=True, eq=False)
+class PosteriorFamily:
+    """All posteriors of the form w = prior mean + prior factor · z, with z ~ N(m, L·Lᵀ).
+
+    The prior is z ~ N(0, I), so the KL needs m and L alone, whatever the prior's covariance.
+    L is diagonal, but for a triangular block in the output layer: diag(σ)·(I + couplings).
+    The vector holds all of m, then all of log σ, then the couplings. Zero is the prior itself.
+
+    With `grid_std` the prior is isotropic with that σ only as a unit of length. Its true variance
+    is on the grid, and a last parameter holds log(true σ / grid_std).
+    """
+
+    prior: Network
+    grid_std: float | None = None
+
+    @cached_property
+    def hidden_size(self) -> int:
+        return 0 if self.prior.frozen else self.prior.hidden.mean.numel()
+
+    @cached_property
+    def weights(self) -> int:
+        """How many weights are random."""
+        return self.hidden_size + self.prior.output.mean.numel()
+
+    @cached_property
+    @torch.inference_mode(False)
+    def _single_prior(self) -> Network:
+        return self.prior.to(torch.float32)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        block = self.prior.output.block
+        couplings = 0 if block is None else block.numel()
+        return [self.weights, self.weights, couplings, int(self.grid_std is not None)]
+
+    def at_prior(self) -> Tensor:
+        return self.held_on_grid(torch.zeros(sum(self._sizes), dtype=torch.float32))
+
+    def joined(self, mean: Tensor | float, log_std: Tensor | float) -> Tensor:
+        """The diagonal posterior with these means and log σ, in the prior's units."""
+        parameters = self.at_prior()
+        parameters[: self.weights] = mean
+        parameters[self.weights : 2 * self.weights] = log_std
+        return parameters
+
+    def network(self, parameters: Tensor) -> Network:
+        """The posterior as a net, in the precision of `parameters`."""
+        single = parameters.dtype == torch.float32
+        prior = self._single_prior if single else self.prior.to(parameters.dtype)
+        mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
+        std, cut = log_std.exp(), self.hidden_size
+        hidden = _moved(prior.hidden, mean[:cut], std[:cut], couplings)
+        output = _moved(prior.output, mean[cut:], std[cut:], couplings)
+        return dataclasses.replace(prior, hidden=hidden, output=output)
+
+    def kl(self, parameters: Tensor) -> Tensor:
+        """KL(posterior ‖ prior), with the prior's variance wherever the parameters put it."""
+        mean, log_std, couplings, log_ratio = parameters.split_with_sizes(self._sizes)
+        if self.grid_std is not None:
+            mean, log_std = mean * (-log_ratio).exp(), log_std - log_ratio
+        kl = standard_kl(mean, log_std)
+        if (block := self.prior.output.block) is None:
+            return kl
+        units, k, _ = block.shape
+        std = log_std[self.hidden_size :].view(units, -1)[:, :k, None].exp()
+        return kl + 0.5 * (std * couplings.view(block.shape).tril(-1)).square().sum()
+
+    def complexity(self, parameters: Tensor) -> Tensor:
+        """KL plus the grid's penalty at a real-valued j: what training can differentiate."""
+        if self.grid_std is None:
+            return self.kl(parameters)
+        index = self._top_index - 2 * _GRID_DENSITY * parameters[-1]
+        return self.kl(parameters) + 2 * index.clamp(min=1).log() + float(grid_penalty(1))
+
+    def held_on_grid(self, parameters: Tensor) -> Tensor:
+        """The same parameters, with the prior's variance lowered to j = 1 if it was above."""
+        if self.grid_std is None or parameters[-1] <= self._log_ratio(1):
+            return parameters
+        return self._at_index(parameters, 1)
+
+    def kl_and_penalty(self, parameters: Tensor) -> tuple[float, float, int | None]:
+        """The KL, the penalty and the grid's j that a certificate may use, in double precision."""
+        parameters = parameters.double()
+        if self.grid_std is None:
+            return self.kl(parameters).item(), 0.0, None
+        index = max(1.0, self._top_index - 2 * _GRID_DENSITY * parameters[-1].item())
+        # The union bound has paid for every j, so the better neighbour is free.
+        neighbours = [
+            (self.kl(self._at_index(parameters, j)).item(), float(grid_penalty(j)), j)
+            for j in sorted({math.floor(index), math.ceil(index)})
+        ]
+        return min(neighbours, key=lambda option: option[0] + option[1])
+
+    @property
+    def _top_index(self) -> float:
+        """The real-valued j of the variance grid_std²."""
+        assert self.grid_std is not None
+        return _GRID_DENSITY * math.log(_GRID_TOP / self.grid_std**2)
+
+    def _log_ratio(self, j: int) -> float:
+        return (self._top_index - j) / (2 * _GRID_DENSITY)
+
+    def _at_index(self, parameters: Tensor, j: int) -> Tensor:
+        return torch.cat([parameters[:-1], parameters.new_tensor([self._log_ratio(j)])])
+
+
+def _moved(prior: GaussianLayer, mean: Tensor, std: Tensor, couplings: Tensor) -> GaussianLayer:
+    """The law of prior mean + prior factor · z."""
+    if prior.std is None:
+        return prior
+    mean, std = mean.view(prior.mean.shape), std.view(prior.mean.shape)
+    if prior.block is None:
+        return GaussianLayer(torch.addcmul(prior.mean, prior.std, mean), prior.std * std)
+    k = prior.block.shape[1]
+    unit = couplings.view(prior.block.shape).tril(-1) + torch.eye(k, dtype=mean.dtype)
+    shift = torch.cat([(prior.block @ mean[:, :k, None])[:, :, 0], prior.std * mean[:, k:]], 1)
+    block = prior.block @ (std[:, :k, None] * unit)
+    return GaussianLayer(prior.mean + shift, prior.std * std[:, k:], block)

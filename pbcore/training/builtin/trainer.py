@@ -1,0 +1,251 @@
+"""The one trainer that runs every recipe."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor
+
+from pbcore.training.builtin.network import perturbed
+from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
+from pbcore.training.builtin.priors import prior_row_count
+from pbcore.training.builtin.rows import Classes, Rows, checked_inputs, checked_labels
+from pbcore.training.builtin.run import Run
+from pbcore.training.noise import torch_stream
+from pbcore.training.optimisers import SGD, Adam, objective_gradient, require_finite, schedule
+from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
+from pbcore.training.seeds import Stream, checked_seed, numpy_stream
+from pbcore.validation import DOMAINS, one_number
+
+_BATCH = 1024
+#: The share of a phase over which the learning rate rises, so that the bound falls in plain view.
+_WARM_UP = 0.35
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _listing_overrides(function: _Function) -> _Function:
+    """Spell out `**overrides` in the signature that `help` and notebooks show."""
+    signature = inspect.signature(function)
+    *named, _ = signature.parameters.values()
+    named += [inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=None) for n in OVERRIDES]
+    function.__signature__ = signature.replace(parameters=named)  # type: ignore[attr-defined]
+    return function
+
+
+class Trainer:
+    """`train`, one epoch at a time. It takes the same arguments.
+
+    An epoch is one step: on all rows up to 1,024 of them, and past that on a random batch.
+
+    >>> from pbcore.training import load_dataset
+    >>> moons = load_dataset("moons")
+    >>> trainer = Trainer(moons.x_train, moons.y_train, epochs=20)
+    >>> trainer.snapshot().certify().kl
+    0.0
+    >>> while not trainer.done:
+    ...     trainer.step()
+    >>> trainer.snapshot()
+    <Run of 'bound' at epoch 20 of 20>
+    """
+
+    @_listing_overrides
+    @torch.inference_mode(False)
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        recipe: str | Recipe = "bound",
+        delta: float = 0.05,
+        seed: int = 0,
+        classes: int | Sequence[Any] | None = None,
+        **overrides: Any,
+    ) -> None:
+        chosen = customised(recipe, **overrides)
+        delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
+        rows, known = _checked_rows(x, y, classes)
+        prior_rows = np.zeros(len(rows), dtype=np.bool_)
+        if chosen.learns_prior:
+            if len(rows) < 2:
+                raise ValueError(f"x must have 2 rows or more for {chosen.id}, got 1. Add rows.")
+            order = numpy_stream(seed, Stream.SPLIT, 1).permutation(len(rows))
+            prior_rows[order[: prior_row_count(len(rows))]] = True
+        prior_rows.flags.writeable = False
+
+        self._setup = Setup(chosen, rows, known, delta, seed, prior_rows)
+        self._generator = torch_stream(seed, Stream.TRAINING)
+        self._epoch = 0
+        self._parameters: Tensor
+        self._begin(*first_phase(self._setup))
+
+    @property
+    def epoch(self) -> int:
+        """Steps taken so far."""
+        return self._epoch
+
+    @property
+    def recipe(self) -> Recipe:
+        """The recipe, with the overrides put in."""
+        return self._setup.recipe
+
+    @property
+    def epochs(self) -> int:
+        return self._setup.recipe.epochs
+
+    @property
+    def done(self) -> bool:
+        return self._epoch == self.epochs
+
+    @property
+    def phases(self) -> tuple[tuple[str, int], ...]:
+        """The label and first epoch of each phase. Only the last can be certified."""
+        recipe = self._setup.recipe
+        labels = (PHASE_LABELS[phase.kind] for phase in recipe.phases)
+        return tuple(zip(labels, recipe.phase_edges, strict=False))
+
+    @property
+    def prior_rows(self) -> NDArray[np.bool_]:
+        """True for each row that shapes the prior, and so stays out of n."""
+        return self._setup.prior_rows
+
+    @property
+    def bound(self) -> str:
+        """The id of the certificate's bound."""
+        return self._setup.recipe.bound
+
+    @property
+    def lam(self) -> float | None:
+        """The certificate's λ, fixed from n alone."""
+        return self._setup.recipe.lam(int((~self.prior_rows).sum()))
+
+    @property
+    def delta_bound(self) -> float:
+        """The part of δ that the bound gets. The rest pays for Monte Carlo."""
+        return self._setup.delta_bound
+
+    @property
+    def nbytes(self) -> int:
+        """The memory of the data, the prior, the caches and the optimiser."""
+        rows = self._setup.rows
+        return rows.x.nbytes + rows.y.nbytes + self._phase.nbytes + 4 * self._parameters.nbytes
+
+    def snapshot(self) -> Run:
+        """The posterior as it is now. Nothing is copied, and later steps leave it unchanged."""
+        return Run(self._setup, self._phase, self._epoch, self._parameters)
+
+    @torch.inference_mode(False)
+    def step(self) -> None:
+        """Train one epoch. After `Diverged`, `snapshot` still gives the last sound one."""
+        if self.done:
+            raise ValueError(
+                f"All {self.epochs} epochs are done. For a longer run, start one with more epochs."
+            )
+        recipe, phase = self._setup.recipe, self._phase
+        fraction = (self._epoch + 1 - phase.first_epoch) / (phase.last_epoch - phase.first_epoch)
+        rate = recipe.learning_rate * (schedule(fraction, _WARM_UP) if recipe.scheduled else 1.0)
+        with torch.enable_grad():
+            gradient = self._gradient()
+        parameters = self._optimiser.step(self._parameters, gradient, rate)
+        parameters = phase.family.held_on_grid(parameters)
+        require_finite(phase.family.kl(parameters), self._epoch + 1, recipe.learning_rate)
+        self._parameters = parameters
+        self._epoch += 1
+        if self._epoch == phase.last_epoch and not self.done:
+            self._begin(*next_phase(self._setup, phase, parameters))
+
+    def _begin(self, phase: ActivePhase, parameters: Tensor) -> None:
+        recipe, family = self._setup.recipe, phase.family
+        self._phase, self._parameters = phase, parameters
+        self._optimiser: Adam | SGD
+        if phase.kind == "sgd":
+            self._optimiser = SGD(parameters, recipe.prior_std)
+            return
+        scale = torch.ones_like(parameters)
+        if recipe.start == "textbook":
+            # Its learning rate is in absolute units, not in those of the prior's σ.
+            scale[: family.weights] = 1 / recipe.prior_std
+        self._optimiser = Adam(parameters, scale)
+
+    def _batch(self) -> tuple[Tensor, Tensor]:
+        rows, size = self._phase.rows, self._phase.rows_at_once(_BATCH)
+        if len(rows) <= size:
+            return rows.take(slice(None))
+        return rows.take(torch.randint(len(rows), (size,), generator=self._generator).numpy())
+
+    def _gradient(self) -> Tensor:
+        phase, generator = self._phase, self._generator
+        parameters = self._parameters.detach().requires_grad_()
+        network = phase.family.network(parameters)
+        x, y = self._batch()
+        if phase.kind == "sgd":
+            loss = phase.log_loss(network.mean_outputs(x), y)
+            return torch.autograd.grad(loss, parameters)[0]
+        if (
+            phase.kind == "posterior"
+            and phase.uses_log_loss
+            and self._setup.recipe.start == "textbook"
+        ):
+            risk = phase.log_loss(network.drawn_outputs(x, generator), y)
+        else:
+            moments = network.output_moments(perturbed(*network.preactivations(x), generator))
+            risk = phase.data_term(*moments, y, generator)
+        return objective_gradient(
+            phase.trade_off, risk, phase.family.complexity(parameters), parameters
+        )
+
+
+def _checked_rows(
+    x: ArrayLike, y: ArrayLike, classes: int | Sequence[Any] | None
+) -> tuple[Rows, Classes]:
+    inputs = checked_inputs(x)
+    # The rows are read again at certification, so the caller must not be able to change them.
+    if inputs.flags.writeable and (inputs is x or inputs.base is not None):
+        inputs = inputs.copy()
+    labels = checked_labels(y, len(inputs))
+    known = Classes.of(labels, classes)
+    codes = known.encode(labels)
+    if (codes < 0).all():
+        raise ValueError(
+            f"No label in y is among the classes: y starts with {labels[:1].tolist()[0]!r} and "
+            f"the classes with {known.labels[0]!r}. Check that they are of one type."
+        )
+    return Rows(inputs, codes, np.arange(len(codes))), known
+
+
+@_listing_overrides
+def train(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    recipe: str | Recipe = "bound",
+    delta: float = 0.05,
+    seed: int = 0,
+    classes: int | Sequence[Any] | None = None,
+    **overrides: Any,
+) -> Run:
+    """Train a net of one hidden layer whose Gibbs risk can be certified.
+
+    `x` is (rows, features): independent rows, centred and scaled to about 1 by constants that
+    were not computed from them. `delta` is the total chance that the certificate is wrong.
+
+    `classes` is a count (then `y` holds codes from 0, and −1 for any other class) or a list of
+    labels. The classes are part of the prior. None reads them from `y`, which asserts that no
+    class of the population is missing from the sample; where a rare one could be, pass them.
+
+    `recipe` is a key of `pbcore.recipes.RECIPES`, and the settings from `width` on replace its
+    own. Choose them and the seed before seeing results: the best of K runs on one sample is valid
+    only if each was given δ/K.
+
+    >>> from pbcore.training import load_dataset
+    >>> moons = load_dataset("moons")
+    >>> run = train(moons.x_train, moons.y_train)
+    >>> run.gibbs_risk(moons.x_test, moons.y_test) < run.certify().value < 0.35
+    True
+    """
+    trainer = Trainer(x, y, recipe=recipe, delta=delta, seed=seed, classes=classes, **overrides)
+    while not trainer.done:
+        trainer.step()
+    return trainer.snapshot()

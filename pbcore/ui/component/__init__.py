@@ -1,0 +1,1 @@
+"""The browser component that draws every page: its Python side, and its scripts in static/."""

@@ -1,0 +1,1 @@
+"""What runs outside a page's script: routes, training runs and visitors' uploads."""

@@ -1,0 +1,68 @@
+"""The settings that several pages share: a bound's inputs, and the choice of bounds."""
+
+from typing import Any
+
+from pbcore.theory import catalogue
+from pbcore.theory.catalogue import BOUNDS, MAIN, Bound
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values
+
+#: A slider for each input of the table of bounds, by its name in a link.
+INPUTS = {
+    key: Number(
+        name=key,
+        label=each.label,
+        help=each.meaning,
+        default=each.default,
+        limits=each.limits,
+        slider=each.usual,
+        step=each.step,
+        whole=each.domain.whole,
+    )
+    for key, each in catalogue.INPUTS.items()
+}
+RISK, KL, N, DELTA, LAM = (INPUTS[key] for key in ("risk", "kl", "n", "delta", "lam"))
+SYMBOLS = {key: catalogue.INPUTS[key].symbol for key in ("n", *INPUTS) if key != "risk"}
+SYMBOLS["risk"] = "risk"
+SEED = Number(
+    name="seed",
+    label="Seed",
+    help="The same seed gives the same sample and the same result.",
+    default=0,
+    limits=(0, 999_999_999),
+    whole=True,
+)
+BOUND = Choice(
+    name="bound",
+    label="Bound",
+    default="maurer",
+    options={bound.id: bound.name for bound in BOUNDS.values()},
+)
+ALSO = Several(
+    name="also",
+    label="Other bounds",
+    default=(),
+    options={bound: name for bound, name in BOUND.options.items() if bound not in MAIN},
+)
+TUNE = Flag(
+    name="tune",
+    label="Tune λ honestly",
+    help="Try a grid of λ fixed in advance, and pay for every value tried.",
+    default=False,
+)
+
+
+def inputs_of(values: Values) -> dict[str, Any]:
+    """The inputs of a bound among a page's settings."""
+    return {name: values[name] for name in INPUTS}
+
+
+def chosen_bounds(values: Values) -> list[Bound]:
+    """The three main bounds and those switched on, in their grid forms if λ is tuned."""
+    ids = (*MAIN, *values["also"])
+    chosen = ((BOUNDS[each].tuned or each) if values["tune"] else each for each in ids)
+    return [BOUNDS[each] for each in dict.fromkeys(chosen)]
+
+
+def further_controls(*bounds: Bound) -> list[str]:
+    """The settings for the inputs, such as λ, that these bounds take and not all others do."""
+    return list({each.key: each for bound in bounds for each in bound.further_inputs})

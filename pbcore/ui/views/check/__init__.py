@@ -1,0 +1,1 @@
+"""Check: do these published numbers follow from their inputs?"""

@@ -1,0 +1,46 @@
+"""The settings of Compare. Names, options and their meanings are public: links hold them."""
+
+from dataclasses import replace
+
+from pbcore.ui.settings.common import ALSO, BOUND, INPUTS, KL, SYMBOLS, TUNE, N
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Numbers
+from pbcore.ui.settings.page import Page
+
+
+def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> Numbers:
+    return Numbers(
+        name=name,
+        label=label,
+        default=default,
+        each=(each,) * 6,
+        counts=lambda count: 1 <= count <= 6,
+        expected="one to six numbers with spaces between them",
+    )
+
+
+COMPARE = Page(
+    "compare",
+    "What do the bounds give?",
+    *INPUTS.values(),
+    Choice(
+        name="view",
+        label="View",
+        default="panels",
+        options={"panels": "Side by side", "sweeps": "Four sweeps", "families": "Families"},
+    ),
+    Choice(name="x", label="Plot against", default="n", options=SYMBOLS),
+    TUNE,
+    ALSO,
+    Flag(name="zoom", label="Zoom in on the current values", default=False),
+    replace(BOUND, name="family"),
+    _family("kls", "One curve for each KL", KL, (0.1, 1, 5, 10)),
+    _family("ns", "One curve for each n", N, (100, 500, 1000, 5000)),
+    Numbers(
+        name="pin",
+        label="Pinned curves",
+        default=(),
+        each=tuple(INPUTS.values()),
+        counts=lambda count: count == 0 or 5 <= count <= len(INPUTS),
+        expected="five numbers: risk, KL, n, δ and λ",
+    ),
+)

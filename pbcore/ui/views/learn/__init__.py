@@ -1,0 +1,1 @@
+"""Learn: short lessons on KL, the Gibbs posterior, δ and the alternatives."""

@@ -1,0 +1,1 @@
+"""Plan: how much data, or how little KL, reaches my target?"""

@@ -1,0 +1,64 @@
+"""The settings of Plan. Names, options and their meanings are public: links hold them."""
+
+from dataclasses import replace
+
+from pbcore.ui.settings.common import ALSO, DELTA, INPUTS, SYMBOLS, TUNE, N
+from pbcore.ui.settings.kinds import Choice, Number
+from pbcore.ui.settings.page import Page
+
+_UNKNOWNS = {name: SYMBOLS[name] for name in ("n", "kl", "risk", "delta")}
+_EXAMPLE = {"risk": 0.02, "kl": 100.0, "n": 10_000, "lam": 10_000.0}
+_SIGMA = Number(name="", label="", default=None, limits=(1e-12, 1e12), slider=(0.001, 10))
+
+PLAN = Page(
+    "plan",
+    "What reaches my target?",
+    Choice(
+        name="view",
+        label="View",
+        default="solve",
+        options={"solve": "Solve", "map": "Tightest bound", "kl": "Estimate KL", "draws": "Draws"},
+    ),
+    Choice(name="unknown", label="Solve for", default="n", options=_UNKNOWNS),
+    Number(
+        name="target",
+        label="Target",
+        help="The bound that you want.",
+        default=0.05,
+        limits=(1e-12, 0.999999),
+        slider=(0.001, 0.95),
+    ),
+    *(replace(each, default=_EXAMPLE.get(name, each.default)) for name, each in INPUTS.items()),
+    TUNE,
+    ALSO,
+    Choice(name="x", label="Across", default="n", options=SYMBOLS),
+    Choice(name="y", label="Up", default="kl", options=SYMBOLS),
+    Choice(
+        name="model",
+        label="What I know",
+        default="gaussian",
+        options={"gaussian": "A Gaussian", "compressed": "A file size"},
+    ),
+    replace(N, name="dim", label="Number of weights", help="", default=10_000, slider=(1, 1e8)),
+    Number(
+        name="distance",
+        label="Distance of the means",
+        help="The Euclidean distance from the prior's mean to the posterior's.",
+        default=1.0,
+        limits=(0, 1e12),
+        slider=(0.01, 1000),
+    ),
+    replace(_SIGMA, name="sigma_q", label="Posterior σ", default=0.09),
+    replace(_SIGMA, name="sigma_p", label="Prior σ", default=0.1),
+    Number(name="size", label="Compressed size", default=1.0, limits=(0, 1e12), slider=(0.01, 1e6)),
+    Choice(name="unit", label="Unit", default="kB", options={"bits": "bits", "kB": "kB"}),
+    Number(
+        name="slack",
+        label="Largest slack",
+        help="How much the Monte Carlo step may add to the measured risk.",
+        default=0.002,
+        limits=(1e-6, 0.5),
+        slider=(1e-5, 0.1),
+    ),
+    replace(DELTA, name="delta_mc", label="Monte Carlo δ′", default=0.01),
+)

@@ -1,0 +1,1 @@
+"""Reference: what exactly does each bound say, and which do I pick?"""

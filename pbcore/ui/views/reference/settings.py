@@ -1,0 +1,10 @@
+"""The settings of Reference. Names, options and their meanings are public: links hold them."""
+
+from dataclasses import replace
+
+from pbcore.ui.settings.common import BOUND, INPUTS
+from pbcore.ui.settings.page import Page
+
+REFERENCE = Page(
+    "reference", "What does each bound say?", replace(BOUND, default="mcallester"), *INPUTS.values()
+)

@@ -1,0 +1,1 @@
+"""Train: how does a net earn a certificate, and what does each choice cost?"""

@@ -1,0 +1,149 @@
+"""The range of every argument, and the error for a value outside it."""
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+#: A float when every input is one number, else an array of the broadcast shape. The choice
+#: depends on the inputs' shapes, which the type system cannot follow.
+Value: TypeAlias = Any
+
+_LARGEST = sys.float_info.max
+_SMALLEST = sys.float_info.min
+#: Past 2**53 a float no longer tells n from n + 1.
+MAX_COUNT = 2**53
+
+
+@dataclass(frozen=True)
+class Domain:
+    """A closed range, with the words that an error uses for it."""
+
+    low: float
+    high: float
+    rule: str
+    remedy: str
+    whole: bool = False
+
+    def contains(self, values: Array) -> NDArray[np.bool_]:
+        inside = (values >= self.low) & (values <= self.high)
+        return inside & (values == np.floor(values)) if self.whole else inside
+
+    def error(self, name: str, value: object) -> ValueError:
+        return ValueError(f"{name} must {self.rule}, got {value!r}. {self.remedy}")
+
+    def check(self, name: str, value: ArrayLike) -> Array:
+        """`value` as an array of floats, or a ValueError that names its first bad element."""
+        try:
+            given = np.asarray(value)
+            if value is None or given.dtype.kind not in "iufO":
+                raise TypeError
+            values = given.astype(np.float64, copy=False)
+        except (TypeError, ValueError, OverflowError):
+            raise self.error(name, value) from None
+        if values.ndim == 0:
+            number = float(values)
+            if self.low <= number <= self.high and (not self.whole or number.is_integer()):
+                return values
+            raise self.error(name, given.item())
+        if not (inside := self.contains(values)).all():
+            raise self.error(name, float(values[~inside][0]))
+        return values
+
+
+def _count(low: int, remedy: str) -> Domain:
+    return Domain(low, MAX_COUNT, f"be a whole number from {low} to 2**53", remedy, whole=True)
+
+
+def _non_negative(remedy: str) -> Domain:
+    return Domain(0, _LARGEST, "be a finite number, 0 or more", remedy)
+
+
+def _positive(remedy: str) -> Domain:
+    return Domain(_SMALLEST, _LARGEST, "be a finite number above 0", remedy)
+
+
+RATE = Domain(0, 1, "lie between 0 and 1", "Pass a fraction: 0.1 for 10%.")
+_CONFIDENCE = Domain(
+    _SMALLEST,
+    math.nextafter(1, 0),
+    "lie strictly between 0 and 1",
+    "For 95% confidence, pass 0.05.",
+)
+_FINITE = Domain(-_LARGEST, _LARGEST, "be a finite number", "Remove any NaN or infinity.")
+_VARIANCE = _positive("Pass a variance: the square of σ.")
+
+DOMAINS = {
+    "q": RATE,
+    "p": RATE,
+    "c": Domain(0, math.inf, "be 0 or more", "It is a budget of divergence, in nats."),
+    "empirical_risk": RATE,
+    "empirical_risks": RATE,
+    "true_risks": RATE,
+    "kl": _non_negative("Pass KL(Q‖P) in nats, summed over all weights."),
+    "n": _count(1, "Pass the number of examples that the risk was measured on."),
+    "delta": _CONFIDENCE,
+    "delta_mc": _CONFIDENCE,
+    "lam": _positive("Pass Catoni's λ, fixed before seeing the data; n is a fair start."),
+    "draws": _count(1, "Pass the number of independent evaluations."),
+    "j": _count(1, "It is the index of the prior's variance on its grid."),
+    "errors": _count(0, "Pass the number of mistakes, not their rate."),
+    "bits": _non_negative("Pass the length of the model's description."),
+    "vc_dim": _count(1, "Pass the VC dimension of the class."),
+    "seed": Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 2**53 - 1", "Try 0.", whole=True),
+    "prior_std": Domain(1e-6, 1e3, "lie between 1e-6 and 1000", "It is the prior's σ."),
+    "learning_rate": Domain(1e-12, 1e6, "lie between 1e-12 and 1e6", "Leave it out if unsure."),
+    "log_ratio": _FINITE,
+    "values": _FINITE,
+    "dim": _count(1, "Pass the number of weights."),
+    "sq_dist": _non_negative("Pass the squared distance between the two means."),
+    "mean_q": _FINITE,
+    "mean_p": _FINITE,
+    "cov_q": _FINITE,
+    "cov_p": _FINITE,
+    "var_q": _VARIANCE,
+    "var_p": _VARIANCE,
+}
+
+
+def checked(**arguments: ArrayLike) -> list[Array]:
+    """The arguments as float arrays, each inside the domain of its name, that broadcast."""
+    arrays = [DOMAINS[name].check(name, value) for name, value in arguments.items()]
+    if sum(array.ndim > 0 for array in arrays) > 1:
+        try:
+            np.broadcast_shapes(*(array.shape for array in arrays))
+        except ValueError:
+            shapes = ", ".join(f"{k} {a.shape}" for k, a in zip(arguments, arrays, strict=True))
+            raise ValueError(
+                f"The shapes do not broadcast: {shapes}. Pass one length, or add axes."
+            ) from None
+    return arrays
+
+
+def one_number(name: str, value: Value, domain: Domain) -> float:
+    """`value` as a float inside `domain`, for the functions that do not broadcast."""
+    array = domain.check(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, got {value!r}. Make one call for each.")
+    return float(array)
+
+
+def distribution(name: str, weights: ArrayLike) -> Array:
+    """`weights` as a vector of probabilities that add up to 1."""
+    values = RATE.check(name, weights)
+    if values.ndim != 1 or abs(values.sum() - 1) > 1e-9:
+        raise ValueError(
+            f"{name} must be a vector that sums to 1, got shape {values.shape} and sum "
+            f"{values.sum():.12g}. Divide it by its sum."
+        )
+    return values
+
+
+def unwrap(values: ArrayLike) -> Value:
+    """A plain float in place of an array without axes."""
+    array = np.asarray(values, dtype=np.float64)
+    return float(array) if array.ndim == 0 else array

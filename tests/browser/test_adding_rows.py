@@ -1,0 +1,145 @@
+"""A row added to one table, in a copy of the project, shows up wherever it should."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+import pbcore
+from pbcore.rounding import round_up
+from tests.serving import ROOT, Server
+
+BOUND = """
+from pbcore.validation import Domain
+
+_COUNT = Domain(1, 1e9, "be a whole number, 1 or more", "Count the priors.", whole=True)
+_PRIORS = Input(
+    name="prior_count", key="priors", symbol="M", label="Priors tried M",
+    meaning="How many priors were tried.", domain=_COUNT, default=10, limits=(1, 1e9),
+    usual=(1, 1e4),
+)
+
+def best_prior(*, empirical_risk, kl, n, delta, prior_count):
+    delta = delta / _COUNT.check("prior_count", prior_count)
+    return bounds.maurer(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+
+_ROWS += (
+    Bound(
+        best_prior, name="Best of M priors", source="A union bound", colour="#777777", dash="dot",
+        latex=r"\\mathrm{kl}^{-1}(r, B + \\log M / n)", inputs=(*COMMON, _PRIORS),
+    ),
+)
+"""
+DATA_SET = """
+def _stripes(y, rng):
+    return np.column_stack([y - 1.0, rng.uniform(-1, 1, len(y))])
+
+_SOURCES += (DataSource("stripes", "Three stripes", _stripes, classes=3),)
+"""
+RECIPE = """
+_ROWS += (
+    Recipe(
+        id="three_phases", label="Three phases", summary="A prior, a warm-up, then the bound.",
+        phases=(Phase("prior", 0.3), Phase("posterior", 0.3, "cross_entropy"), Phase("posterior")),
+        width=16, epochs=30,
+    ),
+)
+"""
+
+
+@pytest.fixture
+def extended(tmp_path):
+    """Serves a copy of the project in which `rows` stand just before the table is made."""
+
+    def python(*arguments, given=""):
+        command = [sys.executable, *arguments]
+        run = subprocess.run(command, cwd=tmp_path, input=given.encode(), capture_output=True)
+        assert run.returncode == 0, run.stderr.decode()
+        return run.stdout.decode()
+
+    @contextmanager
+    def extended(path, table, rows):
+        for folder in ("pbcore", "pages", ".streamlit"):
+            shutil.copytree(ROOT / folder, tmp_path / folder)
+        shutil.copy(ROOT / "app.py", tmp_path)
+        before, line, after = (ROOT / path).read_text(encoding="utf-8").partition(f"\n{table}: ")
+        (tmp_path / path).write_text(before + rows + line + after, encoding="utf-8")
+        with Server(cwd=tmp_path) as server:
+            yield server.url, python
+            assert "Traceback" not in server.log()
+
+    return extended
+
+
+def trained(visitor):
+    visitor.press("Play")
+    expect(visitor.sentence).to_contain_text("Certified")
+    return visitor.certificate()
+
+
+def test_a_bound_with_a_further_input(extended, visit):
+    def value(priors):
+        return round_up(pbcore.maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05 / priors))
+
+    needed = pbcore.samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.001, target=0.05)
+    with extended("pbcore/theory/catalogue.py", "BOUNDS", BOUND) as (url, python):
+        inputs = "--risk 0.1 --kl 5 --n 1000"
+        assert value(10) in python(*f"-m pbcore bounds {inputs}".split())
+        assert value(50) in python(*f"-m pbcore bounds {inputs} --priors 50".split())
+        plan = "-m pbcore plan --risk 0.02 --kl 100 --target 0.05 --bound best_prior --priors 50"
+        assert f"{needed:,}" in python(*plan.split())
+        rows = "bound,risk,kl,n,delta,prior_count\nbest_prior,0.1,5,1000,0.05,50\n"
+        checked = python("-m", "pbcore", "check", "-", given=rows + "maurer,0.1,5,1000,0.05,")
+        assert value(50) in checked and value(1) in checked
+
+        visitor = visit("?also=best_prior", base=url)
+        expect(visitor.value("best_prior")).to_have_text(value(10))
+        visitor.grab("priors", 0.9)
+        expect(visitor.value("best_prior")).not_to_have_text(value(10))
+        visitor.answered(visitor.page.mouse.up)
+        visitor.type("priors", "50")
+        expect(visitor.value("best_prior")).to_have_text(value(50))
+        printed = python("-c", visitor.snippet().split("for figure in")[0]).split()
+        assert round_up(float(printed[-1])) == value(50)
+
+        visitor.open(f"{url}plan?also=best_prior").type("priors", "50")
+        expect(visitor.value("Best of M priors")).to_have_text(f"{needed:,}")
+        for path in ("check?risk=0.1&kl=5&n=1000&delta=0.05&", "reference?"):
+            visitor.open(f"{url}{path}bound=best_prior").type("priors", "50")
+            expect(visitor.value("best_prior")).to_have_text(value(50))
+        # A run has no such input, so Train does not offer the bound, and still works.
+        visitor.open(f"{url}train?epochs=5")
+        expect(visitor.page.locator("option[value=catoni_grid]")).to_have_count(1)
+        expect(visitor.page.locator("option[value=best_prior]")).to_have_count(0)
+        trained(visitor)
+        visitor.page.context.close()
+
+
+def test_a_data_set(extended, visit):
+    with extended("pbcore/datasets.py", "DATASETS", DATA_SET) as (url, python):
+        visitor = visit("train?epochs=30", base=url)
+        visitor.answered(lambda: visitor.box("data").select_option(label="Three stripes"))
+        visitor.type("n", "90")
+        certificate = trained(visitor)
+        assert (certificate.n, certificate.settings["classes"]) == (90, 3)
+        assert certificate.settings["data"] == "stripes"
+        assert round_up(certificate.value) in python("-c", visitor.snippet().split("for fig")[0])
+        visitor.page.context.close()
+
+
+def test_a_recipe(extended, visit):
+    with extended("pbcore/training/recipes.py", "RECIPES", RECIPE) as (url, python):
+        visitor = visit("train", base=url)
+        visitor.answered(lambda: visitor.box("recipe").select_option(label="Three phases"))
+        certificate = trained(visitor)
+        assert (certificate.settings["recipe"], certificate.settings["width"]) == (
+            "three_phases",
+            16,
+        )
+        # The prior took 49 rows, and only the last phase's epochs share Monte Carlo's δ.
+        assert (certificate.n, certificate.evaluations) == (91, 13)
+        assert round_up(certificate.value) in python("-c", visitor.snippet().split("for fig")[0])
+        visitor.page.context.close()

@@ -1,0 +1,107 @@
+import dataclasses
+import math
+import subprocess
+import sys
+
+import pytest
+
+import pbcore
+from pbcore.recipes import ACTIVATIONS, OBJECTIVES, RECIPES, Phase, Recipe, customised
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_recipe_without_overrides_is_its_row_of_the_table(recipe):
+    assert customised(recipe) == RECIPES[recipe]
+    assert RECIPES[recipe].objective in OBJECTIVES
+    assert RECIPES[recipe].activation in ACTIVATIONS
+
+
+def test_an_override_of_zero_or_false_is_not_taken_for_none():
+    recipe = customised("learned_prior", kl_weight=0, frozen=False)
+    assert (recipe.kl_weight, recipe.frozen) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("width", 0),
+        ("width", 2.5),
+        ("width", [8, 16]),
+        ("prior_std", 0),
+        ("prior_std", math.nan),
+        ("kl_weight", -1),
+        ("learning_rate", math.inf),
+        ("learning_rate", "fast"),
+        ("epochs", 0),
+        ("objective", "hinge"),
+        ("activation", ""),
+        ("frozen", "no"),
+    ],
+)
+def test_a_bad_setting_is_named_with_its_value(name, value):
+    with pytest.raises(ValueError, match=f"^{name} ") as error:
+        customised("bound", **{name: value})
+    assert repr(value) in str(error.value)
+
+
+def test_an_unknown_recipe_lists_the_known_ones():
+    with pytest.raises(ValueError, match=r"'best'.*learned_prior"):
+        customised("best")
+
+
+@pytest.mark.parametrize("recipe", ["learned_prior", "dziugaite_roy"])
+def test_each_of_two_phases_gets_an_epoch(recipe):
+    assert customised(recipe, epochs=2).phase_edges == [0, 1, 2]
+    with pytest.raises(ValueError, match="epochs must be 2 or more"):
+        customised(recipe, epochs=1)
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_only_catoni_has_a_lambda(objective):
+    recipe = customised("bound", objective=objective)
+    assert (recipe.lam(140) is not None) == (recipe.bound == "catoni") == (objective == "catoni")
+
+
+def test_recipes_and_certificates_load_without_heavy_libraries():
+    code = (
+        "import sys, pbcore.recipes, pbcore.certificate;"
+        "assert not {'torch', 'sklearn', 'streamlit'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"phases": ()}, "phases must be a tuple"),
+        ({"phases": ("prior", "posterior")}, "phases must be a tuple"),
+        ({"phases": (Phase("prior"),)}, "phases must be a tuple"),
+        # A prior learned after a phase that saw every row would void the certificate.
+        ({"phases": (Phase("sgd", 0.2), Phase("prior", 0.2), Phase("posterior"))}, "all but the"),
+        ({"phases": (Phase("prior"), Phase("posterior"))}, "share above 0"),
+        ({"trains_prior_variance": True}, "one σ for all weights"),
+        ({"start": "xavier"}, "start is unknown"),
+        ({"objective": "hinge"}, "objective is unknown"),
+    ],
+)
+def test_a_recipe_that_could_not_be_certified_is_refused(fields, message):
+    with pytest.raises(ValueError, match=message):
+        Recipe(**fields)
+
+
+def test_a_recipe_object_trains_as_its_id_does(moons):
+    rows = moons.x_train, moons.y_train
+    by_id = pbcore.train(*rows, recipe="learned_prior", epochs=8).certify()
+    assert pbcore.train(*rows, recipe=RECIPES["learned_prior"], epochs=8).certify() == by_id
+
+
+def test_a_certificate_spells_out_a_recipe_that_is_not_in_the_table(moons):
+    mine = dataclasses.replace(RECIPES["bound"], scheduled=False, epochs=3)
+    settings = pbcore.train(moons.x_train, moons.y_train, recipe=mine).certify().settings
+    again = eval(settings["recipe"], {"Recipe": Recipe, "Phase": Phase})
+    assert dataclasses.replace(again, label=mine.label, summary=mine.summary) == mine
+
+
+def test_a_misspelt_override_is_an_error(moons):
+    with pytest.raises(TypeError, match="'widht'"):
+        pbcore.train(moons.x_train, moons.y_train, widht=8)
