@@ -63,11 +63,45 @@ class _Settings(Mapping[str, Scalar]):
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
-    """With probability 1 − `delta`, the true Gibbs risk is at most `value`.
+    """A bound on a posterior's true Gibbs risk, with every number needed to recompute it.
 
-    The fields are the receipt. The function named by `bound`, given `empirical_risk_upper`,
-    `kl + penalty`, `n`, `delta_bound` and any `lam`, returns `value`. `monte_carlo_upper`, given
-    `empirical_risk`, `draws` and `delta_mc / evaluations`, returns `empirical_risk_upper`.
+    `Run.certify` and `certify_model` issue it. With probability at least 1 − delta, the true Gibbs
+    risk is at most
+
+        value = bound(empirical_risk_upper, kl + penalty, n, delta_bound, and any lam),
+        empirical_risk_upper = monte_carlo_upper(empirical_risk, draws, delta_mc/evaluations).
+
+    Attributes
+    ----------
+    value, bound
+        The bound's value, and the name of its function in pbcore.
+    empirical_risk, empirical_risk_upper
+        The Gibbs risk measured on the sample, before and after the Monte Carlo step.
+    kl, penalty
+        KL(Q‖P), and the nats paid for choosing among priors.
+    n
+        The number of rows that the risk was measured on. None of them shaped the prior.
+    lam
+        Catoni's λ, or None for a bound without one.
+    draws
+        Independent evaluations of the loss. 0 means that the risk is exact, and is its own upper
+        limit.
+    evaluations
+        How many Monte Carlo estimates share `delta_mc`: one for each epoch that can be certified.
+    delta_bound, delta_mc
+        The probabilities that the bound and the Monte Carlo step fail. `delta` is their sum.
+    seed, settings, version
+        The run's seed and settings, and the release of pbcore that issued the certificate.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> certificate = pbcore.train(moons.x_train, moons.y_train, epochs=20).certify()
+    >>> certificate.bound, certificate.n, certificate.delta
+    ('maurer', 140, 0.05)
+    >>> Certificate.from_json(certificate.to_json()) == certificate
+    True
     """
 
     value: float
@@ -75,20 +109,15 @@ class Certificate:
     empirical_risk: float
     empirical_risk_upper: float
     kl: float
-    #: Nats paid for choosing among priors.
     penalty: float
-    #: The rows that the risk was measured on. None of them shaped the prior.
     n: int
     lam: float | None
-    #: Independent evaluations of the loss; 0 where the risk is exact.
     draws: int
-    #: How many Monte Carlo estimates share `delta_mc`: one for each epoch that can be certified.
     evaluations: int
     delta_bound: float
     delta_mc: float
     seed: int
     settings: Mapping[str, Scalar] = field(hash=False)
-    #: The release of pbcore that issued it.
     version: str = __version__
 
     def __post_init__(self) -> None:
@@ -107,7 +136,7 @@ class Certificate:
         )
 
     def with_settings(self, **more: Scalar) -> "Certificate":
-        """A copy that also records these settings, such as where the data came from."""
+        """A copy that also records the keywords in `more`, such as where the data came from."""
         return dataclasses.replace(self, settings={**self.settings, **more})
 
     def to_json(self) -> str:
@@ -118,10 +147,10 @@ class Certificate:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Certificate":
-        """Load what `to_json` wrote, and check that its value follows from its receipt.
+        """Load the `text` that `to_json` wrote, and recompute its value from its other fields.
 
-        That checks the arithmetic. Whether the risk and the KL are a real model's, only running
-        it again can tell.
+        A malformed file, or a value that does not follow, raises a ValueError. This checks the
+        arithmetic only. To check the risk and the KL themselves, repeat the run.
         """
         content = _parse(text)
         _check_types(content)

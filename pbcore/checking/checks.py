@@ -14,10 +14,23 @@ from pbcore.tables.table import Table, TableError
 
 @np.errstate(over="ignore", invalid="ignore")
 def check_row(cells: Mapping[str, str], *, exact: bool = False) -> RowResult:
-    """Check one row of typed values, keyed by `FIELDS`. A bad value gives the verdict "error".
+    """Recompute one published bound from its inputs, and compare it with the claim.
 
-    With `exact`, the risk and KL are taken as they stand and not as rounded.
+    Parameters
+    ----------
+    cells
+        The text of each value, by its key in `FIELDS`. Required are empirical_risk, n, delta, and
+        kl or kl_over_n. The bound is Maurer's unless another is named.
+    exact
+        Take the risk and KL as exact, not as rounded to their printed digits.
 
+    Returns
+    -------
+    RowResult
+        The verdict and the recomputed value. A bad or missing value gives the verdict "error".
+
+    Examples
+    --------
     >>> row = {"empirical_risk": "10.0%", "kl": "5.0", "n": "1,000", "delta": "0.05"}
     >>> result = check_row(row | {"claimed": "0.1421"})
     >>> result.verdict, round(result.recomputed, 4), result.causes
@@ -35,11 +48,31 @@ def check_table(
     constants: Mapping[str, str] | None = None,
     exact: bool = False,
 ) -> Checked:
-    r"""Check every row. A bad row gets the verdict "error"; a missing field raises `TableError`.
+    r"""Recompute the bound of every row of a table, and compare each with its claim.
 
-    `columns` maps fields to column names, and defaults to `guess_columns`. `constants` gives a
-    field one value, for the rows that have none of their own.
+    Parameters
+    ----------
+    table
+        A table from `read_table` or `read_file`.
+    columns
+        The column name for each key of `FIELDS`. The default is `guess_columns` of the header.
+    constants
+        One value as text for a field, used in the rows that have none of their own.
+    exact
+        Take the risk and KL as exact, not as rounded to their printed digits.
 
+    Returns
+    -------
+    Checked
+        The table with its verdicts. A bad row gets the verdict "error".
+
+    Raises
+    ------
+    TableError
+        If a required field has neither a column nor a constant.
+
+    Examples
+    --------
     >>> from pbcore.tables.reader import read_table
     >>> table = read_table("risk,kl,n,claimed\n0.1,5,1000,0.153")
     >>> check_table(table, constants={"delta": "0.05"}).rows[0][4:6]

@@ -73,8 +73,20 @@ def candidates(header: Iterable[str]) -> dict[str, list[str]]:
 
 
 def guess_columns(header: Iterable[str]) -> dict[str, str]:
-    """The column that holds each field, as far as the names tell.
+    """Match column names to the keys of `FIELDS`, ignoring case and punctuation.
 
+    Parameters
+    ----------
+    header
+        The names of a table's columns.
+
+    Returns
+    -------
+    dict
+        The likeliest column for each field that has one.
+
+    Examples
+    --------
     >>> guess_columns(["Train error", "KL/n", "Year"])
     {'empirical_risk': 'Train error', 'kl_over_n': 'KL/n'}
     """
@@ -96,8 +108,20 @@ def given(values: Mapping[str, str] | None) -> dict[str, str]:
 def missing_fields(
     columns: Mapping[str, str] | None, constants: Mapping[str, str] | None = None
 ) -> list[str]:
-    """The required fields with neither a column nor a constant. `kl_over_n` stands in for `kl`.
+    """List the required fields that have neither a column nor a constant.
 
+    Parameters
+    ----------
+    columns, constants
+        Column names and fixed values, each by its key in `FIELDS`, as `check_table` takes them.
+
+    Returns
+    -------
+    list of str
+        Those of empirical_risk, kl, n and delta that are missing. kl_over_n counts as kl.
+
+    Examples
+    --------
     >>> missing_fields({"empirical_risk": "r", "kl_over_n": "KL/n"}, {"delta": "0.05"})
     ['n']
     """

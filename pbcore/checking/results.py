@@ -24,7 +24,29 @@ _NO_CAUSE = {
 
 @dataclass(frozen=True)
 class RowInputs:
-    """What went into the bound. `empirical_risk` is the value after any Monte Carlo step."""
+    """The numbers that went into a checked row's bound, from `RowResult.inputs`.
+
+    Attributes
+    ----------
+    bound
+        The name of the bound's function.
+    empirical_risk
+        The risk after any Monte Carlo step.
+    kl, n, delta, lam
+        The bound's other arguments. `lam` is None for a bound without a λ.
+    delta_mc
+        The δ spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
+    further
+        The inputs that not every bound takes, `lam` among them, by keyword.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> inputs = check_row(row).inputs
+    >>> inputs.bound, inputs.empirical_risk, inputs.n
+    ('maurer', 0.1, 1000)
+    """
 
     bound: str
     empirical_risk: float
@@ -32,22 +54,41 @@ class RowInputs:
     n: int
     delta: float
     lam: float | None
-    #: Spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
     delta_mc: float
-    #: The inputs that not every bound takes, `lam` among them, by keyword.
     further: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
 class RowResult:
-    """One checked row. Its numbers and inputs are None when the verdict is "error"."""
+    """One checked row, from `check_row` or `Checked.result`.
 
-    #: A key of `VERDICTS`, or "" for a row without a claim.
+    Its numbers and inputs are None when the verdict is "error".
+
+    Attributes
+    ----------
+    verdict, note
+        A key of `VERDICTS`, or "" for a row without a claim, and its explanation.
+    recomputed, claimed
+        The bound that the inputs give, and the published one.
+    low, high
+        The range of values that the rounding of the printed risk and KL allows.
+    causes
+        The usual mistakes that would explain a claim which differs.
+    inputs
+        The `RowInputs` that went into the bound.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> check_row(row | {"claimed": "0.153"}).verdict
+    'matches'
+    """
+
     verdict: str
     note: str
     recomputed: float | None = None
     claimed: float | None = None
-    #: The range that the rounding of the printed risk and KL allows.
     low: float | None = None
     high: float | None = None
     causes: tuple[str, ...] = ()
@@ -137,7 +178,26 @@ def _shares(delta: float, delta_mc: float) -> str:
 
 
 class Checked:
-    """A table with four columns added: `recomputed` (rounded up), `verdict`, `range`, `note`."""
+    r"""A checked table, from `check_table`.
+
+    Attributes
+    ----------
+    header, rows
+        The table as text, with four columns added: recomputed (rounded up), verdict, range and
+        note.
+    counts
+        The number of rows with each verdict that occurs; "" counts those without a claim.
+    notes
+        Sentences on what was skipped or assumed for the table as a whole.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_table
+    >>> from pbcore.tables.reader import read_table
+    >>> table = read_table("risk,kl,n,claimed\n0.1,5,1000,0.153")
+    >>> check_table(table, constants={"delta": "0.05"}).counts
+    {'matches': 1}
+    """
 
     def __init__(self, table: Table, findings: Findings, notes: tuple[str, ...]) -> None:
         self._findings = findings
@@ -146,16 +206,14 @@ class Checked:
             JOINER.join((row, *added))
             for row, added in zip(table.rows.joined, findings.cells(), strict=True)
         )
-        #: The number of rows with each verdict that occurs; "" counts those without a claim.
         self.counts = findings.counts()
-        #: Sentences on what was skipped or assumed for the table as a whole.
         self.notes = notes
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def result(self, row: int) -> RowResult:
-        """The numbers behind one row, by its position in `rows`."""
+        """The `RowResult` of the row at position `row` in `rows`."""
         return self._findings.result(range(len(self))[row])
 
 

@@ -80,11 +80,40 @@ def samples_needed(
     lam: float | None = None,
     **further: float,
 ) -> int:
-    """The least n at which the bound is at most `target`, with the risk and KL held as they are.
+    """The least n at which a bound is at most `target`, with the risk and KL held fixed.
 
-    Raises `OutOfReach` if there is none. A λ grid gains a point just past each power of two, so
-    for those bounds a slightly larger n can miss the target again.
+    A λ grid gains a point just past each power of two, so for the two grid bounds a slightly larger
+    n can miss the target again.
 
+    Parameters
+    ----------
+    bound
+        The name of a bound, such as "maurer", "mcallester" or "catoni_grid".
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    target
+        The bound to reach, strictly between 0 and 1.
+    lam
+        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
+    **further
+        Any other input that the chosen bound takes.
+
+    Returns
+    -------
+    int
+        The number of examples.
+
+    Raises
+    ------
+    OutOfReach
+        If no n up to 2**53 reaches the target. The message says what would help.
+
+    Examples
+    --------
     >>> samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
     8914
     """
@@ -115,8 +144,37 @@ def kl_allowed(
     lam: float | None = None,
     **further: float,
 ) -> float:
-    """The largest KL, in nats, at which the bound is at most `target`; else `OutOfReach`.
+    """The largest KL at which a bound is at most `target`.
 
+    Parameters
+    ----------
+    bound
+        The name of a bound, such as "maurer", "mcallester" or "catoni_grid".
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    target
+        The bound to reach, strictly between 0 and 1.
+    lam
+        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
+    **further
+        Any other input that the chosen bound takes.
+
+    Returns
+    -------
+    float
+        KL(Q‖P) in nats.
+
+    Raises
+    ------
+    OutOfReach
+        If even a KL of 0 misses the target. The message says what would help.
+
+    Examples
+    --------
     >>> round(kl_allowed("maurer", empirical_risk=0.02, n=10_000, delta=0.05, target=0.05), 2)
     113.14
     """
@@ -135,8 +193,37 @@ def risk_allowed(
     lam: float | None = None,
     **further: float,
 ) -> float:
-    """The largest empirical risk at which the bound is at most `target`; else `OutOfReach`.
+    """The largest empirical risk at which a bound is at most `target`.
 
+    Parameters
+    ----------
+    bound
+        The name of a bound, such as "maurer", "mcallester" or "catoni_grid".
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    target
+        The bound to reach, strictly between 0 and 1.
+    lam
+        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
+    **further
+        Any other input that the chosen bound takes.
+
+    Returns
+    -------
+    float
+        The empirical Gibbs risk.
+
+    Raises
+    ------
+    OutOfReach
+        If even a risk of 0 misses the target. The message says what would help.
+
+    Examples
+    --------
     >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
     0.1221
     """
@@ -155,11 +242,40 @@ def delta_needed(
     lam: float | None = None,
     **further: float,
 ) -> float:
-    """The least δ at which the bound is at most `target`; else `OutOfReach`.
+    """The least δ at which a bound is at most `target`.
 
-    An answer below 2.3e-308, where floats end, comes back as that number. This is for planning:
-    the δ of a certificate is fixed before seeing the data.
+    This is for planning: the δ of a certificate is fixed before seeing the data.
 
+    Parameters
+    ----------
+    bound
+        The name of a bound, such as "maurer", "mcallester" or "catoni_grid".
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    target
+        The bound to reach, strictly between 0 and 1.
+    lam
+        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
+    **further
+        Any other input that the chosen bound takes.
+
+    Returns
+    -------
+    float
+        The probability of failure. An answer below the smallest normal float, about 2.2e-308, comes
+        back as that number.
+
+    Raises
+    ------
+    OutOfReach
+        If no δ below 1 reaches the target. The message says what would help.
+
+    Examples
+    --------
     >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
     0.0259
     """

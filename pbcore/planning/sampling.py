@@ -18,8 +18,35 @@ _COUNTS_AT_ONCE = 8
 
 
 def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int:
-    """The fewest independent evaluations with which `monte_carlo_upper` adds at most `slack`.
+    """The fewest Monte Carlo draws with which `monte_carlo_upper` adds at most `slack`.
 
+    That is the least whole number with
+
+        kl⁻¹(empirical_risk, log(2/delta_mc)/draws) ≤ empirical_risk + slack,
+
+    where kl⁻¹ is `kl_inverse` (Langford and Caruana 2001).
+
+    Parameters
+    ----------
+    empirical_risk
+        The mean loss that you expect over the draws, from 0 to 1.
+    slack
+        The most that the Monte Carlo step may add to it: above 0, and at most 1.
+    delta_mc
+        The probability that the Monte Carlo step fails, strictly between 0 and 1.
+
+    Returns
+    -------
+    int
+        The number of independent evaluations.
+
+    Raises
+    ------
+    OutOfReach
+        If it takes more than 2**53.
+
+    Examples
+    --------
     >>> draws_needed(empirical_risk=0.028, slack=0.002, delta_mc=0.01)
     75411
     """
@@ -35,11 +62,33 @@ def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int
 
 
 def holdout_size(*, empirical_risk: float, target: float, delta: float) -> int:
-    """The least n at which `clopper_pearson`, with ⌈risk·n⌉ errors, is at most `target`.
+    """The smallest test set on which the bound of Clopper and Pearson (1934) meets `target`.
 
-    That bound is a sawtooth in n, which jumps whenever the count of errors does. No smaller test
-    set meets the target, but a slightly larger one with one more error can miss it.
+    That is the least n at which `clopper_pearson`, with ⌈empirical_risk·n⌉ errors, is at most
+    `target`. The bound jumps up whenever the count of errors does, so a slightly larger test set
+    with one more error can miss the target.
 
+    Parameters
+    ----------
+    empirical_risk
+        The error rate that you expect on the test set, from 0 to 1.
+    target
+        The bound to reach, strictly between 0 and 1.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    int
+        The number of test examples.
+
+    Raises
+    ------
+    OutOfReach
+        If the target is not above the error rate, or takes more than 10**10 examples.
+
+    Examples
+    --------
     >>> holdout_size(empirical_risk=0.1, target=0.164, delta=0.05)
     100
     """

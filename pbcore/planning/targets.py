@@ -20,7 +20,18 @@ _DOMAINS = DOMAINS | {
 
 
 class OutOfReach(ValueError):
-    """No value of the unknown reaches the target. The message says why, and what would help."""
+    """No value of the unknown reaches the target.
+
+    The planning functions raise this ValueError. Its message says why, and what would help.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> pbcore.holdout_size(empirical_risk=0.1, target=0.05, delta=0.05)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+        ...
+    pbcore.planning.targets.OutOfReach: The target 0.05 is not above the empirical risk 0.1, ...
+    """
 
 
 def single(name: str, value: float) -> float:

@@ -46,26 +46,99 @@ ClassKey = tuple[float, str]
 
 @dataclass(frozen=True)
 class Encoded:
-    """A data set, and an account of what did not go into it."""
+    r"""The result of `encode`: a data set, and what was left out of it.
+
+    Attributes
+    ----------
+    dataset
+        The training and test rows.
+    dropped
+        The lines of the file whose rows were dropped, by reason.
+    ignored
+        Why each column that gave no feature was left out, by column name.
+
+    Examples
+    --------
+    >>> from pbcore.tables.reader import read_table
+    >>> rows = "".join(f"{i},{i % 7},{i % 2}\n" for i in range(100))
+    >>> encode(read_table("id,size,kind\n" + rows), label="kind", seed=0).ignored
+    {'id': 'it numbers the rows'}
+    """
 
     dataset: Dataset
-    #: The lines of the file whose rows were dropped, by reason.
     dropped: Mapping[str, tuple[int, ...]]
-    #: Why each column that gave no feature was left out.
     ignored: Mapping[str, str]
 
 
 def read_dataset(path: str | PathLike[str], *, label: str, seed: int = 0) -> Dataset:
-    """A CSV or TSV file as a scaled split, with the column `label` as the class.
+    r"""Read a CSV or TSV file as scaled training and test rows.
 
-    Rows with no label or an unreadable number are dropped; `encode` says which.
+    The rows are shuffled. A reserved part alone fixes the classes, the column types and the
+    scaling, and is then left out, so that a certificate may count the other rows. A fifth of those
+    become the test set. Rows with no label or an unreadable number are dropped;
+    `pbcore.tables.encoding.encode` says which.
+
+    Parameters
+    ----------
+    path
+        The file, with one example a row.
+    label
+        The name of the column that holds the classes.
+    seed
+        Decides the shuffle. Fix it before seeing any results.
+
+    Returns
+    -------
+    Dataset
+        Its labels are positions in `classes`, and −1 for a class that no reserved row had.
+
+    Raises
+    ------
+    TableError
+        If the file cannot be read, has fewer than 30 rows, or has no usable label or feature.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> path = pathlib.Path(folder.name, "table.csv")
+    >>> rows = "".join(f"{i},{'tall' if i > 150 else 'short'}\n" for i in range(100, 200))
+    >>> _ = path.write_text("height,kind\n" + rows)
+    >>> read_dataset(path, label="kind").classes
+    ('short', 'tall')
+    >>> folder.cleanup()
     """
     return encode(read_file(path), label=label, seed=seed).dataset
 
 
 def encode(table: Table, *, label: str, seed: int) -> Encoded:
-    r"""Shuffle, reserve, encode and split a table, or raise a `TableError` that says why not.
+    r"""Turn a table of text into scaled training and test rows.
 
+    The rows are shuffled. A reserved part alone fixes the classes, the column types and the
+    scaling, and is then left out, so that a certificate may count the other rows. A fifth of those
+    become the test set.
+
+    Parameters
+    ----------
+    table
+        A table from `read_table` or `read_file`, with one example a row.
+    label
+        The name of the column that holds the classes.
+    seed
+        Decides the shuffle. Fix it before seeing any results.
+
+    Returns
+    -------
+    Encoded
+        The data set, with the rows that were dropped and the columns that were ignored.
+
+    Raises
+    ------
+    TableError
+        If the table has fewer than 30 rows, or no usable label or feature.
+
+    Examples
+    --------
     >>> from pbcore.tables.reader import read_table
     >>> rows = "".join(f"{i},{'tall' if i > 150 else 'short'}\n" for i in range(100, 200))
     >>> data = encode(read_table("height,kind\n" + rows), label="kind", seed=0).dataset

@@ -37,7 +37,34 @@ class _Record(NamedTuple):
 
 
 def read_file(path: str | PathLike[str]) -> Table:
-    """`read_table` on a file, of which no more than the limit is ever loaded."""
+    r"""Read a table from a file, as `read_table` does. At most 50 MB is ever loaded.
+
+    Parameters
+    ----------
+    path
+        A CSV or TSV file.
+
+    Returns
+    -------
+    Table
+        Its `header`, its `rows` of text, the `lines` on which they begin, and `notes` on what was
+        skipped or assumed.
+
+    Raises
+    ------
+    TableError
+        If the file cannot be opened, or `read_table` refuses it.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> folder = tempfile.TemporaryDirectory()
+    >>> path = pathlib.Path(folder.name, "table.csv")
+    >>> _ = path.write_text("risk,n\n0.1,1000\n")
+    >>> read_file(path).header
+    ('risk', 'n')
+    >>> folder.cleanup()
+    """
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -49,8 +76,29 @@ def read_file(path: str | PathLike[str]) -> Table:
 
 
 def read_table(data: bytes | str) -> Table:
-    r"""The table in a file's bytes or in pasted text, or a `TableError` that says what to change.
+    r"""Read a table from the bytes of a file or from pasted text.
 
+    The encoding, the separator and the header row are detected. Titles, units and a last row of
+    totals are skipped.
+
+    Parameters
+    ----------
+    data
+        Bytes or text, with cells separated by commas, tabs, semicolons, bars or spaces.
+
+    Returns
+    -------
+    Table
+        Its `header`, its `rows` of text, the `lines` on which they begin, and `notes` on what was
+        skipped or assumed.
+
+    Raises
+    ------
+    TableError
+        If there is no table, or it has over 50 MB, 200,000 rows or 5,000 columns.
+
+    Examples
+    --------
     >>> table = read_table("My results\n\nrisk; n\n0,1; 1000\n")
     >>> table.header, table.rows[0], table.lines
     (('risk', 'n'), ('0,1', '1000'), (4,))

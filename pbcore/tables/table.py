@@ -12,7 +12,19 @@ JOINER = "\x1f"
 
 
 class TableError(ValueError):
-    """A table that cannot be used, with the reason and the way out."""
+    """A table cannot be read, or cannot be used as asked.
+
+    The functions that read, encode and check tables raise this ValueError. Its message gives the
+    reason and what to change.
+
+    Examples
+    --------
+    >>> from pbcore.tables.reader import read_table
+    >>> read_table("")  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+        ...
+    pbcore.tables.table.TableError: The file is empty. ...
+    """
 
 
 class Rows(Sequence[tuple[str, ...]]):

@@ -8,10 +8,33 @@ from pbcore.validation import Value, checked, unwrap
 
 
 def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
-    """kl⁻¹(r, (bits·log 2 + log(1/δ))/n), for a rule that a prefix code writes in `bits` bits.
+    """Occam's bound for one rule of a countable class (Blumer et al. 1987; Langford 2005).
 
-    The code is fixed before seeing the data. Blumer et al. (1987); kl form in Langford (2005).
+    With probability at least 1 − delta over the sample, every rule has a true risk
 
+        R ≤ kl⁻¹(empirical_risk, (bits·log 2 + log(1/delta))/n).
+
+    Here kl⁻¹ is `kl_inverse`. The loss lies in [0, 1]. The code that describes the rules, and
+    delta, are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The rule's loss on the sample, from 0 to 1.
+    bits
+        The rule's length in a prefix code: log₂ M for one of M equally weighted rules.
+    n
+        The number of independent examples.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(occam(empirical_risk=0.1, bits=10, n=1000, delta=0.05), 5)
     0.14748
     """
@@ -20,10 +43,30 @@ def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: Ar
 
 
 def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
-    """The exact test-set bound, for one classifier that made `errors` on n unseen examples.
+    """The exact test-set bound for one classifier (Clopper and Pearson 1934).
 
-    It is the p with Pr[Binomial(n, p) ≤ errors] = δ (Clopper and Pearson 1934). 0-1 loss only.
+    With probability at least 1 − delta over the test set, the true error R satisfies
 
+        R ≤ p,   where Pr[Binomial(n, p) ≤ errors] = delta.
+
+    The loss is the 0-1 loss. The classifier and delta are fixed before seeing the test set.
+
+    Parameters
+    ----------
+    errors
+        The number of mistakes, from 0 to n.
+    n
+        The number of independent test examples.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, rounded up; 1 if every example was a mistake. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(clopper_pearson(errors=0, n=100, delta=0.05), 5)
     0.02951
     """
@@ -54,10 +97,35 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
 
 
 def vc(*, empirical_risk: ArrayLike, vc_dim: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
-    """r + √(2d log(en/d)/n) + √(log(1/δ)/(2n)), and 1 if n < d, for a class of VC dimension d.
+    """The bound of Vapnik and Chervonenkis (1971) for a class of binary classifiers.
 
-    Vapnik and Chervonenkis (1971), with the constants of Mohri, Rostamizadeh and Talwalkar
-    (2018). Binary classifiers and 0-1 loss only.
+    With probability at least 1 − delta over the sample, every classifier has a true error
+
+        R ≤ empirical_risk + √(2·vc_dim·log(e·n/vc_dim)/n) + √(log(1/delta)/(2n)).
+
+    The constants are those of Mohri, Rostamizadeh and Talwalkar (2018). If n < vc_dim the value is
+    1. The loss is the 0-1 loss. The class and delta are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The classifier's error on the sample, from 0 to 1.
+    vc_dim
+        The VC dimension of the class, 1 or more.
+    n
+        The number of independent examples.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(vc(empirical_risk=0.1, vc_dim=10, n=1000, delta=0.05), 5)
+    0.47352
     """
     r, d, n, delta = checked(empirical_risk=empirical_risk, vc_dim=vc_dim, n=n, delta=delta)
     capacity = np.sqrt(2 * d * np.log(np.e * np.maximum(n / d, 1)) / n)

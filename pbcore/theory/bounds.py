@@ -3,9 +3,8 @@
 Each says: with probability at least 1 − δ over a sample of n independent examples, every
 posterior Q at once has a true Gibbs risk of at most the value returned. The loss lies in [0, 1],
 the prior P is fixed without the sample, r (`empirical_risk`) is the loss on the sample averaged
-over Q, and `kl` is KL(Q‖P) in nats. In the formulas,
-
-    A = KL + log(1/δ)    and    B = (KL + log(2√n/δ))/n.
+over Q, and `kl` is KL(Q‖P) in nats.
+In the private helpers, `complexity` is KL + log(1/δ).
 
 Arguments broadcast. Values are not clipped; 1 or more is vacuous.
 """
@@ -21,21 +20,41 @@ from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
 from pbcore.validation import Array, Value, checked, unwrap
 
 
-def _kl_and_confidence(kl: Array, delta: Array) -> Array:
-    return kl - np.log(delta)
-
-
 def kl_budget(kl: Value, n: Value, delta: Value) -> Array:
     """(KL + log(2√n/δ))/n, the most that kl(r, R) can be."""
-    budget: Array = (_kl_and_confidence(kl, delta) + np.log(2 * np.sqrt(n))) / n
+    budget: Array = (kl - np.log(delta) + np.log(2 * np.sqrt(n))) / n
     return budget
 
 
 def mcallester(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """r + √(B/2): McAllester's bound with the constant of Maurer (2004).
+    """McAllester's square-root bound, with the constant of Maurer (2004).
 
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ empirical_risk + √((kl + log(2√n/delta))/(2n)).
+
+    The loss lies in [0, 1]. The prior and delta are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(mcallester(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.17792
     """
@@ -46,16 +65,68 @@ def mcallester(
 def mcallester_1999(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """r + √((A + 2.5 log n + 8)/(2n − 1)), from McAllester (1999)."""
+    """The bound of McAllester (1999), with its original constants.
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ empirical_risk + √((kl + log(1/delta) + 2.5 log n + 8)/(2n − 1)).
+
+    The loss lies in [0, 1]. The prior and delta are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(mcallester_1999(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.229
+    """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return unwrap(r + np.sqrt((_kl_and_confidence(kl, delta) + 2.5 * np.log(n) + 8) / (2 * n - 1)))
+    return unwrap(r + np.sqrt((kl - np.log(delta) + 2.5 * np.log(n) + 8) / (2 * n - 1)))
 
 
 def maurer(*, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
-    """kl⁻¹(r, B), from Maurer (2004).
+    """The PAC-Bayes-kl bound of Maurer (2004).
 
-    Maurer states it for n ≥ 8. It holds for every n, since ξ(n) ≤ 2√n below 8 as well.
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
 
+        R ≤ kl⁻¹(empirical_risk, (kl + log(2√n/delta))/n).
+
+    Here kl⁻¹ is `kl_inverse`. Maurer states it for n ≥ 8. It holds for every n, since the ξ(n) of
+    `maurer_exact` is at most 2√n below 8 as well. The loss lies in [0, 1]. The prior and delta are
+    fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.15311
     """
@@ -83,73 +154,244 @@ def xi(n: ArrayLike) -> Value:
 def maurer_exact(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """kl⁻¹(r, (A + log ξ(n))/n), from Maurer (2004) and Germain et al. (2009)."""
+    """`maurer` with the exact moment in place of 2√n (Maurer 2004; Germain et al. 2009).
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ kl⁻¹(empirical_risk, (kl + log(ξ(n)/delta))/n),
+        ξ(n) = Σ C(n, k)·(k/n)^k·(1 − k/n)^(n − k), over k from 0 to n.
+
+    Here kl⁻¹ is `kl_inverse`. The loss lies in [0, 1]. The prior and delta are fixed before seeing
+    the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(maurer_exact(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.152
+    """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return kl_inverse(r, (_kl_and_confidence(kl, delta) + np.log(xi(n))) / n)
+    return kl_inverse(r, (kl - np.log(delta) + np.log(xi(n))) / n)
 
 
 @np.errstate(divide="ignore")
 def langford_seeger(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """kl⁻¹(r, (A + log n)/(n − 1)), and 1 at n = 1, from Langford and Seeger (2001)."""
+    """The PAC-Bayes-kl bound of Langford and Seeger (2001).
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ kl⁻¹(empirical_risk, (kl + log(n/delta))/(n − 1)).
+
+    Here kl⁻¹ is `kl_inverse`. At n = 1 the value is 1. The loss lies in [0, 1]. The prior and delta
+    are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(langford_seeger(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.15961
+    """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return kl_inverse(r, (_kl_and_confidence(kl, delta) + np.log(n)) / (n - 1))
+    return kl_inverse(r, (kl - np.log(delta) + np.log(n)) / (n - 1))
 
 
 @np.errstate(over="ignore")
 def tolstikhin_seldin(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """r + √(2rB) + 2B, from Tolstikhin and Seldin (2013)."""
+    """The closed-form relaxation of `maurer` by Tolstikhin and Seldin (2013).
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ empirical_risk + √(2·empirical_risk·budget) + 2·budget,
+        budget = (kl + log(2√n/delta))/n.
+
+    The loss lies in [0, 1]. The prior and delta are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(tolstikhin_seldin(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.17357
+    """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    b = kl_budget(kl, n, delta)
-    return unwrap(r + np.sqrt(2 * r * b) + 2 * b)
+    budget = kl_budget(kl, n, delta)
+    return unwrap(r + np.sqrt(2 * r * budget) + 2 * budget)
 
 
 @np.errstate(over="ignore")
 def pac_bayes_quadratic(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """(√(r + B/2) + √(B/2))², from Rivasplata, Tankasali and Szepesvári (2019).
+    """The quadratic bound of Rivasplata, Tankasali and Szepesvári (2019).
 
-    It equals the PAC-Bayes-λ bound of Thiemann et al. (2017) at that bound's best parameter.
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ (√(empirical_risk + budget/2) + √(budget/2))²,
+        budget = (kl + log(2√n/delta))/n.
+
+    It equals the PAC-Bayes-λ bound of Thiemann et al. (2017) at that bound's best parameter. The
+    loss lies in [0, 1]. The prior and delta are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(pac_bayes_quadratic(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.1629
     """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    half = kl_budget(kl, n, delta) / 2
-    return unwrap((np.sqrt(r + half) + np.sqrt(half)) ** 2)
+    budget = kl_budget(kl, n, delta)
+    return unwrap((np.sqrt(r + budget / 2) + np.sqrt(budget / 2)) ** 2)
 
 
 @np.errstate(over="ignore", divide="ignore")
-def _catoni(r: Array, a: Array, n: Array, lam: Array) -> Array:
-    return np.expm1(-(lam * r + a) / n) / np.expm1(-lam / n)
+def _catoni(r: Array, complexity: Array, n: Array, lam: Array) -> Array:
+    return np.expm1(-(lam * r + complexity) / n) / np.expm1(-lam / n)
 
 
 @np.errstate(over="ignore")
-def _catoni_linear(r: Array, a: Array, n: Array, lam: Array) -> Array:
-    return r + lam / (8 * n) + a / lam
+def _catoni_linear(r: Array, complexity: Array, n: Array, lam: Array) -> Array:
+    return r + lam / (8 * n) + complexity / lam
 
 
 def catoni(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
-    """(1 − e^(−(λr + A)/n)) / (1 − e^(−λ/n)), from Catoni (2007).
+    """The bound of Catoni (2007), at a fixed λ.
 
-    λ must be fixed before seeing the data. To choose it afterwards, use `catoni_grid`.
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
 
+        R ≤ (1 − exp(−(lam·empirical_risk + kl + log(1/delta))/n)) / (1 − exp(−lam/n)).
+
+    To choose λ from the data, use `catoni_grid`. The loss lies in [0, 1]. The prior, delta and lam
+    are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(catoni(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
     0.14385
     """
     r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
-    return unwrap(_catoni(r, _kl_and_confidence(kl, delta), n, lam))
+    return unwrap(_catoni(r, kl - np.log(delta), n, lam))
 
 
 def catoni_linear(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
-    """r + λ/(8n) + A/λ, from Catoni (2003). λ must be fixed before seeing the data."""
+    """The linear bound of Catoni (2003), at a fixed λ.
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ empirical_risk + lam/(8n) + (kl + log(1/delta))/lam.
+
+    To choose λ from the data, use `catoni_linear_grid`. The loss lies in [0, 1]. The prior, delta
+    and lam are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(catoni_linear(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
+    0.16415
+    """
     r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
-    return unwrap(_catoni_linear(r, _kl_and_confidence(kl, delta), n, lam))
+    return unwrap(_catoni_linear(r, kl - np.log(delta), n, lam))
 
 
 def grid_size(n: Array) -> Array:
@@ -162,8 +404,23 @@ def _grid_point(n: Array, j: Value) -> Array:
 
 
 def lambda_grid(n: int) -> Array:
-    """The K values 2√n·2^(j/2) that the grid bounds try. They depend on n alone.
+    """The values of λ that `catoni_grid` and `catoni_linear_grid` try.
 
+    They are 2√n·2^(j/2) for j from 0 to K − 1, with K = 5 + ⌈log₂ n⌉. They depend on n alone, so
+    they are fixed before seeing the data.
+
+    Parameters
+    ----------
+    n
+        The number of examples: one whole number.
+
+    Returns
+    -------
+    ndarray
+        The K values in rising order, from 2√n to at least 8n.
+
+    Examples
+    --------
     >>> len(lambda_grid(1000))
     15
     """
@@ -174,65 +431,189 @@ def lambda_grid(n: int) -> Array:
 
 
 def _best_on_grid(
-    bound: Callable[[Array, Array, Array, Array], Array], r: Array, a: Array, n: Array
+    bound: Callable[[Array, Array, Array, Array], Array], r: Array, complexity: Array, n: Array
 ) -> Value:
     size = grid_size(n)
-    a = a + np.log(size)
-    best = bound(r, a, n, _grid_point(n, 0))
+    complexity = complexity + np.log(size)
+    best = bound(r, complexity, n, _grid_point(n, 0))
     for j in range(1, int(size.max(initial=0))):
-        best = np.minimum(best, bound(r, a, n, _grid_point(n, np.minimum(j, size - 1))))
+        best = np.minimum(best, bound(r, complexity, n, _grid_point(n, np.minimum(j, size - 1))))
     return unwrap(best)
 
 
 def catoni_grid(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """The least `catoni` over `lambda_grid`, each at δ/K: tuning λ, paid for with log K nats.
+    """The bound of Catoni (2007), with λ tuned validly on a grid.
 
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ min (1 − exp(−(λ·empirical_risk + kl + log(K/delta))/n)) / (1 − exp(−λ/n)).
+
+    The minimum is over the K values of λ in `lambda_grid(n)`. A union bound gives each delta/K,
+    which costs log K nats. The loss lies in [0, 1]. The prior and delta are fixed before seeing the
+    data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(catoni_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.14974
     """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return _best_on_grid(_catoni, r, _kl_and_confidence(kl, delta), n)
+    return _best_on_grid(_catoni, r, kl - np.log(delta), n)
 
 
 def catoni_linear_grid(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """The least `catoni_linear` over `lambda_grid`, each at δ/K."""
+    """The linear bound of Catoni (2003), with λ tuned validly on a grid.
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ min [empirical_risk + λ/(8n) + (kl + log(K/delta))/λ].
+
+    The minimum is over the K values of λ in `lambda_grid(n)`. A union bound gives each delta/K,
+    which costs log K nats. The loss lies in [0, 1]. The prior and delta are fixed before seeing the
+    data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(catoni_linear_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.17393
+    """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return _best_on_grid(_catoni_linear, r, _kl_and_confidence(kl, delta), n)
+    return _best_on_grid(_catoni_linear, r, kl - np.log(delta), n)
 
 
 def catoni_envelope(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """kl⁻¹(r, A/n), the least `catoni` over all λ in hindsight. **Not a proven bound.**
+    """The least value of `catoni` over all λ, in hindsight. **Not a proven bound.**
 
-    Foong, Bruinsma, Burt and Turner (2021) leave its validity open.
+    It equals kl⁻¹(empirical_risk, (kl + log(1/delta))/n), where kl⁻¹ is `kl_inverse`. Catoni's
+    theorem needs λ fixed before seeing the data, and Foong, Bruinsma, Burt and Turner (2021) leave
+    the validity of this minimum open. For a proven bound, use `catoni_grid`.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The minimum. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(catoni_envelope(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
+    0.14214
     """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
-    return kl_inverse(r, _kl_and_confidence(kl, delta) / n)
+    return kl_inverse(r, (kl - np.log(delta)) / n)
 
 
 @np.errstate(over="ignore")
 def catoni_best_lambda(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
-    """The λ that minimises `catoni`; ∞ at r = 0 and r = 1.
+    """The λ that minimises `catoni` (Catoni 2007), in hindsight.
 
-    It depends on the data, so `catoni` at this λ is **not a proven bound**.
+        λ = n·log[p·(1 − empirical_risk)/(empirical_risk·(1 − p))],
+        p = kl⁻¹(empirical_risk, (kl + log(1/delta))/n).
+
+    Here kl⁻¹ is `kl_inverse`. This λ depends on the data, so `catoni` at it is **not a proven
+    bound**.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The best λ, and ∞ at an empirical risk of 0 or 1. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(catoni_best_lambda(empirical_risk=0.1, kl=5, n=1000, delta=0.05))
+    400
     """
     r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     edge = (r == 0) | (r == 1)
-    best = n * log_odds_gap(np.where(edge, 0.5, r), _kl_and_confidence(kl, delta) / n)
+    best = n * log_odds_gap(np.where(edge, 0.5, r), (kl - np.log(delta)) / n)
     return unwrap(np.where(edge, np.inf, best))
 
 
 def catoni_linear_best_lambda(*, kl: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
-    """√(8nA), the λ that minimises `catoni_linear`.
+    """The λ that minimises `catoni_linear` (Catoni 2003), in hindsight.
 
-    It depends on the data through KL, so the value at this λ is **not a proven bound**.
+    It is √(8n·(kl + log(1/delta))). It depends on the data through kl, so `catoni_linear` at it is
+    **not a proven bound**.
+
+    Parameters
+    ----------
+    kl
+        KL(Q‖P) in nats, for the posterior Q and the prior P.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The best λ. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(catoni_linear_best_lambda(kl=5, n=1000, delta=0.05))
+    253
     """
     kl, n, delta = checked(kl=kl, n=n, delta=delta)
-    return unwrap(np.sqrt(8 * n) * np.sqrt(_kl_and_confidence(kl, delta)))
+    return unwrap(np.sqrt(8 * n) * np.sqrt(kl - np.log(delta)))

@@ -17,8 +17,22 @@ def _excess(a: Array, b: Array, difference: Array) -> Array:
 
 
 def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Value:
-    """kl(q, p) = q log(q/p) + (1−q) log((1−q)/(1−p)), the divergence between two coins.
+    """The KL divergence between two Bernoulli distributions.
 
+        kl(q, p) = q·log(q/p) + (1 − q)·log((1 − q)/(1 − p)),   with 0·log 0 = 0.
+
+    Parameters
+    ----------
+    q, p
+        The two probabilities, from 0 to 1.
+
+    Returns
+    -------
+    float or ndarray
+        Nats; ∞ if p is 0 or 1 and q differs. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(bernoulli_kl(0, 0.5), 4), bernoulli_kl(0.3, 0)
     (0.6931, inf)
     """
@@ -30,8 +44,26 @@ def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Value:
 def gaussian_kl_isotropic(
     *, dim: ArrayLike, sq_dist: ArrayLike, var_q: ArrayLike, var_p: ArrayLike
 ) -> Value:
-    """KL between N(μ_Q, var_q·I) and N(μ_P, var_p·I), where `sq_dist` is ‖μ_Q − μ_P‖².
+    """KL(Q‖P) for Gaussians Q and P that each have one variance for all coordinates.
 
+        KL = (dim/2)·(var_q/var_p − 1 − log(var_q/var_p)) + sq_dist/(2·var_p).
+
+    Parameters
+    ----------
+    dim
+        The number of coordinates.
+    sq_dist
+        The squared distance between the two means.
+    var_q, var_p
+        The variances (not the standard deviations) of Q and P, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The divergence in nats. Array arguments broadcast.
+
+    Examples
+    --------
     >>> gaussian_kl_isotropic(dim=100, sq_dist=4, var_q=1, var_p=1)
     2.0
     """
@@ -42,8 +74,24 @@ def gaussian_kl_isotropic(
 def gaussian_kl_diagonal(
     *, mean_q: ArrayLike, var_q: ArrayLike, mean_p: ArrayLike, var_p: ArrayLike
 ) -> Value:
-    """KL between Gaussians with independent coordinates, summed over the last axis.
+    """KL(Q‖P) for Gaussians Q and P with independent coordinates.
 
+        KL = ½·Σ [var_q/var_p − 1 − log(var_q/var_p) + (mean_q − mean_p)²/var_p].
+
+    Parameters
+    ----------
+    mean_q, mean_p
+        The means of Q and P, with the coordinates along the last axis.
+    var_q, var_p
+        Their variances (not standard deviations), above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The divergence in nats, summed over the last axis. Array arguments broadcast.
+
+    Examples
+    --------
     >>> gaussian_kl_diagonal(mean_q=[1] * 102, var_q=1, mean_p=0, var_p=1)
     51.0
     """
@@ -68,8 +116,25 @@ def _cholesky(name: str, covariance: Array, dim: int) -> Array:
 def gaussian_kl_full(
     *, mean_q: ArrayLike, cov_q: ArrayLike, mean_p: ArrayLike, cov_p: ArrayLike
 ) -> float:
-    """KL between two Gaussians with positive definite covariance matrices.
+    """KL(Q‖P) for Gaussians Q and P with full covariance matrices.
 
+        KL = ½·[tr(cov_p⁻¹·cov_q) − d + Δᵀ·cov_p⁻¹·Δ + log(det cov_p/det cov_q)],
+        Δ = mean_q − mean_p.
+
+    Parameters
+    ----------
+    mean_q, mean_p
+        The means of Q and P: vectors of length d.
+    cov_q, cov_p
+        Their covariances: symmetric, positive definite, d by d.
+
+    Returns
+    -------
+    float
+        The divergence in nats.
+
+    Examples
+    --------
     >>> gaussian_kl_full(mean_q=[2], cov_q=[[1]], mean_p=[0], cov_p=[[1]])
     2.0
     """
@@ -90,8 +155,20 @@ def gaussian_kl_full(
 
 
 def categorical_kl(q: ArrayLike, p: ArrayLike) -> float:
-    """Σ q_i log(q_i/p_i) for two probability vectors.
+    """The KL divergence Σ q[i]·log(q[i]/p[i]) between two distributions on a finite set.
 
+    Parameters
+    ----------
+    q, p
+        Vectors of one length, each of probabilities that add up to 1.
+
+    Returns
+    -------
+    float
+        The divergence in nats; ∞ if q has mass where p has none.
+
+    Examples
+    --------
     >>> round(categorical_kl([1, 0], [0.5, 0.5]), 4)
     0.6931
     """

@@ -26,8 +26,25 @@ def _tilt(name: str, values: Array, prior: ArrayLike) -> tuple[Value, Array]:
 
 
 def donsker_varadhan(*, values: ArrayLike, prior: ArrayLike) -> Value:
-    """log E_P e^f, which is the largest E_Q f − KL(Q‖P) over all Q (Donsker and Varadhan 1975).
+    """The log-moment log Σ prior[i]·exp(values[i]) on a finite set.
 
+    It is the maximum over all distributions Q of Σ Q[i]·values[i] − KL(Q‖prior), by the variational
+    formula of Donsker and Varadhan (1975).
+
+    Parameters
+    ----------
+    values
+        A finite number for each element of the set, along the last axis.
+    prior
+        The probability of each element. They add up to 1.
+
+    Returns
+    -------
+    float or ndarray
+        The log-moment, taken over the last axis.
+
+    Examples
+    --------
     >>> donsker_varadhan(values=[2, 2], prior=[0.5, 0.5])
     2.0
     """
@@ -39,8 +56,27 @@ def _tilt_by_risk(risks: ArrayLike, prior: ArrayLike, lam: Array) -> tuple[Value
 
 
 def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayLike) -> Array:
-    """Q(w) ∝ P(w)·e^(−λr(w)), the minimiser of r + KL/λ. Rules lie along the last axis.
+    """The Gibbs posterior on a finite class: Q[i] ∝ prior[i]·exp(−lam·empirical_risks[i]).
 
+    It minimises Σ Q[i]·empirical_risks[i] + KL(Q‖prior)/lam, and so both `catoni` and
+    `catoni_linear` at this lam (Catoni 2007).
+
+    Parameters
+    ----------
+    empirical_risks
+        Each rule's loss on the sample, from 0 to 1, along the last axis.
+    prior
+        The prior probability of each rule. They add up to 1.
+    lam
+        The inverse temperature λ, above 0. An array broadcasts against the other axes.
+
+    Returns
+    -------
+    ndarray
+        The probability of each rule, along the last axis.
+
+    Examples
+    --------
     >>> gibbs_posterior(empirical_risks=[0.1, 0.2], prior=[0.5, 0.5], lam=10).round(3)
     array([0.731, 0.269])
     """
@@ -50,9 +86,39 @@ def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayL
 def gibbs_oracle(
     *, empirical_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
-    """F + λ/(8n) + log(1/δ)/λ, with F = −log(E_P e^(−λr))/λ: a bound on the Gibbs posterior's risk.
+    """The bound of Catoni (2003) for the Gibbs posterior on a finite class.
 
-    No posterior has a smaller `catoni_linear` at this λ, which is fixed before seeing the data.
+    With probability at least 1 − delta over the sample, `gibbs_posterior` at this lam has a true
+    Gibbs risk
+
+        R ≤ −log(Σ prior[i]·exp(−lam·empirical_risks[i]))/lam + lam/(8n) + log(1/delta)/lam.
+
+    No posterior has a smaller `catoni_linear` at this lam. The loss lies in [0, 1]. The prior,
+    delta and lam are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risks
+        Each rule's loss on the sample, from 0 to 1, along the last axis.
+    prior
+        The prior probability of each rule. They add up to 1.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> rules = {"empirical_risks": [0.1, 0.2], "prior": [0.5, 0.5]}
+    >>> round(gibbs_oracle(**rules, n=1000, delta=0.05, lam=200), 5)
+    0.14344
     """
     n, delta, lam = checked(n=n, delta=delta, lam=lam)
     free_energy = -_tilt_by_risk(empirical_risks, prior, lam)[0] / lam
@@ -62,10 +128,40 @@ def gibbs_oracle(
 def oracle_inequality(
     *, true_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
-    """min over Q of R(Q) + λ/(4n) + 2(KL + log(2/δ))/λ, a bound on the Gibbs posterior's risk.
+    """How close the Gibbs posterior on a finite class comes to the best distribution.
 
-    It needs every rule's true risk, so it explains and does not certify. It is `catoni_linear`
-    used in both directions (Alquier, *User-friendly introduction to PAC-Bayes bounds*).
+    With probability at least 1 − delta over the sample, `gibbs_posterior` at this lam has a true
+    Gibbs risk
+
+        R ≤ min over Q of [Σ Q[i]·true_risks[i] + lam/(4n) + 2·(KL(Q‖prior) + log(2/delta))/lam].
+
+    It is `catoni_linear` used in both directions (Alquier, *User-friendly introduction to PAC-Bayes
+    bounds*). It needs every rule's true risk, so it cannot serve as a certificate. The loss lies in
+    [0, 1]. The prior, delta and lam are fixed before seeing the data.
+
+    Parameters
+    ----------
+    true_risks
+        Each rule's true risk, from 0 to 1, along the last axis.
+    prior
+        The prior probability of each rule. They add up to 1.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> rules = {"true_risks": [0.1, 0.2], "prior": [0.5, 0.5]}
+    >>> round(oracle_inequality(**rules, n=1000, delta=0.05, lam=200), 5)
+    0.19382
     """
     n, delta, lam = checked(n=n, delta=delta, lam=lam)
     tilted = -lam[..., None] / 2 * checked(true_risks=true_risks)[0]
@@ -81,10 +177,37 @@ def single_draw(
     delta: ArrayLike,
     lam: ArrayLike,
 ) -> Value:
-    """r(w) + λ/(8n) + (log dQ/dP(w) + log(1/δ))/λ, for one w drawn from Q (Catoni 2007).
+    """The bound of Catoni (2007) for one predictor w drawn from the posterior Q.
 
-    The probability 1 − δ is over the sample and the draw together. λ and the rule that makes Q
-    are fixed beforehand, and keeping the best of K draws needs δ/K.
+    With probability at least 1 − delta over the sample and the draw together, w has a true risk
+
+        R ≤ empirical_risk + lam/(8n) + (log_ratio + log(1/delta))/lam.
+
+    The loss lies in [0, 1]. The prior P, delta, lam and the rule that makes Q are fixed before
+    seeing the data. Keeping the best of K draws needs delta/K.
+
+    Parameters
+    ----------
+    empirical_risk
+        The loss of w on the sample, from 0 to 1.
+    log_ratio
+        log (dQ/dP)(w), the log ratio of the two densities at w. It can be negative.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability of failure, strictly between 0 and 1.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(single_draw(empirical_risk=0.1, log_ratio=5, n=1000, delta=0.05, lam=300), 5)
+    0.16415
     """
     r, log_ratio, n, delta, lam = checked(
         empirical_risk=empirical_risk, log_ratio=log_ratio, n=n, delta=delta, lam=lam
@@ -95,9 +218,35 @@ def single_draw(
 def in_expectation(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, lam: ArrayLike
 ) -> Value:
-    """E r + λ/(8n) + E KL/λ, which bounds the Gibbs risk averaged over samples, for a fixed λ.
+    """The counterpart of `catoni_linear` (Catoni 2003) on average over samples.
 
-    Its inputs are averages over samples too, so it certifies nothing about a single run.
+    The true Gibbs risk R, averaged over samples, satisfies
+
+        E R ≤ empirical_risk + lam/(8n) + kl/lam.
+
+    The inputs are averages over samples too, so it certifies nothing about a single run. The loss
+    lies in [0, 1]. The prior and lam are fixed before seeing the data.
+
+    Parameters
+    ----------
+    empirical_risk
+        The empirical Gibbs risk, averaged over samples, from 0 to 1.
+    kl
+        KL(Q‖P) in nats, averaged over samples.
+    n
+        The number of independent examples, none of which shaped the prior.
+    lam
+        Catoni's λ, above 0.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> round(in_expectation(empirical_risk=0.1, kl=5, n=1000, lam=200), 5)
+    0.15
     """
     r, kl, n, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, lam=lam)
     return unwrap(r + lam / (8 * n) + kl / lam)

@@ -91,8 +91,26 @@ def _upper_of_one(q: float, c: float) -> float:
 
 
 def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
-    """The largest p with kl(q, p) ≤ c: never below the truth, and within 1e-12 of it.
+    """The upper inverse of `bernoulli_kl`, written kl⁻¹(q, c).
 
+    It is the largest p in [q, 1] with
+
+        q·log(q/p) + (1 − q)·log((1 − q)/(1 − p)) ≤ c.
+
+    Parameters
+    ----------
+    q
+        A probability from 0 to 1, usually an empirical risk.
+    c
+        The most divergence allowed, in nats: 0 or more.
+
+    Returns
+    -------
+    float or ndarray
+        p, never below the exact value and within 1e-12 of it. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(kl_inverse(0.1, 0.05), 6)
     0.220079
     """
@@ -116,8 +134,26 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
 
 
 def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
-    """The smallest p with kl(q, p) ≤ c, never above the truth.
+    """The lower inverse of `bernoulli_kl`.
 
+    It is the smallest p in [0, q] with
+
+        q·log(q/p) + (1 − q)·log((1 − q)/(1 − p)) ≤ c.
+
+    Parameters
+    ----------
+    q
+        A probability from 0 to 1, usually an empirical risk.
+    c
+        The most divergence allowed, in nats: 0 or more.
+
+    Returns
+    -------
+    float or ndarray
+        p, never above the exact value. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(kl_inverse_lower(0.1, 0.05), 6)
     0.031278
     """

@@ -9,12 +9,32 @@ from pbcore.validation import Value, checked, unwrap
 
 
 def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: ArrayLike) -> Value:
-    """kl⁻¹(r̂, log(2/δ′)/draws): above the exact empirical Gibbs risk with probability 1 − δ′.
+    """An upper limit on an empirical Gibbs risk that was sampled (Langford and Caruana 2001).
 
-    From Langford and Caruana (2001). `draws` counts independent evaluations on fresh noise: m if
-    each of m weight draws is shared by all examples, n·m if every example gets its own. One side
-    alone would allow log(1/δ′); the 2 matches published certificates.
+    With probability at least 1 − delta_mc over the draws, the exact empirical Gibbs risk is
 
+        r ≤ kl⁻¹(empirical_risk, log(2/delta_mc)/draws).
+
+    Here kl⁻¹ is `kl_inverse`. One side alone would allow log(1/delta_mc); the 2 matches published
+    certificates. The posterior, draws and delta_mc are fixed before drawing.
+
+    Parameters
+    ----------
+    empirical_risk
+        The mean loss over the draws, from 0 to 1.
+    draws
+        The number of independent evaluations on fresh noise: m if each of m weight draws is shared
+        by all examples, n·m if each of n examples gets m draws of its own.
+    delta_mc
+        The probability that the Monte Carlo step fails, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The upper limit, to pass to a bound as its empirical risk. Array arguments broadcast.
+
+    Examples
+    --------
     >>> round(monte_carlo_upper(empirical_risk=0.028, draws=150_000, delta_mc=0.01), 6)
     0.029409
     """
@@ -38,10 +58,45 @@ def dziugaite_roy(
     draws: ArrayLike,
     delta_mc: ArrayLike,
 ) -> Value:
-    """The certificate of Dziugaite and Roy (2017), which holds with probability 1 − δ − δ′.
+    """The certificate of Dziugaite and Roy (2017), for a prior chosen from a list.
 
-    It is `maurer` after the Monte Carlo step, with the price of the j-th prior variance added to
-    KL. `kl` must be measured against that prior, not against the unrounded variance.
+    With probability at least 1 − delta − delta_mc, the posterior has a true Gibbs risk
+
+        R ≤ kl⁻¹(upper, (kl + log(π²j²/6) + log(2√n/delta))/n),
+        upper = kl⁻¹(empirical_risk, log(2/delta_mc)/draws).
+
+    Here kl⁻¹ is `kl_inverse`. The loss lies in [0, 1]. The list of priors and delta are fixed
+    before seeing the data, and j may be chosen afterwards. The posterior, draws and delta_mc are
+    fixed before drawing.
+
+    Parameters
+    ----------
+    empirical_risk
+        The mean loss over the draws, from 0 to 1.
+    kl
+        KL(Q‖P) in nats against the j-th prior, not against an unrounded prior variance.
+    n
+        The number of independent examples, none of which shaped the prior.
+    delta
+        The probability that the PAC-Bayes bound fails, strictly between 0 and 1.
+    j
+        The prior's position in the list, counted from 1.
+    draws
+        The number of independent evaluations on fresh noise: m if each of m weight draws is shared
+        by all examples, n·m if each of n examples gets m draws of its own.
+    delta_mc
+        The probability that the Monte Carlo step fails, strictly between 0 and 1.
+
+    Returns
+    -------
+    float or ndarray
+        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
+
+    Examples
+    --------
+    >>> sampled = {"empirical_risk": 0.028, "draws": 150_000, "delta_mc": 0.01}
+    >>> round(dziugaite_roy(**sampled, kl=5144, n=55_000, delta=0.025, j=500), 3)
+    0.164
     """
     r, kl, n, delta, j, draws, delta_mc = checked(
         empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, j=j, draws=draws, delta_mc=delta_mc

@@ -22,11 +22,21 @@ def standard_kl(mean: Tensor, log_std: Tensor) -> Tensor:
 
 
 class PACBayesLinear(nn.Module):
-    """A dense layer with a Gaussian posterior on each weight, and the prior N(0, prior_std²).
+    """A dense layer with an independent Gaussian posterior on each weight and bias.
 
-    Weight means start at 0.01·N(0, 1), bias means at 0 and every log σ at −3. Without a
-    `generator` the noise comes from torch's global one, as in any torch layer.
+    Weight means start at 0.01·N(0, 1), bias means at 0 and every log σ at −3.
 
+    Parameters
+    ----------
+    in_features, out_features
+        The sizes of an input row and of an output row.
+    prior_std
+        The σ of the prior N(0, prior_std²) on every weight and bias. Fix it before seeing the data.
+    generator
+        The source of the initial means. The default is torch's global one.
+
+    Examples
+    --------
     >>> layer = PACBayesLinear(2, 3)
     >>> layer(torch.ones(5, 2)).shape
     torch.Size([5, 3])
@@ -55,7 +65,11 @@ class PACBayesLinear(nn.Module):
     def forward(
         self, x: Tensor, sample: bool = True, generator: torch.Generator | None = None
     ) -> Tensor:
-        """The output under one draw of the weights for the whole batch, or under their means."""
+        """The output for `x` under one draw of the weights, shared by the whole batch.
+
+        The noise comes from `generator`, or from torch's global one. With `sample=False` the
+        weights are their means.
+        """
         weight: Tensor = self.weight_mean
         bias: Tensor = self.bias_mean
         if sample:
@@ -70,15 +84,28 @@ class PACBayesLinear(nn.Module):
         return standard_kl(mean / self.prior_std, log_std - math.log(self.prior_std))
 
     def extra_repr(self) -> str:
+        """The sizes and the prior's σ, for printing."""
         return f"{self.in_features}, {self.out_features}, prior_std={self.prior_std}"
 
 
 class PACBayesNet(nn.Module):
-    """Two `PACBayesLinear` layers with a ReLU between them. It returns one score a class.
+    """Two `PACBayesLinear` layers with a ReLU between them, for a training loop of your own.
 
+    Parameters
+    ----------
+    in_features, width, classes
+        The numbers of inputs, of hidden units and of scores, one for each class.
+    prior_std
+        The σ of the prior N(0, prior_std²) on every weight and bias. Fix it before seeing the data.
+    generator
+        The source of the initial means. The default is torch's global one.
+
+    Examples
+    --------
+    >>> import torch
     >>> net = PACBayesNet()
     >>> x, y = torch.ones(5, 2), torch.zeros(5, dtype=torch.int64)
-    >>> loss = functional.cross_entropy(net(x), y) + 0.01 * net.kl() / len(x)
+    >>> loss = torch.nn.functional.cross_entropy(net(x), y) + 0.01 * net.kl() / len(x)
     >>> loss.backward()
     """
 
@@ -100,7 +127,11 @@ class PACBayesNet(nn.Module):
     def forward(
         self, x: Tensor, sample: bool = True, generator: torch.Generator | None = None
     ) -> Tensor:
-        """The scores under one draw of the weights for the whole batch, or under their means."""
+        """The scores for `x` under one draw of the weights, shared by the whole batch.
+
+        The noise comes from `generator`, or from torch's global one. With `sample=False` the
+        weights are their means.
+        """
         scores: Tensor = self.output(self.hidden(x, sample, generator).relu(), sample, generator)
         return scores
 

@@ -4,26 +4,60 @@ from dataclasses import dataclass
 
 
 class Diverged(ValueError):
-    """Training left the range of floating-point numbers."""
+    """Training left the range of floating-point numbers.
+
+    `train`, `Trainer.step` and `certify_model` raise this ValueError. A lower learning rate is the
+    usual remedy.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> pbcore.train(moons.x_train, moons.y_train, learning_rate=1e6)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+        ...
+    pbcore.training.results.Diverged: ...
+    """
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Rough figures for a live curve. None is a bound: Monte Carlo error is not paid for."""
+    """Rough figures for a live curve, from `Run.progress`.
+
+    None of them is a valid bound, since they ignore Monte Carlo error. For one, use `Run.certify`.
+
+    Attributes
+    ----------
+    data_term, complexity_term, objective
+        The two parts of the training objective, and their sum.
+    kl, penalty
+        KL(Q‖P), which is NaN during plain SGD, and the nats paid for choosing among priors.
+    n
+        The number of rows that this phase trains on.
+    train_gibbs, test_gibbs
+        The estimated Gibbs risk on the training rows and on the test rows.
+    train_accuracy, test_accuracy
+        The accuracy of the net of mean weights, which no bound here covers.
+    bound
+        The recipe's bound at `train_gibbs`. NaN while the run is not certifiable.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> run = pbcore.train(moons.x_train, moons.y_train, epochs=20)
+    >>> run.progress(moons.x_test, moons.y_test).n
+    140.0
+    """
 
     data_term: float
     complexity_term: float
-    #: The sum of those two.
     objective: float
-    #: NaN during SGD, where the net has no noise.
     kl: float
     penalty: float
-    #: The rows that this phase trains on.
     n: float
     train_gibbs: float
     test_gibbs: float
-    #: Both accuracies are of the mean net, which no bound here covers.
     train_accuracy: float
     test_accuracy: float
-    #: The recipe's bound at `train_gibbs`. NaN while the run is not certifiable.
     bound: float

@@ -30,7 +30,22 @@ _RAMP = 0.5
 
 @dataclass(frozen=True, eq=False)
 class CertifiedModel:
-    """A certificate, and the Gaussian posterior that it is about."""
+    """The result of `certify_model`: a Gaussian posterior and its certificate.
+
+    Attributes
+    ----------
+    certificate
+        The `Certificate`. It bounds the average true error of the models that `sample` draws.
+
+    Examples
+    --------
+    >>> import pbcore, torch
+    >>> x, y = torch.tensor([[-1.0], [1.0]]), torch.tensor([0, 1])
+    >>> model = torch.nn.Linear(1, 2)
+    >>> certified = pbcore.certify_model(model, (x, y), steps=0, draws=100, progress=False)
+    >>> certified.certificate.kl, certified.sample(seed=0)(x).shape
+    (0.0, torch.Size([2, 2]))
+    """
 
     certificate: Certificate
     _model: NoisyModel = field(repr=False)
@@ -71,21 +86,47 @@ def certify_model(
     draws: int = 100_000,
     progress: bool = True,
 ) -> CertifiedModel:
-    """Train a Gaussian posterior round a copy of `model` on Maurer's bound, and certify it.
+    """Train a Gaussian posterior round a copy of `model`, and certify it by Maurer (2004).
+
+    With probability at least 1 − delta, a model drawn from the posterior has an average true error
+    of at most the certificate's value.
 
     The prior is N(the model's present weights, prior_std²). **Those weights must not have seen
     `data`**: they are a random start, or were trained on other examples. Nothing can check that.
-    Choosing `prior_std` among K values by the result needs δ/K for each.
+    Fix the settings before seeing results: keeping the best of K calls needs delta/K for each.
 
-    `model` maps a batch to logits; a single logit means two classes. It runs on its own device,
-    in evaluation mode: dropout is off, and batch norm keeps its statistics as part of the prior.
-    Weights without `requires_grad` stay fixed and cost no KL.
+    Parameters
+    ----------
+    model
+        A torch module that maps a batch to logits; a single logit means two classes. It runs on its
+        own device, in evaluation mode: dropout is off, and batch norm keeps its statistics as part
+        of the prior. Weights without `requires_grad` stay fixed and cost no KL.
+    data
+        Independent examples with labels from 0: a pair (x, y), a torch Dataset or a DataLoader.
+    prior_std
+        The prior's σ for every weight.
+    delta
+        The total probability that the certificate is wrong, Monte Carlo step included.
+    seed
+        Decides the batches and all noise.
+    steps, batch_size, learning_rate
+        The number of Adam steps, the examples in each, and the peak rate. 0 steps certify the
+        prior.
+    draws
+        The risk is measured on at least this many pairs of an example and a weight draw of its own.
+    progress
+        Show progress bars on standard error.
 
-    `data` is a pair (x, y), a Dataset of such pairs or a DataLoader, with labels from 0. The risk
-    is measured on `draws` or more pairs of an example and a weight draw of its own.
+    Returns
+    -------
+    CertifiedModel
+        The certificate and the posterior. `model` itself is unchanged.
 
-    >>> from pbcore.training import load_dataset
-    >>> moons = load_dataset("moons", n=1000)
+    Examples
+    --------
+    >>> from torch import nn
+    >>> import pbcore, torch
+    >>> moons = pbcore.load_dataset("moons", n=1000)
     >>> _ = torch.manual_seed(0)
     >>> model = nn.Sequential(nn.Linear(2, 16), nn.Tanh(), nn.Linear(16, 2))
     >>> data = moons.x_train, moons.y_train

@@ -36,12 +36,39 @@ def _listing_overrides(function: _Function) -> _Function:
 
 
 class Trainer:
-    """`train`, one epoch at a time. It takes the same arguments.
+    """Train a certifiable net one epoch at a time, as `train` does in one call.
 
-    An epoch is one step: on all rows up to 1,024 of them, and past that on a random batch.
+    An epoch is one step: on all rows up to 1,024 of them, and past that on a random batch. Stopping
+    early and keeping the best epoch are valid.
 
-    >>> from pbcore.training import load_dataset
-    >>> moons = load_dataset("moons")
+    Choose the recipe, its settings and the seed before seeing results: the best of K runs on one
+    sample is valid only if each was given delta/K.
+
+    Parameters
+    ----------
+    x
+        (rows, features): independent rows, centred and scaled to about 1 by constants that were not
+        computed from them.
+    y
+        One label for each row.
+    recipe
+        A `Recipe`, or "bound", "variational", "learned_prior" or "dziugaite_roy".
+    delta
+        The total probability that the certificate is wrong, Monte Carlo step included.
+    seed
+        Decides the prior, any split of the rows, and all noise.
+    classes
+        A count (then `y` holds codes from 0, and −1 for any other class) or a list of labels. The
+        classes are part of the prior. None reads them from `y`, which asserts that no class of the
+        population is missing from the sample; where a rare one could be, pass them.
+    width, activation, frozen, prior_std, objective, kl_weight, epochs, learning_rate
+        Each replaces the field of that name in the recipe; see `Recipe`. None keeps the recipe's
+        own.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
     >>> trainer = Trainer(moons.x_train, moons.y_train, epochs=20)
     >>> trainer.snapshot().certify().kl
     0.0
@@ -93,10 +120,12 @@ class Trainer:
 
     @property
     def epochs(self) -> int:
+        """The number of steps in the whole run."""
         return self._setup.recipe.epochs
 
     @property
     def done(self) -> bool:
+        """Whether every epoch has been trained."""
         return self._epoch == self.epochs
 
     @property
@@ -228,19 +257,44 @@ def train(
 ) -> Run:
     """Train a net of one hidden layer whose Gibbs risk can be certified.
 
-    `x` is (rows, features): independent rows, centred and scaled to about 1 by constants that
-    were not computed from them. `delta` is the total chance that the certificate is wrong.
+    Choose the recipe, its settings and the seed before seeing results: the best of K runs on one
+    sample is valid only if each was given delta/K.
 
-    `classes` is a count (then `y` holds codes from 0, and −1 for any other class) or a list of
-    labels. The classes are part of the prior. None reads them from `y`, which asserts that no
-    class of the population is missing from the sample; where a rare one could be, pass them.
+    Parameters
+    ----------
+    x
+        (rows, features): independent rows, centred and scaled to about 1 by constants that were not
+        computed from them.
+    y
+        One label for each row.
+    recipe
+        A `Recipe`, or "bound", "variational", "learned_prior" or "dziugaite_roy".
+    delta
+        The total probability that the certificate is wrong, Monte Carlo step included.
+    seed
+        Decides the prior, any split of the rows, and all noise.
+    classes
+        A count (then `y` holds codes from 0, and −1 for any other class) or a list of labels. The
+        classes are part of the prior. None reads them from `y`, which asserts that no class of the
+        population is missing from the sample; where a rare one could be, pass them.
+    width, activation, frozen, prior_std, objective, kl_weight, epochs, learning_rate
+        Each replaces the field of that name in the recipe; see `Recipe`. None keeps the recipe's
+        own.
 
-    `recipe` is a key of `pbcore.recipes.RECIPES`, and the settings from `width` on replace its
-    own. Choose them and the seed before seeing results: the best of K runs on one sample is valid
-    only if each was given δ/K.
+    Returns
+    -------
+    Run
+        The posterior after the last epoch. `Run.certify` gives its certificate.
 
-    >>> from pbcore.training import load_dataset
-    >>> moons = load_dataset("moons")
+    Raises
+    ------
+    Diverged
+        If training leaves the range of floating-point numbers.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
     >>> run = train(moons.x_train, moons.y_train)
     >>> run.gibbs_risk(moons.x_test, moons.y_test) < run.certify().value < 0.35
     True
