@@ -1,4 +1,4 @@
-"""A certificate that is its own receipt, and its JSON form."""
+"""A certificate that holds every number needed to recompute it, and its JSON form."""
 
 import dataclasses
 import json
@@ -155,16 +155,7 @@ class Certificate:
         content = _parse(text)
         _check_types(content)
         loaded = cls(**{name: content[name] for name in _FIELDS if name != "delta"})
-        upper = _upper(loaded.empirical_risk, loaded.draws, loaded.delta_mc, loaded.evaluations)
-        value = BOUNDS[loaded.bound].evaluate(
-            empirical_risk=upper,
-            kl=loaded.kl + loaded.penalty,
-            n=loaded.n,
-            delta=loaded.delta_bound,
-            lam=loaded.lam,
-        )
-        expected = {"delta": loaded.delta, "empirical_risk_upper": upper, "value": value}
-        for name, number in expected.items():
+        for name, number in {"delta": loaded.delta, **_derived_fields(loaded)}.items():
             if not math.isclose(content[name], number, rel_tol=_TOLERANCE):
                 raise ValueError(
                     f"The certificate's {name} is {content[name]!r}, but its receipt gives "
@@ -206,15 +197,11 @@ def issue(
     Gibbs risk at most 0.1532, except with probability 0.05 (maurer: n = 1000, empirical risk 0.1000, KL 5.0)
     """  # noqa: E501
     delta_bound, delta_mc = share_delta(delta, exact=draws == 0)
-    upper = _upper(empirical_risk, draws, delta_mc, evaluations)
-    value = BOUNDS[bound].evaluate(
-        empirical_risk=upper, kl=kl + penalty, n=n, delta=delta_bound, lam=lam
-    )
-    return Certificate(
-        value=float(value),
+    inputs = Certificate(
+        value=math.nan,
         bound=bound,
         empirical_risk=empirical_risk,
-        empirical_risk_upper=upper,
+        empirical_risk_upper=math.nan,
         kl=kl,
         penalty=penalty,
         n=n,
@@ -226,16 +213,19 @@ def issue(
         seed=seed,
         settings=settings,
     )
+    return dataclasses.replace(inputs, **_derived_fields(inputs))
 
 
-def _upper(empirical_risk: float, draws: int, delta_mc: float, evaluations: int) -> float:
-    if draws == 0:
-        return empirical_risk
-    return float(
-        monte_carlo_upper(
-            empirical_risk=empirical_risk, draws=draws, delta_mc=delta_mc / evaluations
-        )
+def _derived_fields(given: Certificate) -> dict[str, Any]:
+    """`empirical_risk_upper` and `value`, computed from the other fields."""
+    upper, kl = given.empirical_risk, given.kl + given.penalty
+    if given.draws:
+        delta_each = given.delta_mc / given.evaluations
+        upper = monte_carlo_upper(empirical_risk=upper, draws=given.draws, delta_mc=delta_each)
+    value = BOUNDS[given.bound].evaluate(
+        empirical_risk=upper, kl=kl, n=given.n, delta=given.delta_bound, lam=given.lam
     )
+    return {"empirical_risk_upper": upper, "value": float(value)}
 
 
 def _parse(text: str | bytes) -> dict[str, Any]:

@@ -29,10 +29,6 @@ class Domain:
     remedy: str
     whole: bool = False
 
-    def contains(self, values: Array) -> NDArray[np.bool_]:
-        inside = (values >= self.low) & (values <= self.high)
-        return inside & (values == np.floor(values)) if self.whole else inside
-
     def error(self, name: str, value: object) -> ValueError:
         return ValueError(f"{name} must {self.rule}, got {value!r}. {self.remedy}")
 
@@ -50,7 +46,10 @@ class Domain:
             if self.low <= number <= self.high and (not self.whole or number.is_integer()):
                 return values
             raise self.error(name, given.item())
-        if not (inside := self.contains(values)).all():
+        inside = (values >= self.low) & (values <= self.high)
+        if self.whole:
+            inside &= values == np.floor(values)
+        if not inside.all():
             raise self.error(name, float(values[~inside][0]))
         return values
 

@@ -11,7 +11,7 @@ from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import agrees
 from pbcore.theory.bounds import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
 
@@ -31,34 +31,32 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
     """
     found: dict[int, tuple[str, ...]] = {}
 
-    def record(text: str, rows: Claims, explained: Mask) -> None:
-        for row in rows.row[explained].tolist():
-            if text not in (texts := found.get(row, ())):
-                found[row] = (*texts, text)
+    def try_causes(tried: Claims, *, with_rounding: bool) -> None:
+        for text, formula, applies in _causes(tried):
+            if not applies.any():
+                continue
+            rows = tried.where(applies)
+            low, high = rows.span(formula) if with_rounding else [formula(rows)] * 2
+            # Any mistake can make a bound vacuous, so a claim of 1 points to none of them.
+            for row in rows.row[agrees(rows, low, high) & (rows.claimed != 1)].tolist():
+                if text not in (texts := found.get(row, ())):
+                    found[row] = (*texts, text)
 
-    for text, formula, applies in _causes(claims):
-        if applies.any():
-            value = formula(rows := claims.where(applies))
-            record(text, rows, _explains(rows, value, value))
-    rest = claims.where(beyond_rounding & ~np.isin(claims.row, list(found)))
-    for text, formula, applies in _causes(rest):
-        if applies.any():
-            rows = rest.where(applies)
-            record(text, rows, _explains(rows, *rows.span(formula)))
+    try_causes(claims, with_rounding=False)
+    unexplained = claims.where(beyond_rounding & ~np.isin(claims.row, list(found)))
+    try_causes(unexplained, with_rounding=True)
     return found
-
-
-def _explains(claims: Claims, low: Array, high: Array) -> Mask:
-    # Any slip at all can make a bound vacuous, so a claim of 1 points to none of them.
-    return np.asarray(agrees(claims, low, high) & (claims.claimed != 1))
 
 
 def _causes(claims: Claims) -> Iterator[_Cause]:
     every, sampled = np.ones(len(claims.row), dtype=bool), claims.draws > 0
-    yield _Cause("KL given as KL/n", _kl_times_n, every)
-    yield _Cause("KL divided by n once too often", _kl_over_n, every)
-    yield _Cause("the Monte Carlo step skipped", _without_monte_carlo, sampled)
-    yield _Cause("delta including delta_mc", _delta_shared, sampled & _can_share(claims))
+    shared = sampled & (claims.delta - claims.delta_mc >= sys.float_info.min)
+    yield _Cause(
+        "KL given as KL/n", _with(kl=lambda c: np.minimum(c.kl * c.n, sys.float_info.max)), every
+    )
+    yield _Cause("KL divided by n once too often", _with(kl=lambda c: c.kl / c.n), every)
+    yield _Cause("the Monte Carlo step skipped", _with(draws=lambda c: 0 * c.draws), sampled)
+    yield _Cause("delta including delta_mc", _with(delta=lambda c: c.delta - c.delta_mc), shared)
     yield _Cause(_HINDSIGHT, _best_catoni, every)
     yield _Cause(_HINDSIGHT, _best_catoni_linear, every)
     yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
@@ -67,37 +65,20 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
         yield _Cause(f"the formula of {bound.id}", _as_bound(at), usable)
 
 
-def _kl_times_n(claims: Claims) -> Array:
-    return replace(claims, kl=np.minimum(claims.kl * claims.n, sys.float_info.max)).values()
+def _with(**changes: Callable[[Claims], Value]) -> Callable[[Claims], Array]:
+    """The formula that recomputes each row's own bound after these changes to its inputs."""
+    return lambda claims: replace(claims, **{k: new(claims) for k, new in changes.items()}).values()
 
 
-def _kl_over_n(claims: Claims) -> Array:
-    return replace(claims, kl=claims.kl / claims.n).values()
-
-
-def _without_monte_carlo(claims: Claims) -> Array:
-    return replace(claims, draws=np.zeros_like(claims.draws)).values()
-
-
-def _can_share(claims: Claims) -> Mask:
-    return claims.delta - claims.delta_mc >= sys.float_info.min
-
-
-def _delta_shared(claims: Claims) -> Array:
-    return replace(claims, delta=claims.delta - claims.delta_mc).values()
-
-
-def _best_catoni(claims: Claims) -> Array:
+def _best_catoni(claims: Claims) -> Value:
     risk = claims.risk_upper()
-    return np.asarray(
-        catoni_envelope(empirical_risk=risk, kl=claims.kl, n=claims.n, delta=claims.delta)
-    )
+    return catoni_envelope(empirical_risk=risk, kl=claims.kl, n=claims.n, delta=claims.delta)
 
 
-def _best_catoni_linear(claims: Claims) -> Array:
+def _best_catoni_linear(claims: Claims) -> Value:
     risk, kl, n, delta = claims.risk_upper(), claims.kl, claims.n, claims.delta
     lam = catoni_linear_best_lambda(kl=kl, n=n, delta=delta)
-    return np.asarray(catoni_linear(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam))
+    return catoni_linear(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam)
 
 
 def _percent(claims: Claims) -> Array:

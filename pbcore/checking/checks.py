@@ -87,7 +87,7 @@ def check_table(
             f"No column holds {' or '.join(missing)}; the columns are {shown}. Say which one "
             "does, or give one value for all rows."
         )
-    notes = [*table.notes, *_choices(table, names, constants)]
+    notes = [*table.notes, *_notes_on_sources(table, names, constants)]
     if _bound_holds_claims(table, names):
         names["claimed"] = names.pop("bound")
         notes.append(f"Column {quoted(names['claimed'])} holds numbers, so it was read as claimed.")
@@ -105,14 +105,16 @@ def check_table(
 
 
 def _bound_holds_claims(table: Table, names: Mapping[str, str]) -> bool:
-    """Papers head their values "Bound", which here is the name of a formula."""
+    """Whether a column named "Bound" holds published values, as in papers, and not names."""
     if "bound" not in names or names.get("claimed", names["bound"]) != names["bound"]:
         return False
     cells = [cell for cell in table.column(names["bound"])[:100] if not is_blank(cell)]
     return 2 * sum(map(is_number, cells)) > len(cells)
 
 
-def _choices(table: Table, names: Mapping[str, str], constants: Mapping[str, str]) -> list[str]:
+def _notes_on_sources(
+    table: Table, names: Mapping[str, str], constants: Mapping[str, str]
+) -> list[str]:
     """Sentences on the fields that had more than one source."""
     notes = []
     for field, columns in candidates(table.header).items():

@@ -59,16 +59,16 @@ class Claims:
         return risk
 
     def values(self) -> Array:
-        """Each row's own bound."""
+        """The value of the bound that each row names."""
         risk, values = self.risk_upper(), np.empty(len(self.row))
         for at, bound in enumerate(BOUNDS.values()):
-            if (its := self.bound == at).any():
-                values[its] = bound.evaluate(
-                    empirical_risk=risk[its],
-                    kl=self.kl[its],
-                    n=self.n[its],
-                    delta=self.delta[its],
-                    **{e.name: self.further[its, i] for i, e in enumerate(FURTHER_INPUTS)},
+            if (rows := self.bound == at).any():
+                values[rows] = bound.evaluate(
+                    empirical_risk=risk[rows],
+                    kl=self.kl[rows],
+                    n=self.n[rows],
+                    delta=self.delta[rows],
+                    **{e.name: self.further[rows, i] for i, e in enumerate(FURTHER_INPUTS)},
                 )
         return values
 

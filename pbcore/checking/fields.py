@@ -24,7 +24,8 @@ FIELDS: Mapping[str, str] = MappingProxyType(
 )
 _REQUIRED = ("empirical_risk", "kl", "n", "delta")
 
-# As `spelling` gives them, the surest first. "Confidence" is left out: it may be δ or 1 − δ.
+# Other names for each field's column, in the form that `spelling` returns, the likeliest first.
+# "Confidence" is left out, because it may mean δ or 1 − δ.
 _SPELLINGS = {
     "name": "model method experiment run setting network architecture paper",
     "bound": "boundid boundname boundtype formula inequality theorem",
@@ -48,7 +49,7 @@ _SIGNS = str.maketrans(
 
 
 def spelling(name: str) -> str:
-    """A name less its case, punctuation and unit.
+    """A name in lower case, without its punctuation and unit.
 
     >>> spelling("KL / n"), spelling("δ′"), spelling("Emp. risk (%)")
     ('klovern', 'deltaprime', 'emprisk')

@@ -163,12 +163,12 @@ class Findings:
         if is_vacuous(self._value[at]):
             sentences.append("The recomputed bound is vacuous: no risk is above 1.")
         elif self._claims.draws[at]:
-            sentences.append(_shares(self._claims.delta[at], self._claims.delta_mc[at]))
+            sentences.append(_confidence_note(self._claims.delta[at], self._claims.delta_mc[at]))
         return " ".join(sentences)
 
 
 @lru_cache(maxsize=64)
-def _shares(delta: float, delta_mc: float) -> str:
+def _confidence_note(delta: float, delta_mc: float) -> str:
     # Added as decimals, since 0.1 + 0.2 in floats would print as 69.999999999%.
     total = float(Decimal(exact(delta)) + Decimal(exact(delta_mc)))
     return (
@@ -201,7 +201,7 @@ class Checked:
 
     def __init__(self, table: Table, findings: Findings, notes: tuple[str, ...]) -> None:
         self._findings = findings
-        self.header = (*(_carried(name, table.header) for name in table.header), *_ADDED)
+        self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
         self.rows = Rows(
             JOINER.join((row, *added))
             for row, added in zip(table.rows.joined, findings.cells(), strict=True)
@@ -217,8 +217,8 @@ class Checked:
         return self._findings.result(range(len(self))[row])
 
 
-def _carried(name: str, header: tuple[str, ...]) -> str:
-    """The name of a given column, moved aside if an added one has it."""
+def _without_clash(name: str, header: tuple[str, ...]) -> str:
+    """The name of a given column, with a suffix if one of the added columns has that name."""
     if name in _ADDED:
         while name in header:
             name += " (given)"

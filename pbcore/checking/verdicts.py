@@ -20,17 +20,18 @@ VERDICTS: Mapping[str, str] = MappingProxyType(
 )
 #: Published code often stops its search for kl⁻¹ at 1e-5, and may run it twice.
 _SOLVER_TOLERANCE = 5e-5
-#: Keeps a claim that lies exactly on the edge from being lost to binary fractions.
-_EDGE = 1e-12
+#: Keeps floating-point error from rejecting a claim that lies exactly at the limit.
+_FLOAT_TOLERANCE = 1e-12
 
 
 def agrees(claims: Claims, low: Array, high: Array) -> Mask:
     """Whether some value from `low` to `high` could have been printed as the claim."""
     claimed, half_unit = claims.claimed, claims.claimed_rounding
-    # Careful authors round a bound up. Under three digits, allowing that would excuse too much.
+    # Careful authors round a bound up. That is allowed only for claims of three digits or more,
+    # since with fewer it would hide real differences.
     rounded_up = np.where(claimed >= 199 * half_unit, 2 * half_unit, half_unit)
-    least = claimed - np.maximum(rounded_up, _SOLVER_TOLERANCE) - _EDGE
-    most = claimed + np.maximum(half_unit, _SOLVER_TOLERANCE) + _EDGE
+    least = claimed - np.maximum(rounded_up, _SOLVER_TOLERANCE) - _FLOAT_TOLERANCE
+    most = claimed + np.maximum(half_unit, _SOLVER_TOLERANCE) + _FLOAT_TOLERANCE
     # A vacuous bound is often reported as 1.
     return np.asarray((high >= least) & ((low <= most) | (claimed == 1)))
 

@@ -1,4 +1,4 @@
-"""The bounds read backwards: what it takes to reach a target."""
+"""The inputs that a bound needs in order to reach a target."""
 
 from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
 from pbcore.planning.sampling import draws_needed, holdout_size

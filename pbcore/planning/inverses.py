@@ -5,21 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from pbcore.planning.search import Curve, furthest_float, least_count
-from pbcore.planning.targets import OutOfReach, require_room, single
+from pbcore.planning.targets import OutOfReach, checked_number, require_target_above_risk
 from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, find_bound
 from pbcore.theory.inputs import LAM
 from pbcore.validation import DOMAINS, MAX_COUNT, Value, one_number
 
-#: A bound is vacuous long before this, and the room above it keeps sums finite.
+#: The top of the search for KL. Any bound is vacuous there, and sums still do not overflow.
 _MOST_KL = 1e300
 #: A target this close to the floor of a bound could be met by rounding alone.
-_AT_THE_FLOOR = 1 - 1e-14
+_FLOOR_TOLERANCE = 1 - 1e-14
 _ROUND_LAMBDAS = np.outer(10.0 ** np.arange(16), [1, 2, 5]).ravel()
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Problem:
+    """A bound, the inputs that are known, and the value to reach."""
+
     bound: Bound
     known: dict[str, float]
     target: float
@@ -31,7 +33,7 @@ class _Question:
         return lambda value: self.at({unknown: value})
 
     def lambda_advice(self, at_best: dict[str, float]) -> str:
-        """A sentence on the round λ, nearest to the given one, that would leave some room."""
+        """A sentence on the round λ, nearest to the given one, that can reach the target."""
         if LAM not in self.bound.inputs:
             return ""
         enough = _ROUND_LAMBDAS[self.at(at_best | {"lam": _ROUND_LAMBDAS}) < self.target]
@@ -43,7 +45,8 @@ class _Question:
             advice += f" To tune λ validly, use “{BOUNDS[self.bound.tuned].name}”."
         return advice
 
-    def furthest(self, unknown: str, easy: float, hard: float, even: str, remedy: str) -> float:
+    def solve(self, unknown: str, easy: float, hard: float, even: str, remedy: str) -> float:
+        """The value nearest to `hard` that meets the target. `even` describes `easy` in errors."""
         answer = furthest_float(self.along(unknown), self.target, easy=easy, hard=hard)
         if answer is None:
             raise OutOfReach(
@@ -54,20 +57,22 @@ class _Question:
         return answer
 
 
-def _ask(
+def _checked_problem(
     bound: str, target: float, lam: float | None, further: dict[str, Value], **known: float
-) -> _Question:
+) -> _Problem:
     row = find_bound(bound)
     if unexpected := further.keys() - {each.name for each in FURTHER_INPUTS}:
         raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
-    known = {name: single(name, value) for name, value in known.items()}
+    known = {name: checked_number(name, value) for name, value in known.items()}
     for each in row.further_inputs:
         known[each.name] = one_number(
             each.name, (further | {"lam": lam}).get(each.name), each.domain
         )
-    question = _Question(row, known, single("target", target))
-    require_room(empirical_risk=question.known.get("empirical_risk", 0), target=question.target)
-    return question
+    problem = _Problem(row, known, checked_number("target", target))
+    require_target_above_risk(
+        empirical_risk=problem.known.get("empirical_risk", 0), target=problem.target
+    )
+    return problem
 
 
 def samples_needed(
@@ -117,13 +122,15 @@ def samples_needed(
     >>> samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
     8914
     """
-    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, delta=delta)
-    curve, name, target = question.along("n"), question.bound.name, question.target
-    if LAM in question.bound.inputs and (floor := curve(MAX_COUNT)) >= target * _AT_THE_FLOOR:
+    problem = _checked_problem(
+        bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, delta=delta
+    )
+    curve, name, target = problem.along("n"), problem.bound.name, problem.target
+    if LAM in problem.bound.inputs and (floor := curve(MAX_COUNT)) >= target * _FLOOR_TOLERANCE:
         raise OutOfReach(
-            f"At the fixed λ = {exact(question.known['lam'])}, {name} has a floor of "
+            f"At the fixed λ = {exact(problem.known['lam'])}, {name} has a floor of "
             f"{round_down(floor)}: no n brings it down to the target {exact(target)}. Lower the "
-            "KL or raise the target." + question.lambda_advice({"n": MAX_COUNT})
+            "KL or raise the target." + problem.lambda_advice({"n": MAX_COUNT})
         )
     n = least_count(curve, target)
     if n is None:
@@ -178,9 +185,11 @@ def kl_allowed(
     >>> round(kl_allowed("maurer", empirical_risk=0.02, n=10_000, delta=0.05, target=0.05), 2)
     113.14
     """
-    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, n=n, delta=delta)
+    problem = _checked_problem(
+        bound, target, lam, further, empirical_risk=empirical_risk, n=n, delta=delta
+    )
     remedy = "Use more samples, lower the empirical risk, or raise the target."
-    return question.furthest("kl", 0.0, _MOST_KL, "at KL = 0", remedy)
+    return problem.solve("kl", 0.0, _MOST_KL, "at KL = 0", remedy)
 
 
 def risk_allowed(
@@ -227,9 +236,9 @@ def risk_allowed(
     >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
     0.1221
     """
-    question = _ask(bound, target, lam, further, kl=kl, n=n, delta=delta)
+    problem = _checked_problem(bound, target, lam, further, kl=kl, n=n, delta=delta)
     remedy = "Use more samples, lower the KL, or raise the target."
-    return question.furthest("empirical_risk", 0.0, 1.0, "with no errors on the sample", remedy)
+    return problem.solve("empirical_risk", 0.0, 1.0, "with no errors on the sample", remedy)
 
 
 def delta_needed(
@@ -279,7 +288,9 @@ def delta_needed(
     >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
     0.0259
     """
-    question = _ask(bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, n=n)
+    problem = _checked_problem(
+        bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, n=n
+    )
     remedy = "Use more samples, lower the KL or the empirical risk, or raise the target."
     domain = DOMAINS["delta"]
-    return question.furthest("delta", domain.high, domain.low, "as δ nears 1", remedy)
+    return problem.solve("delta", domain.high, domain.low, "as δ nears 1", remedy)

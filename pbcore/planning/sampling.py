@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from pbcore.planning.search import least_count
-from pbcore.planning.targets import OutOfReach, require_room, single
+from pbcore.planning.targets import OutOfReach, checked_number, require_target_above_risk
 from pbcore.rounding import exact
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.monte_carlo import monte_carlo_upper
@@ -50,8 +50,8 @@ def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int
     >>> draws_needed(empirical_risk=0.028, slack=0.002, delta_mc=0.01)
     75411
     """
-    risk, slack = single("empirical_risk", empirical_risk), single("slack", slack)
-    delta_mc = single("delta_mc", delta_mc)
+    risk, slack = checked_number("empirical_risk", empirical_risk), checked_number("slack", slack)
+    delta_mc = checked_number("delta_mc", delta_mc)
     draws = least_count(
         lambda draws: monte_carlo_upper(empirical_risk=risk, draws=draws, delta_mc=delta_mc) - risk,
         slack,
@@ -94,34 +94,37 @@ def holdout_size(*, empirical_risk: float, target: float, delta: float) -> int:
     """
     from scipy.special import betaincc  # Deferred: it would double start-up time.
 
-    risk, target = single("empirical_risk", empirical_risk), single("target", target)
-    delta = single("delta", delta)
-    require_room(empirical_risk=risk, target=target)
-    # The decimal that was typed: in floats, ⌈0.07·100⌉ is 8.
+    risk, target = (
+        checked_number("empirical_risk", empirical_risk),
+        checked_number("target", target),
+    )
+    delta = checked_number("delta", delta)
+    require_target_above_risk(empirical_risk=risk, target=target)
+    # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
     rate = Fraction(repr(risk))
 
     def tail(errors: Value, n: Value) -> Value:
         return betaincc(errors + 1, n - errors, target)
 
-    def tooth_end(errors: int) -> int:
+    def largest_n_with(errors: int) -> int:
         return min(math.floor(errors / rate), _LARGEST_TEST_SET) if rate else _LARGEST_TEST_SET
 
-    def least_with(errors: int, low: int) -> int | None:
-        low, high = max(low, errors), tooth_end(errors)
+    def least_n_with(errors: int, low: int) -> int | None:
+        low, high = max(low, errors), largest_n_with(errors)
         return least_count(
             lambda n: clopper_pearson(errors=errors, n=n, delta=delta), target, low=low, high=high
         )
 
-    # A fractional count of errors gives a smooth curve under the teeth, so the answer is no
-    # earlier than that curve's. The margin covers the rounding of the tail.
+    # A fractional count of errors gives a smooth curve below the bound, so the answer is at
+    # least that curve's. The margin covers the rounding of the tail.
     limit = delta * (1 + 1e-9)
     start = least_count(lambda n: tail(risk * n, n), limit, high=_LARGEST_TEST_SET)
     while start is not None and start <= _LARGEST_TEST_SET:
         counts = range(math.ceil(rate * start), math.ceil(rate * start) + _COUNTS_AT_ONCE)
-        ends = [tooth_end(errors) for errors in counts]
+        ends = [largest_n_with(errors) for errors in counts]
         for at in np.flatnonzero(tail(np.array(counts), np.array(ends)) <= limit):
             low = ends[at - 1] + 1 if at else start
-            if low <= ends[at] and (n := least_with(counts[at], low)):
+            if low <= ends[at] and (n := least_n_with(counts[at], low)):
                 return n
         start = ends[-1] + 1
     raise OutOfReach(

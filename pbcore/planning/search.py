@@ -29,12 +29,12 @@ def least_count(curve: Curve, target: float, *, low: int = 1, high: int = MAX_CO
     >>> least_count(lambda n: 1 / n, 0.003)
     334
     """
-    ladder = np.unique(np.clip(np.append(_POWERS_OF_TWO, high), low, high))
-    found = _first_met(curve, target, ladder)
+    powers = np.unique(np.clip(np.append(_POWERS_OF_TWO, high), low, high))
+    found = _first_met(curve, target, powers)
     if found is None:
         return None
-    # The curve of one number can differ in its last digit from that of an array. It is what a
-    # user will call, so it decides.
+    # A bound can differ in its last digit between one number and an array. Users call it with one
+    # number, so the answer is settled with such calls.
     missed, met, step = found - 1, found, 1
     while not curve(met) <= target:
         if met == high:

@@ -1,4 +1,4 @@
-"""What may be asked for, and the error for what cannot be had."""
+"""Checks on a planning function's arguments, and the error for a target out of reach."""
 
 import math
 import sys
@@ -34,12 +34,12 @@ class OutOfReach(ValueError):
     """
 
 
-def single(name: str, value: float) -> float:
+def checked_number(name: str, value: float) -> float:
     """`value` as one float inside the domain of its name."""
     return one_number(name, value, _DOMAINS[name])
 
 
-def require_room(*, empirical_risk: float, target: float) -> None:
+def require_target_above_risk(*, empirical_risk: float, target: float) -> None:
     """Refuse a target that no bound can reach, since each lies above the empirical risk."""
     if target <= empirical_risk:
         raise OutOfReach(

@@ -1,4 +1,4 @@
-"""The four things to solve for, in one shape, for the Plan page and the command line."""
+"""The four things to solve for, behind one interface, for the Plan page and the command line."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pbcore.rounding import exact, round_down, round_up
 
 @dataclass(frozen=True)
 class Unknown:
-    """One input of the bounds, with its solver and its safe way of printing.
+    """One input of the bounds, with its solver and a way to print the answer.
 
     >>> unknown = UNKNOWNS["n"]
     >>> n = unknown.solve("mcallester", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
@@ -32,7 +32,7 @@ class Unknown:
 
 
 def _show_delta(delta: float) -> str:
-    # Rounding up must not reach 1, which is no δ.
+    # Rounding up must not reach 1, which is not a valid δ.
     return round_up(delta) if delta <= 0.9999 else exact(delta)
 
 

@@ -21,7 +21,7 @@ Faults: TypeAlias = dict[str, list[int]]
 #: "None" and "-" are not here, since either may name a class.
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
 _MISSING_NUMBER = MISSING | {"-", "–", "—", ".", "none"}
-#: Keeps a wild value finite in float32, and from swamping a gradient.
+#: Scaled values are clipped here, so that an outlier cannot overflow or dominate a gradient.
 _MOST_DEVIATIONS = 1e3
 _NUMERIC_SHARE = 0.8
 _UNIQUE_SHARE = 0.8
@@ -36,13 +36,13 @@ _DEBIT = re.compile(r"\((.+)\)|(.+)-")
 
 
 def category(cell: str) -> str:
-    """What the spellings of one category share.
+    """A cell in a normal form, so that different spellings of one category are equal.
 
     >>> category("New  York."), category("YES"), category("Aa")
     ('new york', 'yes', 'Aa')
     """
     text = " ".join(unicodedata.normalize("NFKC", cell[:200]).split()).removesuffix(".")
-    # In a short code, such as a letter or a genotype, the case is the meaning.
+    # In a short code, such as a letter or a genotype, upper and lower case mean different things.
     return text.casefold() if len(text) > 2 or text.casefold() in ("no", "na") else text
 
 

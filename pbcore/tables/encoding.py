@@ -37,7 +37,7 @@ _MIN_TRAINING_ROWS = 10
 _TEST_SHARE = 0.2
 #: Cells held as separate strings at one time.
 _BLOCK = 500_000
-#: Tells this stream from the others that training derives from the same seed.
+#: Keeps the shuffle independent of the random streams that training derives from the same seed.
 _STREAM = int.from_bytes(b"rows")
 _ROW_NUMBER = re.compile(r"(?i:(.*[ _])?id|index|idx|row|unnamed: 0|#)|.*[a-z]I[dD]")
 
@@ -236,7 +236,7 @@ def _classes(
         )
     if len(names) > 1:
         return dict(sorted(names.items()))
-    # The other rows only choose the words of a refusal.
+    # The table is refused either way. The other rows are read only to choose the message.
     everywhere = {key: spelling for key, spelling in zip(keys, spellings, strict=True) if key}
     if not everywhere:
         raise TableError(f"{column} is empty. Choose the column that holds the classes.")
@@ -265,7 +265,7 @@ def _fit(table: Table, label: str, rows: list[int]) -> tuple[dict[int, Column], 
         mark = _mark(marks[at] or shown, cells)
         # pandas and R leave the name of their index column blank.
         unnamed = name == "column 1" and table.header[1:2] != ("column 2",)
-        if (unnamed or _ROW_NUMBER.fullmatch(name[:100])) and _counts_rows(cells):
+        if (unnamed or _ROW_NUMBER.fullmatch(name[:100])) and _are_row_numbers(cells):
             ignored[name] = "it numbers the rows"
             continue
         fitted = fit_column(name, cells, mark)
@@ -279,7 +279,7 @@ def _fit(table: Table, label: str, rows: list[int]) -> tuple[dict[int, Column], 
     return columns, ignored
 
 
-def _counts_rows(cells: Sequence[str]) -> bool:
+def _are_row_numbers(cells: Sequence[str]) -> bool:
     return len(set(cells)) == len(cells) and all(number_in(cell, ".") % 1 == 0 for cell in cells)
 
 

@@ -13,7 +13,6 @@ Cells = Sequence[str]
 #: In order of preference: a comma may be a decimal mark, and a space may be part of a name.
 _DELIMITERS = "\t;|, "
 _UNIT = re.compile(r":?[-–—=]+:?|%|\(\D{1,20}\)|\[\D{1,20}\]")
-_TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
@@ -23,7 +22,7 @@ def find_delimiter(lines: Sequence[str]) -> str:
     ';'
     """
 
-    def merit(delimiter: str) -> tuple[bool, int]:
+    def score(delimiter: str) -> tuple[bool, int]:
         records: list[Cells] = []
         # A line that the csv module refuses gets its message when the whole file is read.
         with suppress(csv.Error):
@@ -32,12 +31,12 @@ def find_delimiter(lines: Sequence[str]) -> str:
                     records.append(cells)
         alike = max(Counter(map(len, records)).values(), default=0)
         if delimiter == " ":
-            numeric = sum(not _wordy(cells) for cells in records)
+            numeric = sum(not _is_text(cells) for cells in records)
             return False, alike if 2 * numeric >= len(lines) else -1
-        return 2 * len(records) >= len(lines) and any(map(_wordy, records)), alike
+        return 2 * len(records) >= len(lines) and any(map(_is_text, records)), alike
 
-    best = max(_DELIMITERS, key=merit)
-    return best if merit(best)[1] else ","
+    best = max(_DELIMITERS, key=score)
+    return best if score(best)[1] else ","
 
 
 def find_header(records: Sequence[Cells]) -> int:
@@ -46,13 +45,13 @@ def find_header(records: Sequence[Cells]) -> int:
     typical = sorted(filled)[3 * len(filled) // 4]
     # pandas and R leave the name of their index column blank.
     at = next(i for i, cells in enumerate(records) if filled[i] + (not cells[0]) >= typical)
-    if not _wordy(records[at]):
-        above = (i for i in reversed(range(at)) if 2 * filled[i] > typical and _wordy(records[i]))
+    if not _is_text(records[at]):
+        above = (i for i in reversed(range(at)) if 2 * filled[i] > typical and _is_text(records[i]))
         return next(above, at)
-    while at + 2 < len(records) and _wordy(records[at + 1]) and not is_units(records[at + 1]):
+    while at + 2 < len(records) and _is_text(records[at + 1]) and not is_units(records[at + 1]):
         is_comment = records[at][0].startswith("#") and filled[at + 1] >= typical
         is_sparser = filled[at] + (not records[at][0]) < filled[at + 1]
-        if not (is_comment or is_sparser) or _wordy(records[at + 2]):
+        if not (is_comment or is_sparser) or _is_text(records[at + 2]):
             break
         at += 1
     return at
@@ -78,11 +77,6 @@ def is_units(cells: Cells) -> bool:
     return all(_UNIT.fullmatch(cell) for cell in cells if cell)
 
 
-def is_total(cell: str) -> bool:
-    """Whether a cell reads like the start of a spreadsheet's row of totals."""
-    return cell.casefold().rstrip(":") in _TOTALS
-
-
-def _wordy(cells: Cells) -> bool:
-    # The first hundred cells tell as much as thousands would.
+def _is_text(cells: Cells) -> bool:
+    # A hundred cells are enough to decide, and a row may have thousands.
     return not any(map(is_number, cells[:100]))

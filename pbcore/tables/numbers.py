@@ -38,10 +38,6 @@ class Printed(NamedTuple):
     half_unit: float
 
 
-class AmbiguousNumber(ValueError):
-    """Text that is one number with a decimal point and another with a decimal comma."""
-
-
 def parse_number(text: str) -> float:
     """One typed value. A comma before exactly three digits groups thousands, unless after a 0.
 
@@ -55,7 +51,7 @@ def parse_number(text: str) -> float:
 
 
 def read_number(text: str, mark: Mark = None) -> Printed:
-    """`text` with its precision. `mark` settles 1,234 and 1.234; other forms speak for themselves.
+    """`text` with its precision. `mark` matters only for ambiguous forms, like 1,234 and 1.234.
 
     >>> read_number("1,234", mark=",")
     Printed(value=1.234, half_unit=0.0005)
@@ -86,17 +82,17 @@ def is_ambiguous(text: str) -> bool:
     return bool(parts and not parts["power"] and _EITHER.fullmatch(parts["digits"]))
 
 
-def ambiguity(text: str) -> AmbiguousNumber:
+def ambiguity(text: str) -> ValueError:
     """The error for a number that `is_ambiguous`, with both ways to write it plainly."""
     whole, fraction = re.findall("[0-9]+", _normal(text))[:2]
-    return AmbiguousNumber(
+    return ValueError(
         f"{quoted(text)} could mean {whole}{fraction} or {whole}.{fraction}. "
         f"Write {whole}{fraction} or {whole}.{fraction}0."
     )
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The decimal marks that these cells give away.
+    """The decimal marks that these cells show unambiguously.
 
     >>> decimal_marks(["1,234", "0,5", "text"]), decimal_marks(["1,234", "12"])
     ({','}, set())

@@ -20,7 +20,7 @@ __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 200_000
 MAX_COLUMNS = 5_000
-#: Blank lines and breaks inside cells are no rows, but they take time too.
+#: Blank lines and line breaks inside cells do not count as rows, but they take time to read.
 _MAX_LINES = 10 * MAX_ROWS
 _MAX_ROW_LENGTH = 250_000
 #: How many records at the top of the file decide its layout.
@@ -109,7 +109,7 @@ def read_table(data: bytes | str) -> Table:
             "you do not need, or keep a random sample of the rows."
         )
     lines, notes = _lines(data)
-    delimiter = _settle_delimiter(lines)
+    delimiter = _find_delimiter(lines)
     records = _records(lines, delimiter)
     head = list(islice(records, _SAMPLE))
     if not head:
@@ -128,7 +128,7 @@ def read_table(data: bytes | str) -> Table:
     header = _names(given[: _width(given, body)], notes)
     # Some programs end every row but the header with a separator.
     usual = max(len(given), min((len(record.cells) for record in body), default=0))
-    return _gather(header, given, chain(body, records), delimiter, usual, notes)
+    return _build_table(header, given, chain(body, records), delimiter, usual, notes)
 
 
 def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
@@ -144,7 +144,7 @@ def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
     return lines, notes
 
 
-def _settle_delimiter(lines: list[str]) -> str:
+def _find_delimiter(lines: list[str]) -> str:
     """The separator. Lines are changed in place, never removed, so that they keep their numbers."""
     if declared := _DECLARED.fullmatch(lines[0]):
         lines[0] = ""
@@ -175,7 +175,7 @@ def _records(lines: list[str], delimiter: str) -> Iterator[_Record]:
         for cells in reader:
             end = reader.line_num
             if end > start + 1:
-                # Two stray quotes would swallow the rows between them; a strict reading objects.
+                # Two stray quotes would merge the rows between them. Strict mode raises on that.
                 next(csv.reader(lines[start:end], reader.dialect, strict=True))
             if any(cells := list(map(str.strip, cells))):
                 yield _Record(start + 1, cells if lines[start].isascii() else _composed(cells))
@@ -220,7 +220,7 @@ def _names(given: list[str], notes: list[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _gather(
+def _build_table(
     header: tuple[str, ...],
     given: list[str],
     records: Iterable[_Record],
@@ -241,7 +241,7 @@ def _gather(
         if len(rows) > MAX_ROWS or len(rows) * width > MAX_BYTES:
             break
         if len(cells) != width:
-            if problem := _misfit(cells, width, usual, delimiter):
+            if problem := _width_problem(cells, width, usual, delimiter):
                 problems[len(rows)] = problem
             cells = cells[:width] + [""] * (width - len(cells))
         rows.append(JOINER.join(cells))
@@ -265,7 +265,7 @@ def _gather(
     return Table(header, Rows(rows), tuple(lines), delimiter, problems, tuple(notes))
 
 
-def _misfit(cells: list[str], width: int, usual: int, delimiter: str) -> str | None:
+def _width_problem(cells: list[str], width: int, usual: int, delimiter: str) -> str | None:
     """Why a row of another width cannot be trusted, if it cannot."""
     # An unquoted 55,000 shifts the later cells even where the last of them is blank.
     split_number = (
@@ -286,7 +286,8 @@ def _misfit(cells: list[str], width: int, usual: int, delimiter: str) -> str | N
 def _ends_in_totals(rows: list[str]) -> bool:
     # Where other rows begin with the same word, it is a category.
     start = rows[-1].partition(JOINER)[0]
-    return layout.is_total(start) and sum(row.startswith(start + JOINER) for row in rows) == 1
+    is_total = start.casefold().rstrip(":") in ("total", "totals", "grand total", "sum")
+    return is_total and sum(row.startswith(start + JOINER) for row in rows) == 1
 
 
 def _open_quote(line: int) -> TableError:

@@ -28,7 +28,7 @@ class TableError(ValueError):
 
 
 class Rows(Sequence[tuple[str, ...]]):
-    """Rows of text, each stored as one string: a string a cell can take twenty times the file."""
+    """Rows stored as one string each. A string for every cell can take 20 times the file's size."""
 
     def __init__(self, joined: Iterable[str]) -> None:
         self.joined = tuple(joined)

@@ -1,4 +1,4 @@
-"""Tables to take away, in which text from a file stays text."""
+"""CSV and LaTeX export, escaped so that no cell can run as a formula or a command."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from pbcore.tables.numbers import is_number
 
 # A spreadsheet skips leading white space before it looks for a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-# One that splits at semicolons or tabs would find further cells inside this one.
+# A spreadsheet that splits at semicolons or tabs would find further cells inside one cell.
 _INNER_FORMULA = re.compile(r'(?<=[;\t])(?=[ "]{0,9}(?:[=@]|[+-][A-Za-z(]))')
 
 _GREEK = dict(
@@ -55,7 +55,9 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     '=1+1,-0.5
     """
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, r) for r in chain([header], rows))
+    csv.writer(text, lineterminator="\n").writerows(
+        map(_escape_formula, r) for r in chain([header], rows)
+    )
     return text.getvalue()
 
 
@@ -84,7 +86,7 @@ def _text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _inert(cell: object) -> str:
+def _escape_formula(cell: object) -> str:
     text = _text(cell)
     if _FORMULA.match(text) and not is_number(text):
         text = "'" + text

@@ -1,4 +1,4 @@
-"""Bounds on the risk of one classifier, to hold PAC-Bayes against."""
+"""Bounds on the risk of one classifier, to compare with the PAC-Bayes bounds."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -81,14 +81,14 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
         )
     a, b = errors + 1, np.maximum(n - errors, 1)
     p = betainccinv(a, b, delta)
-    # SciPy's quantile drifts far out in the tail. Newton steps on the tail's logarithm mend it.
+    # SciPy's quantile is inaccurate for a tiny δ. Newton steps on the tail's logarithm correct it.
     with np.errstate(all="ignore"):
         for _ in range(4):
             log_tail = np.log(betaincc(a, b, p))
             log_density = errors * np.log(p) + (b - 1) * np.log1p(-p) - betaln(a, b)
             step = (log_tail - np.log(delta)) * np.exp(log_tail - log_density)
             p = np.clip(p + np.where(np.isfinite(step), step, 0), 0, 1)
-    # Only a value that passes the definition is returned. Chernoff's bound always does.
+    # Return the least candidate whose tail is at most δ, or else Chernoff's bound, which is valid.
     value = kl_inverse(errors / n, -np.log(delta) / n)
     for margin in (1e-5, 1e-8, 5e-11, 1e-13):
         candidate = np.minimum(p * (1 + margin), 1)

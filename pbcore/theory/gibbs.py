@@ -1,4 +1,4 @@
-"""The Gibbs posterior on a finite class, and the statements that surround Catoni's linear bound."""
+"""The Gibbs posterior on a finite class, and the relatives of Catoni's linear bound."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,8 +7,9 @@ from pbcore.theory.bounds import catoni_linear
 from pbcore.validation import Array, Value, checked, distribution, unwrap
 
 
-def _tilt(name: str, values: Array, prior: ArrayLike) -> tuple[Value, Array]:
-    """log E_P e^f along the last axis, and the distribution proportional to P·e^f."""
+def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple[Value, Array]:
+    """log E_P e^f along the last axis for f = factor·given, and the distribution ∝ P·e^f."""
+    values = factor * checked(**{name: given})[0]
     prior = distribution("prior", prior)
     if values.shape[-1:] != prior.shape:
         raise ValueError(
@@ -19,7 +20,7 @@ def _tilt(name: str, values: Array, prior: ArrayLike) -> tuple[Value, Array]:
     top = values.max(axis=-1, keepdims=True)
     weights = prior * np.exp(values - top)
     total = weights.sum(axis=-1, keepdims=True)
-    # Near a flat f the total is close to 1, and its logarithm would keep only rounding error.
+    # If f is nearly constant the total is close to 1, and its logarithm is mostly rounding error.
     deficit = (prior * np.expm1(values - top)).sum(axis=-1, keepdims=True)
     log_total = np.where(total > 0.5, np.log1p(np.maximum(deficit, -0.5)), np.log(total))
     return (top + log_total)[..., 0], weights / total
@@ -48,11 +49,7 @@ def donsker_varadhan(*, values: ArrayLike, prior: ArrayLike) -> Value:
     >>> donsker_varadhan(values=[2, 2], prior=[0.5, 0.5])
     2.0
     """
-    return unwrap(_tilt("values", checked(values=values)[0], prior)[0])
-
-
-def _tilt_by_risk(risks: ArrayLike, prior: ArrayLike, lam: Array) -> tuple[Value, Array]:
-    return _tilt("empirical_risks", -lam[..., None] * checked(empirical_risks=risks)[0], prior)
+    return unwrap(_tilt("values", values, 1, prior)[0])
 
 
 def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayLike) -> Array:
@@ -80,7 +77,7 @@ def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayL
     >>> gibbs_posterior(empirical_risks=[0.1, 0.2], prior=[0.5, 0.5], lam=10).round(3)
     array([0.731, 0.269])
     """
-    return _tilt_by_risk(empirical_risks, prior, checked(lam=lam)[0])[1]
+    return _tilt("empirical_risks", empirical_risks, -checked(lam=lam)[0][..., None], prior)[1]
 
 
 def gibbs_oracle(
@@ -121,7 +118,7 @@ def gibbs_oracle(
     0.14344
     """
     n, delta, lam = checked(n=n, delta=delta, lam=lam)
-    free_energy = -_tilt_by_risk(empirical_risks, prior, lam)[0] / lam
+    free_energy = -_tilt("empirical_risks", empirical_risks, -lam[..., None], prior)[0] / lam
     return unwrap(free_energy + catoni_linear(empirical_risk=0, kl=0, n=n, delta=delta, lam=lam))
 
 
@@ -164,8 +161,7 @@ def oracle_inequality(
     0.19382
     """
     n, delta, lam = checked(n=n, delta=delta, lam=lam)
-    tilted = -lam[..., None] / 2 * checked(true_risks=true_risks)[0]
-    log_moment = _tilt("true_risks", tilted, prior)[0]
+    log_moment = _tilt("true_risks", true_risks, -lam[..., None] / 2, prior)[0]
     return unwrap(lam / (4 * n) + 2 * (np.log(2 / delta) - log_moment) / lam)
 
 

@@ -1,4 +1,4 @@
-"""The two inverses of the binary kl, rounded toward safety, and the upper one's derivatives.
+"""The two inverses of the binary kl, each rounded outwards, and the upper one's derivatives.
 
 With t = log((1−q)/(1−p)), the equation kl(q, p) = c becomes
 
@@ -48,16 +48,16 @@ def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value,
         step += budget
         step -= t
         step /= u
-        bend = left / u
-        bend *= half
-        bend *= step
-        bend += 1
-        step /= bend
+        halley_factor = left / u
+        halley_factor *= half
+        halley_factor *= step
+        halley_factor += 1
+        step /= halley_factor
         slope = rest * u
         slope += q
         step *= slope
         t += step
-    # The last step is so short that three terms of its exponential give u, and spare an expm1.
+    # The last step is so short that three terms of its exponential give u, and save an expm1.
     left *= step
     left *= 1 + step * (step * (1 / 6) - 0.5)
     u += left
@@ -65,8 +65,8 @@ def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value,
 
 
 def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
-    """t and u for any q and c. The edges are moved inwards, in ways that can only raise t."""
-    # With no element near an edge, the moves below would change nothing.
+    """t and u for any q and c. Extreme inputs are clamped, in ways that can only raise t."""
+    # If no element is extreme, the clamping below would change nothing.
     if q.size and min(q.min(), c.min()) > 1e-15 and c.max() < _SATURATED * rest.min():
         return _solve(q, rest, c / rest, np)
     rest = np.maximum(rest, _TINY)
@@ -75,7 +75,7 @@ def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
     return _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget, np)
 
 
-def _upper_of_one(q: float, c: float) -> float:
+def _scalar_kl_inverse(q: float, c: float) -> float:
     """`kl_inverse` through `math`, which is many times faster than NumPy on one number."""
     rest = 1.0 - q
     if c == 0:
@@ -115,10 +115,10 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     0.220079
     """
     if type(q) is float and type(c) is float and 0 <= q <= 1 and c >= 0:
-        return _upper_of_one(q, c)
+        return _scalar_kl_inverse(q, c)
     q, c = checked(q=q, c=c)
     if q.ndim == c.ndim == 0:
-        return _upper_of_one(float(q), float(c))
+        return _scalar_kl_inverse(float(q), float(c))
     q, c = np.broadcast_arrays(q, c)
     shape, q, c = q.shape, q.ravel(), c.ravel()
     p = np.empty(q.size)

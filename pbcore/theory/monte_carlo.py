@@ -1,4 +1,4 @@
-"""Paying for an empirical Gibbs risk that was estimated by sampling weights."""
+"""Bounds for an empirical Gibbs risk that was estimated by sampling weights."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,4 @@
-"""Threshold rules whose true risks are known, so that bounds can be watched failing."""
+"""Threshold rules whose true risks are known, for counting how often a bound fails."""
 
 from dataclasses import dataclass
 
@@ -49,7 +49,7 @@ class ThresholdTask:
 
     def empirical_risks(self, *, n: int, samples: int, rng: np.random.Generator) -> Array:
         """Each rule's error on each of `samples` independent samples: (samples, rules)."""
-        # A rule sees only which tenth of [0, 1] a feature falls in.
+        # A rule's answer depends only on which tenth of [0, 1] the feature is in, so draw that.
         tenth = rng.integers(10, size=(n, samples, self.features), dtype=np.uint8)
         y = (tenth[..., :1] >= 5) ^ (rng.random((n, samples, 1)) < self.noise)
         errors = [((tenth >= k) != y).sum(axis=0, dtype=np.uint32) for k in range(1, 10)]
@@ -72,8 +72,8 @@ class ThresholdTask:
         for start in range(0, samples, _SAMPLES_AT_ONCE):
             count = min(_SAMPLES_AT_ONCE, samples - start)
             risks = self.empirical_risks(n=n, samples=count, rng=rng)
-            got = self.learn(risks, lam)
+            learner = self.learn(risks, lam)
             errors = np.round(n * risks[:, BEST_RULE])
-            blocks.append([got.empirical_risk, got.true_risk, got.kl, errors])
+            blocks.append([learner.empirical_risk, learner.true_risk, learner.kl, errors])
         names = ("empirical_risk", "true_risk", "kl", "errors")
         return dict(zip(names, np.concatenate(blocks, axis=1), strict=True))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbcore.tables.numbers import AmbiguousNumber, decimal_marks, parse_number, read_number
+from pbcore.tables.numbers import decimal_marks, parse_number, read_number
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_what_is_no_number_is_named(text):
 
 
 def test_an_ambiguous_percentage_gets_both_readings():
-    with pytest.raises(AmbiguousNumber, match=r"16100 or 16\.100"):
+    with pytest.raises(ValueError, match=r"16100 or 16\.100"):
         parse_number("16,100%")
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from pbcore.certificate import Certificate, issue, share_delta
-from pbcore.training.any_model.examples import Data, Examples, examples_of
+from pbcore.training.any_model.examples import Data, examples_of
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.layers import standard_kl
 from pbcore.training.noise import torch_stream
@@ -63,12 +63,8 @@ class CertifiedModel:
 
     def gibbs_risk(self, data: Data) -> float:
         """The error on `data` of a model drawn afresh for each example, 10,000 times or more."""
-        model = self._model
-        examples = examples_of(data, model.dtype, model.device)
-        generator = torch_stream(self.certificate.seed, Stream.RISK, device=model.device)
-        job = _ModelOnData(
-            model, examples, _classes(model, examples), self._batch_size, progress=False
-        )
+        job = _ModelOnData(self._model, data, self._batch_size, progress=False)
+        generator = torch_stream(self.certificate.seed, Stream.RISK, device=self._model.device)
         return job.risk(self._posterior, 10_000, generator)[0]
 
 
@@ -142,10 +138,9 @@ def certify_model(
     draws = int(one_number("draws", draws, DOMAINS["draws"]))
 
     noisy = NoisyModel(model, prior_std)
-    examples = examples_of(data, noisy.dtype, noisy.device)
-    job = _ModelOnData(noisy, examples, _classes(noisy, examples), batch_size, progress)
+    job = _ModelOnData(noisy, data, batch_size, progress)
     delta_bound, _ = share_delta(delta, exact=False)
-    trade_off = TradeOff(objective=OBJECTIVES["kl_inverse"], n=examples.n, delta=delta_bound)
+    trade_off = TradeOff(objective=OBJECTIVES["kl_inverse"], n=job.examples.n, delta=delta_bound)
     with torch.enable_grad():
         posterior = job.fit(trade_off, steps, learning_rate, seed)
     generator = torch_stream(seed, Stream.CERTIFICATE, device=noisy.device)
@@ -154,7 +149,7 @@ def certify_model(
         bound="maurer",
         empirical_risk=risk,
         kl=standard_kl(*posterior.cpu().double().chunk(2)).item(),
-        n=examples.n,
+        n=job.examples.n,
         delta=delta,
         draws=made,
         seed=seed,
@@ -171,12 +166,8 @@ def certify_model(
     return CertifiedModel(certificate, noisy, posterior, batch_size)
 
 
-def _classes(model: NoisyModel, examples: Examples) -> int:
-    return model.classes(examples.batch(torch.arange(min(examples.n, 8)))[0])
-
-
 def _surrogate(scores: Tensor, y: Tensor, scale: Tensor, ramp: float) -> Tensor:
-    """A smooth 0-1 loss at `ramp` 1. Cross-entropy comes first, as it gives up on no class."""
+    """Cross-entropy at `ramp` 0, which keeps a gradient for every class; a smooth 0-1 loss at 1."""
     # Calibration would flatten an untrained model's scores, and its gradient with them.
     floor = 1 / scores.detach().std(1).mean().clamp(min=1e-12)
     chances = (scores * torch.maximum(_SHARPNESS * scale, floor)).softmax(1)
@@ -185,15 +176,14 @@ def _surrogate(scores: Tensor, y: Tensor, scale: Tensor, ramp: float) -> Tensor:
     return ramp * sharp + (1 - ramp) * log_loss / math.log(scores.shape[1])
 
 
-@dataclass(frozen=True, eq=False)
 class _ModelOnData:
     """Fits a posterior to the examples, and measures its risk on them."""
 
-    model: NoisyModel
-    examples: Examples
-    classes: int
-    batch_size: int
-    progress: bool
+    def __init__(self, model: NoisyModel, data: Data, batch_size: int, progress: bool) -> None:
+        self.model, self.batch_size, self.progress = model, batch_size, progress
+        self.examples = examples_of(data, model.dtype, model.device)
+        x, _ = self.examples.batch(torch.arange(min(self.examples.n, 8)))
+        self.classes = model.classes(x)
 
     def fit(self, trade_off: TradeOff, steps: int, learning_rate: float, seed: int) -> Tensor:
         model, n = self.model, self.examples.n
@@ -213,7 +203,7 @@ class _ModelOnData:
             scores = class_scores(model.outputs(model.moments(tracked), x, noise, separate=False))
             ramp = min(1.0, step / (_RAMP * steps))
             risk = _surrogate(scores, y, log_scale.exp(), ramp)
-            # At the full price of KL from the start, staying at the prior is a local minimum.
+            # If the KL counted in full from the start, the prior would be a local minimum.
             ramped = dataclasses.replace(trade_off, kl_weight=ramp**2)
             gradient = objective_gradient(ramped, risk, standard_kl(*tracked.chunk(2)), tracked)
             rate = learning_rate * schedule(step / steps, warm_up=0.02)

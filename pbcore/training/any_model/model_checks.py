@@ -39,7 +39,7 @@ def _tensors(model: nn.Module) -> list[tuple[str, Tensor]]:
 
 
 def probed_classes(model: nn.Module, x: Tensor) -> int:
-    """How many classes the model scores, once a trial on `x` shows it to judge each row alone."""
+    """How many classes the model scores, after checking on `x` that it scores each row alone."""
     before = {name: tensor.clone() for name, tensor in _tensors(model)}
     first, again, alone = (model(part.clone()) for part in (x, x, x[:1]))
     for name, tensor in _tensors(model):

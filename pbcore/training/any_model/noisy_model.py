@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,23 +40,18 @@ def _split(module: nn.Module) -> Iterator[nn.Module]:
 class _Stage:
     module: nn.Module
 
-    def shared(self, moments: Moments, x: Tensor, generator: torch.Generator) -> Tensor:
-        """For training: the cheapest noise that is right on average."""
-        if self._is_dense(moments, x):
+    def outputs(
+        self, moments: Moments, x: Tensor, generator: torch.Generator, *, separate: bool
+    ) -> Tensor:
+        """Certifying needs `separate` weights for each example. Training may share one draw."""
+        # Local reparameterisation needs each weight used once an example, so not on sequences.
+        if x.ndim == 2 and "weight" in moments and _is_plain(self.module, nn.Linear):
             return self._local(moments, x, generator)
-        return self._call(_drawn(moments, generator), x)
-
-    def separate(self, moments: Moments, x: Tensor, generator: torch.Generator) -> Tensor:
-        """For certifying: each example goes through alone, under weights of its own."""
-        if self._is_dense(moments, x):
-            return self._local(moments, x, generator)
+        if not separate:
+            return self._call(_drawn(moments, generator), x)
         weights = sum(mean.numel() for mean, _ in moments.values())
         parts = torch.split(x, max(1, _WEIGHTS_AT_ONCE // max(1, weights)))
         return torch.cat([self._one_by_one(moments, part, generator) for part in parts])
-
-    def _is_dense(self, moments: Moments, x: Tensor) -> bool:
-        """Local reparameterisation needs each weight used once an example, so not on sequences."""
-        return x.ndim == 2 and "weight" in moments and _is_plain(self.module, nn.Linear)
 
     def _local(self, moments: Moments, x: Tensor, generator: torch.Generator) -> Tensor:
         weight, weight_std = moments["weight"]
@@ -76,12 +71,9 @@ class _Stage:
         stacked = {name: (m.expand(len(x), *m.shape), s) for name, (m, s) in moments.items()}
         weights = _drawn(stacked, generator)
         if not any(isinstance(part, _UNBATCHED) for part in self.module.modules()):
-            try:
+            # vmap cannot follow control flow that depends on the data; the loop below can.
+            with suppress(RuntimeError):
                 outputs: Tensor = vmap(alone)(weights, x.clone())
-            except RuntimeError:
-                # vmap cannot follow control flow that depends on the data; the loop below can.
-                pass
-            else:
                 return outputs
         each = ({name: drawn[row] for name, drawn in weights.items()} for row in range(len(x)))
         return torch.stack([alone(own, example) for own, example in zip(each, x, strict=True)])
@@ -96,7 +88,7 @@ class _Stage:
     def _places(self) -> dict[str, str]:
         """Each place that holds a weight, and the weight's first name.
 
-        torch's own tying visits a layer that is listed twice, twice, and then fails to restore it.
+        This replaces torch's `tie_weights`, which fails to restore a layer that is listed twice.
         """
         names = {id(weight): name for name, weight in self.module.named_parameters()}
         return {
@@ -162,7 +154,7 @@ class NoisyModel:
         # A first layer that works in place must not write into the caller's data.
         x = x.clone()
         for stage, own in zip(self._stages, moments, strict=True):
-            x = stage.separate(own, x, generator) if separate else stage.shared(own, x, generator)
+            x = stage.outputs(own, x, generator, separate=separate)
         return x.reshape(len(x), -1)
 
     def as_module(self, posterior: Tensor, generator: torch.Generator | None) -> nn.Module:
@@ -175,9 +167,9 @@ class NoisyModel:
         return model
 
     def classes(self, x: Tensor) -> int:
-        """How many classes the model scores, once it is seen to judge each example alone.
+        """How many classes the model scores, after checking that it scores each example alone.
 
-        This trial run also settles the stages, so it comes before any other use.
+        This trial run also decides the stages, so it comes before any other use.
         """
         with _kernels_for(self._model, x):
             classes = probed_classes(self._model, x)

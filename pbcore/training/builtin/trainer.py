@@ -21,7 +21,7 @@ from pbcore.training.seeds import Stream, checked_seed, numpy_stream
 from pbcore.validation import DOMAINS, one_number
 
 _BATCH = 1024
-#: The share of a phase over which the learning rate rises, so that the bound falls in plain view.
+#: The share of a phase over which the learning rate rises, so that the bound falls gradually.
 _WARM_UP = 0.35
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -212,11 +212,7 @@ class Trainer:
         if phase.kind == "sgd":
             loss = phase.log_loss(network.mean_outputs(x), y)
             return torch.autograd.grad(loss, parameters)[0]
-        if (
-            phase.kind == "posterior"
-            and phase.uses_log_loss
-            and self._setup.recipe.start == "textbook"
-        ):
+        if phase.kind == "posterior" and phase.uses_log_loss and self.recipe.start == "textbook":
             risk = phase.log_loss(network.drawn_outputs(x, generator), y)
         else:
             moments = network.output_moments(perturbed(*network.preactivations(x), generator))
