@@ -14,6 +14,7 @@ from torch.utils.data import (
     default_collate,
 )
 
+from pbcore import maurer
 from pbcore.training import Diverged, certify_model, load_dataset
 from pbcore.training.any_model.noisy_model import NoisyModel
 
@@ -125,6 +126,25 @@ def test_each_example_gets_a_whole_weight_draw_of_its_own(name):
         # The mean deviation is steadier than σ under these heavy tails.
         ours, expected = ((s - s.median()).abs().mean().item() for s in map(combined, draws))
         assert ours == pytest.approx(expected, rel=0.22)
+
+
+@pytest.mark.parametrize("name", ["dense", "dense on a sequence"])
+def test_a_certificate_counts_only_independent_draws(name):
+    """With one draw for a batch, 200 copies of an example would all be right or all be wrong."""
+    model, copies = MODELS[name](), (torch.tensor([0.7, -1.5]).repeat(200, 1), torch.zeros(200))
+    settings = QUICK | {"prior_std": 10.0, "steps": 0, "draws": 200, "batch_size": 200}
+    risk = certify_model(model, copies, **settings).certificate.empirical_risk
+    # A prior this wide answers at random, and 200 coin flips have a standard error of 0.035.
+    assert risk == pytest.approx(0.5, abs=0.15)
+
+
+def test_memorised_coin_flips_get_no_certificate_under_a_half():
+    """Every model errs exactly 0.5 on coin flips, and 1,000 features can memorise 400 of them."""
+    coin_flips = torch.randn(400, 1000), torch.randint(2, (400,))
+    got = certify_model(nn.Linear(1000, 2), coin_flips, **QUICK).certificate
+    # The left side shows that this task does catch a certificate that leaves out its KL.
+    without_kl = maurer(empirical_risk=got.empirical_risk_upper, kl=0, n=400, delta=got.delta_bound)
+    assert without_kl < 0.5 <= got.value
 
 
 def test_kl_agrees_with_torch(data):
