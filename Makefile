@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := inversion certifying_speed check_scaling sliders crowd
 
-.PHONY: run dev check test bench
+.PHONY: run dev check check-scripts test bench
 
 run: .venv/run.stamp
 	$(BIN)/pbcore $(ARGS)
@@ -17,6 +17,11 @@ check: .venv/test.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -ra --ignore=tests/browser
+
+# The one target that needs Node.js.
+check-scripts:
+	npm ci --no-audit --no-fund
+	npm run check
 
 test: check
 	$(BIN)/pytest -ra tests/browser

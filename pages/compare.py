@@ -1,17 +1,27 @@
-"""Compare: what do McAllester, Catoni and Maurer give for these inputs?"""
+"""Compare: what do McAllester, Catoni and Maurer give for these inputs, and why?"""
 
 from pbcore.ui.component.explorer import Explorer
-from pbcore.ui.settings.common import further_controls
-from pbcore.ui.views.compare.content import bounds_of, content
+from pbcore.ui.settings.common import further_controls, idle_controls
+from pbcore.ui.views.compare.content import INTRODUCTION, bounds_asked_for, content
 from pbcore.ui.views.compare.settings import COMPARE
 
-VIEW_CONTROLS = {"panels": ["x"], "sweeps": [], "families": ["family", "kls", "ns"]}
-
 explorer = Explorer(COMPARE)
-further = further_controls(*bounds_of(explorer.values | {"tune": False}))
+values = explorer.values
+view_controls = {
+    "panels": ["x", "zoom"],
+    "chart": ["x", "gap", *["zoom"] * (not values["gap"])],
+    "plane": ["family"],
+    "sanity": [],
+    "sweeps": ["zoom"],
+    "families": ["family", "kls", "ns", "zoom"],
+}[values["view"]]
 explorer.show(
-    content(explorer.values),
+    content(values),
+    layout="panels" if values["view"] == "panels" else "chart",
+    introduction=INTRODUCTION,
+    controls=["n", "kl", "delta", *further_controls(*bounds_asked_for(values)), "risk"],
     tabs="view",
-    controls=["n", "kl", "delta", *further, "risk", *VIEW_CONTROLS[explorer.values["view"]]],
-    more=["tune", "zoom", "also"],
+    toolbar=[*view_controls, "numbers"],
+    more=["tune", "also"],
+    idle=idle_controls(values),
 )

@@ -1,7 +1,7 @@
 """Plan: how much data, or how little KL, reaches my target?"""
 
 from pbcore.ui.component.explorer import Explorer
-from pbcore.ui.settings.common import chosen_bounds, further_controls
+from pbcore.ui.settings.common import chosen_bounds, further_controls, idle_controls
 from pbcore.ui.views.plan.content import content
 from pbcore.ui.views.plan.settings import PLAN
 
@@ -27,4 +27,6 @@ controls, more = {
     ),
     "draws": (["slack", "delta_mc", "risk", "n", "target", "delta"], []),
 }[values["view"]]
-explorer.show(content(values), tabs="view", controls=controls, more=more)
+explorer.show(
+    content(values), tabs="view", controls=controls, more=more, idle=idle_controls(values)
+)

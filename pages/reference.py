@@ -9,5 +9,7 @@ from pbcore.ui.views.reference.settings import REFERENCE
 
 explorer = Explorer(REFERENCE)
 further = further_controls(BOUNDS[explorer.values["bound"]])
-explorer.show(content(explorer.values), controls=["bound", "n", "kl", "delta", *further, "risk"])
+explorer.show(
+    content(explorer.values), controls=["bound", "n", "kl", "delta", *further, "risk", "numbers"]
+)
 handbook(explorer.values)

@@ -1,20 +1,29 @@
-"""Train: can I watch a net earn a certificate?"""
+"""Train: how does a net earn a certificate, and what does each choice cost?"""
 
 import streamlit as st
 
 from pbcore.ui.component.explorer import Explorer
-from pbcore.ui.views.train.content import content, run_to_play
-from pbcore.ui.views.train.settings import GENERATED, OVERRIDES, TRAIN
+from pbcore.ui.views.train.content import content, player_settings
+from pbcore.ui.views.train.runs import idle_settings
+from pbcore.ui.views.train.settings import TRAIN
 from pbcore.ui.views.train.upload_panel import upload_panel
 
 explorer = Explorer(TRAIN)
-values = explorer.values
+values = dict(explorer.values)
 with st.container(key="upload"):
-    upload = upload_panel(values["seed"]) if values["data"] == "upload" else None
-sample = ["n", "noise"] if values["data"] in GENERATED else []
+    values["upload"] = upload_panel(values["seed"]) if values["data"] == "upload" else None
+
+view, idle = values["view"], idle_settings(values)
+sample = [name for name in ("blobs", "n", "noise") if name not in idle]
+net = ["width", "prior_std", "kl_weight", "learning_rate", "epochs", "seed"]
+drawing = {"watch": ["curve", "samples"]}.get(view, [])
+if view == "sweep":
+    idle = {values["sweep"]: "the sweep sets it", "tries": "the sweep sets it"} | idle
 explorer.show(
     content(values),
-    controls=["recipe", "data", *sample, "seed", "curve", "samples"],
-    more=[*(setting.name for setting in OVERRIDES), "delta"],
-    run=run_to_play(values, upload),
+    tabs="view",
+    controls=[*["sweep"] * (view == "sweep"), "recipe", "data", *sample, *net],
+    more=["objective", "activation", "frozen", "delta", "tries", *drawing],
+    idle=idle,
+    run=player_settings(values),
 )

@@ -53,7 +53,7 @@ from pbcore.theory.gibbs import (
 )
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
 from pbcore.theory.monte_carlo import dziugaite_roy, monte_carlo_upper
-from pbcore.training.results import Diverged, Progress
+from pbcore.training.results import Diverged, LayerWeights, Progress
 from pbcore.version import __version__
 
 if TYPE_CHECKING:

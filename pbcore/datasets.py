@@ -4,7 +4,7 @@ None of those needs a download, and none is scaled by its own training rows.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
@@ -18,6 +18,8 @@ from pbcore.validation import Array, Domain, one_number
 
 Labels: TypeAlias = NDArray[np.int64]
 
+#: The centre and class of each blob, for the data set "painted" where none are given.
+EXAMPLE_BLOBS = ((-1.0, 0.8, 0), (1.0, 0.8, 0), (0.0, -1.1, 0), (0.0, 0.2, 1), (1.2, -0.8, 1))
 _TEST_ROWS = 2000
 _RESERVED = 50
 _MOONS_CENTRE = (0.5, 0.25)
@@ -29,8 +31,21 @@ _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.
 class Dataset:
     """A shuffled, scaled split. Nothing in the scaling or encoding was learned from these rows.
 
-    Labels are positions in `classes`. The label -1 stands for a class outside that list, and
-    always counts as an error.
+    Attributes
+    ----------
+    x_train, y_train, x_test, y_test
+        Inputs of shape (rows, features), and labels as positions in `classes`. The label -1
+        stands for a class outside that list, and always counts as an error.
+    classes, features
+        The names of the classes and of the columns.
+    reserved
+        Rows spent on fixing the scaling and encoding. They are in neither part.
+
+    Examples
+    --------
+    >>> data = load_dataset("moons", n=100)
+    >>> data.x_train.shape, data.classes
+    ((100, 2), ('0', '1'))
     """
 
     x_train: NDArray[np.float32]
@@ -39,7 +54,6 @@ class Dataset:
     y_test: NDArray[np.int64]
     classes: tuple[str, ...]
     features: tuple[str, ...]
-    #: Rows spent on fixing the scaling and encoding. They are in neither part.
     reserved: int = 0
 
     @property
@@ -56,12 +70,19 @@ class DataSource:
     id: str
     label: str
     #: For generated data: the points of these labels, before the jitter is added.
-    shape: Callable[[Labels, np.random.Generator], Array] | None = None
+    shape: Callable[..., Array] | None = None
     #: For fixed data: its split for a seed.
     load: Callable[[int], Dataset] | None = None
     classes: int = 2
     #: What to know before trusting a certificate on it.
     caveat: str = ""
+    #: The keywords of `load_dataset` that its shape takes as well.
+    options: tuple[str, ...] = ()
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        """The keywords of `load_dataset` that make a difference to it."""
+        return ("n", "noise", "seed", *self.options) if self.shape else ("seed",)
 
 
 def _polar(radius: ArrayLike, angle: Array) -> Array:
@@ -90,6 +111,22 @@ def _spirals(y: Labels, rng: np.random.Generator) -> Array:
 
 def _random_labels(y: Labels, rng: np.random.Generator) -> Array:
     return _moons(rng.integers(2, size=len(y)), rng)
+
+
+def _painted(y: Labels, rng: np.random.Generator, blobs: Sequence[Sequence[float]]) -> Array:
+    """For each label, the centre of one of its class's blobs, picked at random."""
+    try:
+        table = np.asarray(blobs, dtype=np.float64).reshape(len(blobs), 3)
+    except (TypeError, ValueError):
+        table = np.empty((0, 3))
+    if not np.isfinite(table).all() or set(table[:, 2]) != {0, 1}:
+        raise ValueError(
+            f"blobs must list (x, y, class) for one or more blobs of each class, 0 and 1, got "
+            f"{blobs!r}. Pass [(-1, 0, 0), (1, 0, 1)], say."
+        )
+    centres = [table[table[:, 2] == label, :2] for label in (0, 1)]
+    picks = [own[(rng.random(len(y)) * len(own)).astype(int)] for own in centres]
+    return np.asarray(np.where(y[:, None] == 0, *picks))
 
 
 def _dataset(
@@ -141,6 +178,7 @@ _SOURCES = (
     DataSource("xor", "XOR", _xor),
     DataSource("spirals", "Spirals", _spirals),
     DataSource("random_labels", "Random labels", _random_labels),
+    DataSource("painted", "Paint your own", _painted, options=("blobs",)),
     DataSource(
         "textbook",
         "Textbook moons (140 fixed points)",
@@ -149,22 +187,52 @@ _SOURCES = (
         "are not strictly independent. “Two moons” draws them independently.",
     ),
     DataSource("breast_cancer", "Breast cancer", load=partial(_table, "breast_cancer")),
-    DataSource("digits", "Digits", load=partial(_table, "digits"), classes=10),
+    DataSource(
+        "digits",
+        "Digits",
+        load=partial(_table, "digits"),
+        classes=10,
+        caveat="These digits come from a few writers, so the rows are not independent, "
+        "and the certificate need not hold for a new writer.",
+    ),
 )
 DATASETS: Mapping[str, DataSource] = MappingProxyType({each.id: each for each in _SOURCES})
 
 
-def load_dataset(name: str, *, n: int = 140, noise: float = 0.2, seed: int = 0) -> Dataset:
+def load_dataset(
+    name: str,
+    *,
+    n: int = 140,
+    noise: float = 0.2,
+    seed: int = 0,
+    blobs: Sequence[Sequence[float]] = EXAMPLE_BLOBS,
+) -> Dataset:
     """A built-in data set, ready for `train`.
 
-    "moons", "circles", "xor", "spirals" and "random_labels" draw `n` independent training rows
-    and 2,000 test rows, with Gaussian jitter of σ `noise`.
+    Parameters
+    ----------
+    name
+        "moons", "circles", "xor", "spirals", "random_labels" and "painted" draw independent rows
+        whose two classes are equally likely. "textbook" is scikit-learn's `make_moons(200,
+        noise=0.2, random_state=42)` split 70/30; its angles are evenly spaced and its classes
+        balanced, so its rows are not strictly independent. "breast_cancer" and "digits" are
+        scikit-learn's: the seed shuffles them, 50 rows fix the scaling, and the rest are split
+        70/30. The digits come from a few writers, so they are not independent either.
+    n, noise
+        For data that is drawn: the number of training rows, and the σ of the Gaussian jitter on
+        each point. The test set has 2,000 more rows.
+    seed
+        Fixes the sample or the shuffle.
+    blobs
+        For "painted": the (x, y, class) of each blob, with the classes 0 and 1. A row's class is
+        a coin toss, and its point is jittered from the centre of any blob of that class.
 
-    The others ignore `n` and `noise`. "textbook" is scikit-learn's `make_moons(200, noise=0.2,
-    random_state=42)` split 70/30; its angles are evenly spaced and its classes balanced, so its
-    rows are not strictly independent. "breast_cancer" and "digits" are scikit-learn's: the seed
-    shuffles them, 50 rows fix the scaling, and the rest are split 70/30.
+    Returns
+    -------
+    Dataset
 
+    Examples
+    --------
     >>> load_dataset("spirals", n=500).x_train.shape
     (500, 2)
     """
@@ -175,11 +243,13 @@ def load_dataset(name: str, *, n: int = 140, noise: float = 0.2, seed: int = 0) 
         return source.load(seed)
     n, noise = int(one_number("n", n, _ROWS)), one_number("noise", noise, _NOISE)
 
+    options = {each: {"blobs": blobs}[each] for each in source.options}
+
     def draw(rows: int, stream: Stream) -> tuple[Array, Labels]:
         rng = numpy_stream(seed, stream)
         y = rng.integers(source.classes, size=rows)
         assert source.shape
-        return source.shape(y, rng) + noise * rng.standard_normal((rows, 2)), y
+        return source.shape(y, rng, **options) + noise * rng.standard_normal((rows, 2)), y
 
     classes = tuple(map(str, range(source.classes)))
     return _dataset(*draw(n, Stream.TRAINING_DATA), *draw(_TEST_ROWS, Stream.TEST_DATA), classes)

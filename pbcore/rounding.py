@@ -5,11 +5,13 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from pbcore.validation import Value
+from pbcore.validation import Array, Value
 
 _TABULATED = 20_000
+#: The largest value that is still printed below 1.
+LARGEST_USEFUL = 0.9999
 
 
 def _rounded(value: float, direction: str) -> str:
@@ -41,21 +43,76 @@ def _four_decimals() -> list[str]:
     return [f"{step / 1e4:.4f}" for step in range(_TABULATED + 1)]
 
 
+def _has_four_decimals(values: Array) -> NDArray[np.bool_]:
+    return (values >= 0.01) & (values <= _TABULATED / 1e4)
+
+
+def _steps_up(values: Array) -> Array:
+    """In ten-thousandths, rounded up, without the error that a product in floats would add."""
+    steps = np.rint(values * 1e4)
+    return np.asarray(steps + (steps / 1e4 < values))
+
+
+def _looked_up(steps: Array) -> list[str]:
+    return list(map(_four_decimals().__getitem__, steps.astype(int).tolist()))
+
+
 def round_up_each(values: ArrayLike) -> list[str]:
     """`round_up` of every element. A slider's drag has thousands, so most are looked up."""
     values = np.ravel(np.asarray(values, dtype=np.float64))
-    usual = (values >= 0.01) & (values <= _TABULATED / 1e4)
-    steps = np.rint(np.where(usual, values, 0) * 1e4)
-    steps += usual & (steps / 1e4 < values)
-    texts = list(map(_four_decimals().__getitem__, steps.astype(int).tolist()))
+    usual = _has_four_decimals(values)
+    texts = _looked_up(_steps_up(np.where(usual, values, 0)))
     for at, value in zip(np.flatnonzero(~usual).tolist(), values[~usual].tolist(), strict=True):
         texts[at] = round_up(value)
     return texts
 
 
+def summands(*running: ArrayLike) -> list[list[str]]:
+    """For each of these running totals, what it adds, printed so that the parts add up.
+
+    The parts' sum is `round_up` of the last total. The first is a measurement, so it is rounded
+    to nearest. The totals may be arrays, and each part has one text for each element.
+
+    >>> summands(0.01587, 0.18472)
+    [['0.0159'], ['0.1689']]
+    """
+    totals = np.stack(np.broadcast_arrays(*(np.ravel(each) for each in running))).astype(float)
+    totals = np.minimum(np.maximum.accumulate(totals), totals[-1])
+    usual = _has_four_decimals(totals[-1])
+    small = np.where(usual, totals, 0)
+    steps = np.vstack([np.rint(small[:1] * 1e4), _steps_up(small[1:])])
+    texts = [_looked_up(part) for part in np.diff(steps, axis=0, prepend=0)]
+    for at in np.flatnonzero(~usual).tolist():
+        total, before = Decimal(round_up(totals[-1, at])), Decimal(0)
+        for part, value in enumerate(totals[:, at].tolist()):
+            so_far = Decimal(repr(value)).quantize(
+                total, ROUND_CEILING if part else ROUND_HALF_EVEN
+            )
+            texts[part][at], before = _plain(so_far - before), so_far
+    return texts
+
+
+def _plain(number: Decimal) -> str:
+    return (
+        f"{number:f}"
+        if -10 <= int(number.as_tuple().exponent) <= 0 or not number
+        else f"{number:e}"
+    )
+
+
+def change(before: str, after: str) -> str:
+    """The signed difference of two printed numbers.
+
+    >>> change("0.1532", "0.1381")
+    '−0.0151'
+    """
+    difference = Decimal(after) - Decimal(before)
+    return ("−" if difference < 0 else "+") + _plain(abs(difference))
+
+
 def is_vacuous(value: Value) -> Value:
     """Whether a bound, or each in an array, is printed as 1 or more and so rules nothing out."""
-    return value > 0.9999
+    return value > LARGEST_USEFUL
 
 
 def round_down(value: float) -> str:

@@ -164,3 +164,8 @@ def test_a_closed_pipe_is_quiet():
         process.stdin.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+def test_a_bound_that_prints_as_1_is_called_vacuous(capsys):
+    assert main(["bounds", "--risk=0.5", "--kl=4500", "--n=1000", "--bound=maurer"]) == 0
+    assert "1.0000  vacuous" in capsys.readouterr().out

@@ -62,3 +62,18 @@ def test_the_rows_that_fix_the_scaling_are_in_neither_part():
 def test_a_bad_argument_is_named(name, value):
     with pytest.raises(ValueError, match=f"^{name} "):
         load_dataset(**{"name": "moons", name: value})
+
+
+def test_painted_rows_come_from_their_class_s_blobs_and_the_classes_are_equally_likely():
+    data = load_dataset("painted", n=6000, noise=0, blobs=[(-1, 0, 0), (0, 1, 0), (1, 1, 1)])
+    rows, counts = np.unique(np.c_[data.x_train, data.y_train], axis=0, return_counts=True)
+    assert rows.tolist() == [[-1, 0, 0], [0, 1, 0], [1, 1, 1]]
+    assert counts / 6000 == pytest.approx([0.25, 0.25, 0.5], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "blobs", [[], [(0, 0, 0)], [(0, 0), (1, 1)], [(np.nan, 0, 0), (0, 0, 1)], 3]
+)
+def test_blobs_that_make_no_distribution_are_refused(blobs):
+    with pytest.raises(ValueError, match=r"^blobs must"):
+        load_dataset("painted", blobs=blobs)

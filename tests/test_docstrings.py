@@ -15,7 +15,17 @@ PUBLIC = {
     if callable(getattr(module, name))
 }
 #: Users receive these and do not construct them, so their constructors need no description.
-RESULTS = {"Certificate", "CertifiedModel", "Checked", "Progress", "RowInputs", "RowResult", "Run"}
+RESULTS = {
+    "Dataset",
+    "LayerWeights",
+    "Certificate",
+    "CertifiedModel",
+    "Checked",
+    "Progress",
+    "RowInputs",
+    "RowResult",
+    "Run",
+}
 ERRORS = {"Diverged", "OutOfReach", "TableError"}
 
 

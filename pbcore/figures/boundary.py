@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from pbcore.figures import parts
 from pbcore.figures.parts import INK, Axis, Figure, Trace
 from pbcore.validation import Array
 
-_PALETTE = (
+PALETTE = (
     "#8764C4",
     "#D99A00",
     "#009E73",
@@ -27,9 +27,9 @@ _PALETTE = (
     "#8F8F2B",
     "#A8785A",
 )
-_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in _PALETTE], dtype=np.uint8)
+_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE], dtype=np.uint8)
 _LINES: dict[str, dict[str, Any]] = {
-    "sampled": {"name": "Drawn nets", "width": 1, "opacity": 0.45},
+    "sampled": {"name": "Drawn nets", "width": 1.3, "opacity": 0.6},
     "mean": {"name": "Mean net", "width": 2.5},
 }
 _NODES, _PIXELS = 36, 28
@@ -39,23 +39,27 @@ _MOST_TRAIN, _MOST_TEST = 500, 150
 class Plane:
     """The data's own plane if it has two features, else that of its two principal axes."""
 
-    def __init__(self, data: Dataset) -> None:
-        self._data = data
+    def __init__(
+        self, data: Dataset, prior_rows: NDArray[np.bool_], reach: float | None = None
+    ) -> None:
+        """With `reach`, both axes run that far from 0, wherever the data lies."""
+        self._data, self._prior_rows, self._caveat = data, prior_rows, ""
         rows = data.x_train[:1000].astype(np.float64)
         features = rows.shape[1]
         self._centre = np.zeros(features) if features <= 2 else rows.mean(axis=0)
         if features <= 2:
             self._basis = np.eye(2, features)
             titles = (*data.features, "(no second feature)")[:2]
-            self.title = "Decision boundary"
         else:
             self._basis = np.linalg.svd(rows - self._centre, full_matrices=False)[2][:2]
             titles = ("First principal axis", "Second principal axis")
-            self.title = f"A 2-D view of {features:,} features: points projected, net sliced"
-        if len(data.classes) > len(_PALETTE):
-            self.title += f" (colours repeat after {len(_PALETTE)} classes)"
+            self._caveat = f", in a 2-D view of {features:,} features: points projected, net sliced"
+        if len(data.classes) > len(PALETTE):
+            self._caveat += f" (colours repeat after {len(PALETTE)} classes)"
         low, high = np.quantile(self._project(rows), [0.002, 0.998], axis=0)
         room = np.where(high > low, 0.12 * (high - low), 1)
+        if reach:
+            low, high, room = np.zeros(2), np.zeros(2), np.full(2, reach)
         self.x, self.y = (Axis(titles[i][:40], low[i] - room[i], high[i] + room[i]) for i in (0, 1))
 
     def _project(self, rows: NDArray[Any]) -> Array:
@@ -84,13 +88,11 @@ class Plane:
         axes = zip("xy", (self.x, self.y), gapped.T, strict=True)
         return {name: axis.low + share * (axis.high - axis.low) for name, axis, share in axes}
 
-    def _scatter(self, prior_rows: NDArray[np.bool_]) -> list[Trace]:
-        data = self._data
-        x, y, prior = (
-            data.x_train[:_MOST_TRAIN],
-            data.y_train[:_MOST_TRAIN],
-            prior_rows[:_MOST_TRAIN],
-        )
+    @cached_property
+    def _scatter(self) -> list[Trace]:
+        data, names = self._data, short_names(self._data.classes)
+        x, y = data.x_train[:_MOST_TRAIN], data.y_train[:_MOST_TRAIN]
+        prior = self._prior_rows[:_MOST_TRAIN]
         groups = [("test", "circle-open", 5, data.x_test[:_MOST_TEST], data.y_test[:_MOST_TEST])]
         if prior.any():
             groups.append(("made the prior", "x", 7, x[prior], y[prior]))
@@ -105,33 +107,54 @@ class Plane:
                     parts.points(
                         f"points{i}_{label + 1}",
                         *self._project(rows[labels == label]).T,
-                        name=f"{data.classes[label][:24] if known else 'other class'}: {role}",
-                        colour=_PALETTE[label % len(_PALETTE)] if known else INK,
+                        name=f"{names[label] if known else 'other class'}: {role}",
+                        colour=PALETTE[label % len(PALETTE)] if known else INK,
                         symbol=symbol,
                         size=size,
                     )
                 )
-        for i, (name, colour) in enumerate(zip(data.classes, _PALETTE, strict=False)):
+        for i, (name, colour) in enumerate(zip(names, PALETTE, strict=False)):
             style: dict[str, Any] = {"colour": colour, "symbol": "square", "legend": True}
-            traces.append(
-                parts.points(f"class{i}", np.nan, np.nan, name=f"class {name[:24]}", **style)
-            )
-        return traces
+            traces.append(parts.points(f"class{i}", np.nan, np.nan, name=f"class {name}", **style))
+        return [parts.with_meta(trace, still=True) for trace in traces]
 
-    def figure(
-        self, prior_rows: NDArray[np.bool_], lines: Mapping[str, Array], image: str
-    ) -> Figure:
+    def figure(self, title: str, lines: Mapping[str, Array], image: str) -> Figure:
         """The data over a `shading`, with the `boundaries` named "sampled" or "mean"."""
         traces = [
             parts.line(uid, **self.path(segments), colour=INK, **_LINES[uid])
             for uid, segments in lines.items()
-        ] + self._scatter(prior_rows)
-        drawn = parts.figure(self.title, self.x, self.y, traces)
+        ]
+        drawn = parts.figure(title + self._caveat, self.x, self.y, [*traces, *self._scatter])
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
         drawn["layout"]["images"] = [
             place | {"sizing": "stretch", "layer": "below", "source": image}
         ]
         return drawn
+
+
+def short_names(classes: Sequence[str]) -> list[str]:
+    """Names cut in the middle to fit a legend, and numbered if that makes two of them alike."""
+    cut = [name if len(name) <= 24 else f"{name[:11]}…{name[-12:]}" for name in classes]
+    return [f"{name} ({at + 1})" if cut.count(name) > 1 else name for at, name in enumerate(cut)]
+
+
+def confusion(data: Dataset, answers: NDArray[np.int64], labels: NDArray[np.int64]) -> Figure:
+    """How many rows of each class got each answer."""
+    names, unseen = short_names(data.classes), bool((labels < 0).any())
+    truths = names + ["another"] * unseen
+    counts = np.zeros((len(truths), len(names)), dtype=int)
+    np.add.at(counts, (labels, answers), 1)
+    most = int(counts.sum(axis=1).max())
+    cells = {"type": "heatmap", "uid": "confusion", "name": "Test rows", "showscale": False}
+    cells_at = {"x": list(range(len(names))), "y": list(range(len(truths))), "z": counts.tolist()}
+    scale = {"zmin": 0, "zmax": most, "colorscale": [[0, "rgba(135,100,196,0)"], [1, PALETTE[0]]]}
+    text = {"texttemplate": "%{z}"} if len(names) <= 12 else {}
+    x, y = Axis("Answer", -0.5, len(names) - 0.5), Axis("True class", len(truths) - 0.5, -0.5)
+    title = f"The mean net's answers on {len(labels):,} test rows"
+    drawn = parts.figure(title, x, y, [{**cells, **cells_at, **scale, **text}])
+    for axis, ticks in (("xaxis", names), ("yaxis", truths)):
+        drawn["layout"][axis] |= {"tickvals": list(range(len(ticks))), "ticktext": ticks}
+    return drawn
 
 
 def boundaries(scores: NDArray[np.float32]) -> Array:

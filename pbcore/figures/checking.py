@@ -17,7 +17,7 @@ _MARKS = {
 def with_claim(figure: Figure, kl: float, claimed: float) -> Figure:
     """A figure of a bound against KL, with the claimed value marked on it."""
     claim = parts.points("claim", kl, claimed, name="Claimed", symbol="x", size=9, legend=True)
-    return figure | {"data": [*figure["data"], claim]}
+    return figure | {"data": [*figure["data"], parts.with_meta(claim, label="Claimed")]}
 
 
 def claims(title: str, results: Iterable[RowResult]) -> Figure:

@@ -1,25 +1,25 @@
-"""Bounds against one input, with the others held.
-
-Any one input may be a column of shape (frames, 1). Every curve that depends on it then has a row
-for each frame, which is how a whole slider drag is computed at once.
-"""
+"""Bounds against one input, with the others held. One input may be a column: see `frames`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
-from pbcore.rounding import exact
+from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
 from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound
 from pbcore.theory.inputs import COMMON
 from pbcore.validation import Array, Value
 
-_POINTS = 64
+_POINTS = 72
+#: Just past the vacuous level. No axis of risk goes higher.
+_TOP = 1.08
+#: A zoomed axis shows this factor either side of the marker.
+_REACH = 30
 
 
 def arguments(inputs: Mapping[str, Value], bound: Bound | None = None) -> dict[str, Value]:
@@ -44,96 +44,185 @@ def input_axis(name: str, including: Iterable[float] = ()) -> Axis:
 
 def grid(name: str, axis: Axis, count: int = _POINTS) -> Array:
     """Values of the input `name` along `axis`."""
-    return np.round(axis.points(count)) if INPUTS[name].domain.whole else axis.points(count)
+    along = axis.points(count)
+    return along.round() if INPUTS[name].domain.whole else along
 
 
 @dataclass(frozen=True)
-class Sweep:
-    """`bounds` as the input `name` runs along `x`."""
+class Pin:
+    """Earlier inputs kept for contrast, with the bound that each shown one was then, by its id."""
+
+    inputs: Mapping[str, float]
+    bounds: Mapping[str, Bound] = field(default_factory=dict)
+
+    def value(self, shown: Bound) -> float:
+        return float(evaluate(self.bounds[shown.id], self.inputs))
+
+
+@dataclass(frozen=True)
+class BoundCurves:
+    """`bounds` as the input `name` runs along the x axis. Later bounds are drawn on top."""
 
     bounds: Sequence[Bound]
     inputs: Mapping[str, Value]
     name: str
-    x: Axis
-    y: Axis
-    #: Earlier inputs, whose curves are drawn for contrast.
-    pinned: Mapping[str, float] | None = None
+    #: Fit the axes to the markers, in place of the whole range up to the vacuous level.
+    zoom: bool = True
+    #: Plot each bound less the empirical risk, on a log axis.
+    gap: bool = False
+    pin: Pin | None = None
+    #: Further values that the y axis must show.
+    including: Sequence[Value] = ()
+
+    @cached_property
+    def _places(self) -> list[Value]:
+        """The markers' positions along the x axis."""
+        return [self.inputs[self.name], *([self.pin.inputs[self.name]] if self.pin else [])]
+
+    @cached_property
+    def _whole(self) -> Axis:
+        return input_axis(self.name, [f(each) for each in self._places for f in (np.min, np.max)])
 
     @cached_property
     def _grid(self) -> Array:
-        return grid(self.name, self.x)
+        """It spans the whole range, since a drag may hold the axes or move them anywhere."""
+        whole = self._whole
+        along = grid(self.name, whole) if whole.log else whole.points(_POINTS) ** 2
+        marked = [place for place in self._places if np.ndim(place) == 0 and place >= whole.low]
+        return np.union1d(along, marked)
+
+    @cached_property
+    def _now(self) -> dict[str, Value]:
+        return {bound.id: evaluate(bound, self.inputs) for bound in self.bounds}
+
+    @cached_property
+    def _span(self) -> tuple[Value, Value]:
+        """The least empirical risk and the largest value that the figure marks."""
+        pinned = [self.pin.value(bound) for bound in self.bounds] if self.pin else []
+        least = np.minimum(self.inputs["risk"], self.pin.inputs["risk"] if self.pin else 1)
+        least = reduce(np.minimum, self.including, least)
+        return least, reduce(np.maximum, [*self._now.values(), *pinned, *self.including])
+
+    @cached_property
+    def x(self) -> Axis:
+        whole, places = self._whole, self._places
+        if not self.zoom or self.gap or self.name == "delta":
+            return whole
+        if self.name == "lam":
+            places = [*places, np.minimum(catoni_best_lambda(**arguments(self.inputs)), whole.high)]
+        low = np.maximum(reduce(np.minimum, places), whole.low)
+        high = np.maximum(reduce(np.maximum, places), whole.low)
+        if whole.log:
+            near = parts.decade_axis(whole.title, low / _REACH, high * _REACH)
+        else:
+            room = np.maximum(self._span[1] - self._span[0], 0.02)
+            near = parts.round_axis(whole.title, low - room, high + room)
+        return replace(
+            near, low=np.maximum(near.low, whole.low), high=np.minimum(near.high, whole.high)
+        )
+
+    @cached_property
+    def y(self) -> Axis:
+        if self.gap:
+            lowest = [np.min(curve, axis=-1, keepdims=True) for curve in self._curves.values()]
+            low = np.clip(reduce(np.minimum, lowest), 1e-16, 0.1)
+            return replace(parts.decade_axis("Bound − empirical risk", low, 1), high=1.5)
+        title, (least, most) = "Bound on true risk", self._span
+        if not self.zoom:
+            return Axis(title, 0, _TOP)
+        room = np.minimum(most, _TOP) - least
+        near = parts.round_axis(title, least - 0.1 * room, least + 1.45 * room)
+        return Axis(title, np.maximum(near.low, 0), np.minimum(near.high, _TOP))
+
+    def _shown(self, value: Value, inputs: Mapping[str, Value]) -> Value:
+        return value - inputs["risk"] if self.gap else value
 
     def _curve(self, bound: Bound, inputs: Mapping[str, Value]) -> Array:
-        curve: Array = evaluate(bound, {**inputs, self.name: self._grid})
-        return curve if INPUTS[self.name] in bound.inputs else curve * np.ones(_POINTS)
+        along = {**inputs, self.name: self._grid}
+        return np.asarray(self._shown(evaluate(bound, along), along) * np.ones(len(self._grid)))
 
     @cached_property
     def _curves(self) -> dict[str, Array]:
         return {bound.id: self._curve(bound, self.inputs) for bound in self.bounds}
 
-    def _levels(self) -> list[Trace]:
-        ends = np.array([self.x.low, self.x.high])
-        risk = ends if self.name == "risk" else self.inputs["risk"] * np.ones(2)
+    def _guides(self) -> list[Trace]:
+        ends = np.array([self._whole.low, self._whole.high])
+        if not self.gap:
+            risk = ends if self.name == "risk" else self.inputs["risk"] * np.ones(2)
+            level = parts.line("risk", ends, risk, name="Empirical risk", dash="dot")
+            return [parts.vacuous_line(self._whole), level]
+        slopes = {"slope of 1/√n": 0.5, "slope of 1/n": 1} if self.name == "n" else {}
         return [
-            parts.vacuous_line(self.x, self.y),
-            parts.line("risk", ends, risk, name="Empirical risk", dash="dot"),
+            parts.line(f"slope{i}", ends, 0.3 * (ends / ends[0]) ** -power, name=name, width=1)
+            for i, (name, power) in enumerate(slopes.items())
         ]
 
+    def _in_view(self, point: Trace) -> Trace:
+        return parts.kept_in_view(point, self.x, self.y)
+
     def _marker(self, bound: Bound) -> Trace:
-        # A log axis has no place for KL = 0, so the marker waits at its left end.
-        here = np.maximum(self.inputs[self.name], self.x.low)
-        return parts.bound_point(bound, here, evaluate(bound, self.inputs))
+        height = self._shown(self._now[bound.id], self.inputs)
+        point = self._in_view(parts.bound_point(bound, self.inputs[self.name], height))
+        return parts.with_meta(point, drag={"x": self.name})
 
-    def _pinned(self, bound: Bound) -> list[Trace]:
-        if not self.pinned:
+    def _pinned(self, shown: Bound) -> list[Trace]:
+        if not self.pin:
             return []
-        curve = self._curve(bound, self.pinned)
-        style: dict[str, Any] = {"colour": bound.colour, "width": 8, "opacity": 0.22}
-        name = f"{bound.name}, pinned"
-        return [parts.line(f"{bound.id}_pinned", self._grid, curve, name=name, **style)]
+        bound, inputs, value = self.pin.bounds[shown.id], self.pin.inputs, self.pin.value(shown)
+        style: dict[str, Any] = {"name": f"{bound.name}, pinned", "colour": bound.colour}
+        uid, curve = f"{shown.id}_pinned", self._curve(bound, inputs)
+        line = parts.line(uid, self._grid, curve, width=7, opacity=0.25, legend=False, **style)
+        at = inputs[self.name], self._shown(value, inputs)
+        point = self._in_view(parts.points(f"{uid}_at", *at, symbol="circle-open", **style))
+        return [line, parts.with_meta(point, label=f"pinned {round_up(at[1])}")]
 
-    def _featured(self, bound: Bound) -> list[Trace]:
-        traces = self._pinned(bound)
-        traces += [parts.bound_line(bound, self._grid, self._curves[bound.id]), self._marker(bound)]
-        if bound is BOUNDS["catoni"] and self.name == "lam":
-            given = arguments(self.inputs)
-            best = np.minimum(catoni_best_lambda(**given), self.x.high)
-            name = "Best λ in hindsight: not a proven bound"
-            style: dict[str, Any] = {"symbol": "x", "size": 9, "legend": True}
+    def _hindsight(self, bound: Bound) -> list[Trace]:
+        if bound is not BOUNDS["catoni"] or self.name != "lam":
+            return []
+        given, name = arguments(self.inputs), "Best λ in hindsight: not a proven bound"
+        at = catoni_best_lambda(**given), self._shown(catoni_envelope(**given), self.inputs)
+        point = parts.points("hindsight", *at, name=name, symbol="x", size=9, legend=True)
+        return [parts.with_meta(self._in_view(point), label=name)]
+
+    def _figure(self, title: str, featured: Sequence[Bound], under: Iterable[Trace] = ()) -> Figure:
+        traces = [*self._guides(), *under]
+        for bound in featured:
             traces += [
-                parts.points("hindsight", best, catoni_envelope(**given), name=name, **style)
+                *self._pinned(bound),
+                parts.bound_line(bound, self._grid, self._curves[bound.id]),
             ]
-        return traces
+        for bound in featured:
+            traces += [self._marker(bound), *self._hindsight(bound)]
+        return parts.figure(title, self.x, self.y, traces, labelled=True)
 
     def panel(self, featured: Bound) -> Figure:
-        """One bound, with the others drawn faintly."""
-        others = [
+        """One bound, on top of the others, which are drawn faintly."""
+        others = (
             parts.bound_line(bound, self._grid, self._curves[bound.id], faint=True)
             for bound in self.bounds
             if bound is not featured
-        ]
-        traces = [*self._levels(), *others, *self._featured(featured)]
-        return parts.figure(featured.name, self.x, self.y, traces)
+        )
+        return self._figure(featured.name, [featured], others)
 
     def overlay(self, title: str) -> Figure:
-        featured = [trace for bound in self.bounds for trace in self._featured(bound)]
-        return parts.figure(title, self.x, self.y, [*self._levels(), *featured])
+        """Every bound alike."""
+        return self._figure(title, self.bounds)
 
-    def family(self, title: str, member: str, symbol: str, members: Sequence[float]) -> Figure:
-        """The first bound, once for each value of the input `member`; larger values are thicker."""
-        bound = self.bounds[0]
-        traces = [*self._levels(), *self._pinned(bound)]
-        for i, value in enumerate(sorted(members)):
-            traces.append(
-                parts.line(
-                    f"member{i}",
-                    self._grid,
-                    self._curve(bound, {**self.inputs, member: value}),
-                    name=f"{symbol} = {exact(value)}",
-                    colour=bound.colour,
-                    dash=bound.dash,
-                    width=1 + 3.5 * i / max(len(members) - 1, 1),
-                )
+    def family(self, title: str, member: str, members: Sequence[float]) -> Figure:
+        """The one bound, also at each of these values of the input `member`."""
+        (bound,), symbol = self.bounds, INPUTS[member].symbol
+        variants = {value: {**self.inputs, member: value} for value in sorted(members)}
+        widened = replace(self, including=[evaluate(bound, each) for each in variants.values()])
+        style: dict[str, Any] = {"colour": bound.colour, "dash": bound.dash, "width": 1.2}
+        others = (
+            parts.line(
+                f"member{i}",
+                self._grid,
+                self._curve(bound, each),
+                name=f"{symbol} = {exact(value)}",
+                **style,
             )
-        marker = self._marker(bound) | {"showlegend": True}
-        return parts.figure(title, self.x, self.y, [*traces, marker])
+            for i, (value, each) in enumerate(variants.items())
+        )
+        labelled = (parts.with_meta(line, label=line["name"]) for line in others)
+        return widened._figure(title, self.bounds, labelled)

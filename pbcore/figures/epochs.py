@@ -1,62 +1,132 @@
-"""A run's curves over its epochs."""
+"""A run's curves over its epochs, and its path in the plane of KL and risk."""
 
-import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from pbcore.figures import parts
+from pbcore.figures import parts, risk_against_kl
 from pbcore.figures.parts import FIRST, GREY, INK, SECOND, Axis, Figure, Trace
 from pbcore.theory.catalogue import Bound
 from pbcore.validation import Array
 
-_TALLEST = 5
+_RISK_TOPS = np.array([0.1, 0.2, 0.4, 0.6, 0.8, 1.08])
+_LOSS_TOPS = np.array([0.2, 0.5, 0.8, 1.1, 2, 3, 5])
+_KL_TOPS = np.outer(10.0 ** np.arange(1, 13), [1, 2.5, 5]).ravel()
+#: For runs that are drawn together. No bound has any of these styles.
+RUN_STYLES: Sequence[dict[str, Any]] = (
+    {"colour": FIRST, "dash": "solid"},
+    {"colour": SECOND, "dash": "longdash"},
+    {"colour": INK, "dash": "dot"},
+    {"colour": GREY, "dash": "dashdot"},
+)
 
 
-def curves(
-    series: Mapping[str, Array], bound: Bound, epochs: int, phases: Sequence[tuple[str, int]]
-) -> dict[str, Figure]:
-    """The bound, the loss components and the accuracy, from the series named as in `Progress`."""
-    x, so_far = Axis("Epoch", 0, 1.02 * epochs), np.arange(len(series["kl"]), dtype=float)
+@dataclass(frozen=True)
+class History:
+    """A run's epochs so far. `series` has the fields of `Progress`, and a curve for each bound."""
 
-    def curve(uid: str, name: str, colour: str, **style: Any) -> Trace:
-        """`meta` tells the browser to draw it only up to the epoch on screen."""
-        line = parts.line(uid, so_far, series[uid], name=name, colour=colour, **style)
-        return line | {"meta": {"grows": True}}
+    series: Mapping[str, Array]
+    epochs: int
+    phases: Sequence[tuple[str, int]]
 
-    def figure(title: str, y: str, top: float, lines: list[Trace], *more: Trace) -> Figure:
-        highest = max(np.nanmax(line["y"], initial=0) for line in lines)
-        top = top if highest <= top else math.ceil(min(highest, _TALLEST))
-        return parts.figure(title, x, Axis(y, 0, top), [*lines, *more])
+    def curve(self, of: str, *, uid: str = "", **style: Any) -> Trace:
+        values = self.series[of]
+        return parts.line(uid or of, np.arange(len(values), dtype=float), values, **style)
 
-    ends = [
-        parts.line(f"phase{at}", [at] * 2, [0, 100], name=f"{before} ends", width=1, dash="dash")
-        for (before, _), (_, at) in pairwise(phases)
+    def path(self, uid: str, **style: Any) -> Trace:
+        """Empirical risk against all the nats that the bound charges for."""
+        nats = np.maximum(self.series["kl"] + self.series["penalty"], 0.1)
+        risk = np.where(np.isnan(nats), np.nan, self.series["train_gibbs"])
+        return parts.line(uid, nats, risk, **style)
+
+
+def over_epochs(title: str, y: str, epochs: int, lines: Sequence[Trace], *more: Trace) -> Figure:
+    """Curves that grow with the epochs, on a y axis that rises to round tops as they do."""
+    tops = {"KL, in nats": _KL_TOPS, "Loss": _LOSS_TOPS}.get(y, _RISK_TOPS)
+    highest = np.zeros(max((len(line["y"]) for line in lines), default=1))
+    for line in lines:
+        own = highest[: len(line["y"])]
+        np.fmax(own, line["y"], out=own)
+    reached = tops[np.searchsorted(tops[:-1], np.maximum.accumulate(highest))]
+    x, up = Axis("Epoch", 0, 1.03 * epochs), Axis(y, 0, reached[-1])
+    growing = [parts.with_meta(line, grows=True) for line in lines]
+    return parts.figure(title, x, up, [*growing, *more], labelled=True, tops=reached)
+
+
+def _phase_ends(history: History, named: bool) -> list[Trace]:
+    return [
+        parts.line(
+            f"phase{at}",
+            [at] * 2,
+            [0, 1e15 if not named else 1.1],
+            name=f"{before} ends",
+            width=1,
+            dash="dash",
+            legend=named,
+        )
+        for (before, _), (_, at) in pairwise(history.phases)
     ]
-    unnamed = [end | {"showlegend": False} for end in ends]
-    risks = [
-        curve(bound.id, f"{bound.name}, provisional", bound.colour, dash=bound.dash, width=3),
-        curve("train_gibbs", "Train Gibbs error", FIRST, dash="dot"),
-        curve("test_gibbs", "Test Gibbs error", SECOND),
+
+
+def bounds(history: History, shown: Sequence[Bound], own: Bound) -> Figure:
+    """The bounds beside the train and test error. `own` is the certificate's, and is stressed."""
+    lines = [
+        history.curve(
+            b.id,
+            name=b.name,
+            colour=b.colour,
+            dash=b.dash,
+            width=4 if b is own else 2,
+            opacity=1 if b is own else 0.75,
+        )
+        for b in sorted(shown, key=lambda bound: bound is own)
     ]
-    marks = [
-        parts.points("certificate", [], [], name="Certificate", symbol="diamond", legend=True),
-        parts.vacuous_line(x, Axis("", 0, 1)),
+    lines += [
+        history.curve("train_gibbs", name="Train error", colour=FIRST, dash="dot"),
+        history.curve("test_gibbs", name="Test error", colour=SECOND),
     ]
-    losses = [
-        curve("data_term", "Data", FIRST, dash="dot"),
-        curve("complexity_term", "Complexity", GREY, dash="dash"),
-        curve("objective", "Sum: the objective", INK),
-    ]
-    accuracies = [
-        curve("train_accuracy", "Train", FIRST, dash="dot"),
-        curve("test_accuracy", "Test", SECOND),
-    ]
+    mark = parts.points("certificate", [], [], name="Certificate", symbol="diamond", size=13)
+    more = [parts.vacuous_line(Axis("", 0, 2 * history.epochs)), *_phase_ends(history, named=True)]
     title = "Bound over epochs: provisional until certified"
-    return {
-        "bound": figure(title, "Risk", 1.15, risks, *marks, *ends),
-        "loss": figure("Loss components", "Loss", 1, losses, *unnamed),
-        "accuracy": figure("Accuracy of the mean net", "Accuracy", 1.03, accuracies, *unnamed),
-    }
+    return over_epochs(
+        title, "Risk", history.epochs, lines, *more, parts.with_meta(mark, label="Certificate")
+    )
+
+
+def loss(history: History) -> Figure:
+    lines = [
+        history.curve("data_term", name="Data", colour=FIRST, dash="dot"),
+        history.curve("complexity_term", name="Complexity", colour=GREY, dash="dash"),
+        history.curve("objective", name="Sum", colour=INK),
+    ]
+    return over_epochs(
+        "Loss components", "Loss", history.epochs, lines, *_phase_ends(history, False)
+    )
+
+
+def kl(history: History) -> Figure:
+    lines = [history.curve("kl", name="KL", colour=INK, width=2.5, legend=False)]
+    return over_epochs(
+        "KL from the prior", "KL, in nats", history.epochs, lines, *_phase_ends(history, False)
+    )
+
+
+def accuracy(history: History) -> Figure:
+    lines = [
+        history.curve("train_accuracy", name="Train", colour=FIRST, dash="dot"),
+        history.curve("test_accuracy", name="Test", colour=SECOND),
+    ]
+    title = "Accuracy of the mean net, which no certificate here covers"
+    drawn = over_epochs(title, "Accuracy", history.epochs, lines, *_phase_ends(history, False))
+    drawn["layout"] |= {"yaxis": Axis("Accuracy", 0, 1.03).layout(), "meta": {"labelled": True}}
+    return drawn
+
+
+def plane(bound: Bound, n: float, paths: Sequence[Trace], *others: Trace) -> Figure:
+    """Paths in the plane of KL and risk, over `others`."""
+    nats, risk = (max(np.nanmax(path[axis], initial=0.5) for path in paths) for axis in "xy")
+    x, y = risk_against_kl.axes(n, 0.1, nats, risk)
+    return risk_against_kl.figure(bound, x, y, [*others, *paths])

@@ -62,7 +62,7 @@ def trade_off(lams: Array, along: GibbsLearner, bound: Array, lam: float, now: f
     linear = BOUNDS["catoni_linear"]
     most = np.log(len(THRESHOLDS))
     traces = [
-        parts.vacuous_line(x, y),
+        parts.vacuous_line(x),
         parts.line("empirical", lams, along.empirical_risk, name="Empirical risk", dash="dot"),
         parts.line("true", lams, along.true_risk, name="True risk", colour=SECOND),
         parts.line("kl", lams, along.kl / most, name="KL ÷ its maximum, log 9", colour=FIRST),
@@ -103,8 +103,8 @@ def margins(bounds: Sequence[Series], truths: Sequence[Array], delta: float) -> 
 
 
 def alternatives(ns: Array, curves: Sequence[Series], n: int, now: Mapping[str, float]) -> Figure:
-    x, y = Axis("Sample size n", ns[0], ns[-1], log=True), parts.risk_axis(1)
-    traces = [parts.vacuous_line(x, y)]
+    x, y = Axis("Sample size n", ns[0], ns[-1], log=True), Axis("Bound on true risk", 0, 1.1)
+    traces = [parts.vacuous_line(x)]
     for i, curve in enumerate(curves):
         name = f"{curve.name}, now"
         marker = parts.points(f"now{i}", n, now[curve.name], name=name, colour=curve.colour)

@@ -1,6 +1,5 @@
 """The pieces that every figure is made of."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -8,8 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pbcore.figures.frames import numbers
 from pbcore.theory.catalogue import Bound
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]
@@ -26,26 +26,35 @@ class Axis:
     """An axis whose range is always stated, so that nothing rescales by itself."""
 
     title: str
-    low: float
-    high: float
+    low: Value
+    high: Value
     log: bool = False
 
     def points(self, count: int) -> Array:
-        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count)
+        return np.asarray((np.geomspace if self.log else np.linspace)(self.low, self.high, count))
 
     def layout(self) -> dict[str, Any]:
-        ends = [math.log10(end) if self.log else end for end in (self.low, self.high)]
-        short = self.log and ends[1] - ends[0] < 2.5
-        return {
-            "title": {"text": self.title, "standoff": 4},
-            "type": "log" if self.log else "linear",
-            "range": ends,
-            "exponentformat": "none" if short else "power",
-            "minorloglabels": "complete" if short else "none",
-            "tickangle": 0,
-            "zeroline": False,
-            "automargin": True,
-        }
+        ends = (np.log10(end) if self.log else end for end in (self.low, self.high))
+        kind = "log" if self.log else "linear"
+        return {"title": {"text": self.title}, "type": kind, "range": numbers(*ends)}
+
+
+def round_axis(title: str, low: Value, high: Value) -> Axis:
+    """A linear axis that reaches these ends, and on to round numbers so that it seldom moves."""
+    rough = np.maximum(high - low, 1e-6 * np.abs(high) + 1e-300) / 10
+    power = 10.0 ** np.floor(np.log10(rough))
+    step = power * np.select(
+        [rough <= power, rough <= 2 * power, rough <= 5 * power], [1, 2, 5], 10
+    )
+    start = np.floor(low / step + 1e-9) * step
+    return Axis(title, start, np.maximum(np.ceil(high / step - 1e-9) * step, start + step))
+
+
+def decade_axis(title: str, low: Value, high: Value) -> Axis:
+    """A log axis over the whole powers of ten that hold these ends."""
+    first = np.floor(np.log10(low) + 1e-9)
+    last = np.maximum(np.ceil(np.log10(high) - 1e-9), first + 1)
+    return Axis(title, 10.0**first, 10.0**last, log=True)
 
 
 def _trace(uid: str, x: ArrayLike, y: ArrayLike, name: str, legend: bool) -> Trace:
@@ -94,24 +103,29 @@ def bound_line(bound: Bound, x: ArrayLike, y: ArrayLike, *, faint: bool = False)
 
 
 def bound_point(bound: Bound, x: ArrayLike, y: ArrayLike) -> Trace:
-    return points(f"{bound.id}_now", x, y, name=f"{bound.name}, now", colour=bound.colour)
+    return points(f"{bound.id}_now", x, y, name=f"{bound.name}, now", colour=bound.colour, size=13)
 
 
-def vacuous_line(x: Axis, y: Axis) -> Trace:
-    name = "Vacuous (1)" if y.high >= 1 else "Vacuous (1) is above the top"
-    return line("vacuous", [x.low, x.high], [1, 1], name=name, colour=INK, width=1, opacity=0.7)
+def with_meta(trace: Trace, **meta: Any) -> Trace:
+    """The trace with hints for the browser. `Meta` in types.d.ts lists them."""
+    return trace | {"meta": trace.get("meta", {}) | meta}
 
 
-def risk_axis(largest: float, *, room: float | None = None) -> Axis:
-    """A risk axis that reaches `room` times `largest`, but not far past the vacuous level.
-
-    Without `room` it reaches that level, unless the values would get lost on it.
-    """
-    room = room or (4 if largest < 0.06 else 20)
-    whole = min(max(1.08, round(1.1 * largest, 1)), 3)
-    return Axis("Bound on true risk", 0, min(float(f"{room * max(largest, 1e-15):.1e}"), whole))
+def kept_in_view(point: Trace, x: Axis, y: Axis) -> Trace:
+    """A marker that waits at the edge if it is past it. Downloads still give its true place."""
+    true = {"x": point["x"], "y": point["y"]}
+    drawn = {name: np.clip(true[name], axis.low, axis.high) for name, axis in (("x", x), ("y", y))}
+    moving = any(each.ndim == 2 for each in drawn.values())
+    return with_meta(point | drawn, follow=True, **({} if moving else {"true": true}))
 
 
-def figure(title: str, x: Axis, y: Axis, traces: Iterable[Trace]) -> Figure:
-    layout = {"title": {"text": title}, "xaxis": x.layout(), "yaxis": y.layout()}
+def vacuous_line(x: Axis) -> Trace:
+    return line(
+        "vacuous", [x.low, x.high], [1, 1], name="Vacuous", colour=INK, width=1, opacity=0.7
+    )
+
+
+def figure(title: str, x: Axis, y: Axis, traces: Iterable[Trace], **meta: Any) -> Figure:
+    """With `labelled=True` the browser writes each curve's name beside it, in place of a legend."""
+    layout = {"title": {"text": title}, "xaxis": x.layout(), "yaxis": y.layout(), "meta": meta}
     return {"data": list(traces), "layout": layout}

@@ -2,15 +2,17 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.figures import parts
-from pbcore.figures.comparison import evaluate, grid
+from pbcore.figures.comparison import evaluate, grid, input_axis
 from pbcore.figures.parts import Axis, Figure
+from pbcore.planning import Unknown
 from pbcore.rounding import is_vacuous
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.monte_carlo import monte_carlo_upper
 
 _CELLS = 70
@@ -19,23 +21,36 @@ _CELLS = 70
 def answers(
     bounds: Sequence[Bound],
     inputs: Mapping[str, float],
-    unknown: str,
-    y: Axis,
+    unknown: Unknown,
+    name: str,
     target: float,
     found: Mapping[str, float],
 ) -> Figure:
-    """The value of `unknown` that each target takes: the bounds' own curves, on their side."""
-    # The axis covers the Target slider's useful range, so the marker stays in sight in a drag.
-    least = max(0 if unknown == "risk" else inputs["risk"], 0.001)
-    x = Axis("Target", 0.8 * min(least, target), 1.05, log=True)
-    along = grid(unknown, y, 200)
-    traces = [parts.line("target", [target] * 2, [y.low, y.high], name="Your target", dash="dot")]
-    for bound in bounds:
-        reached = evaluate(bound, {**inputs, unknown: along})
-        traces.append(parts.bound_line(bound, np.minimum(reached, 1e3), along))
-        if bound.id in found:
-            traces.append(parts.bound_point(bound, target, max(found[bound.id], y.low)))
-    return parts.figure(f"{y.title} against the target", x, y, traces)
+    """The value of the input `name` that each target takes: the bounds' curves, on their side."""
+    whole = input_axis(name, found.values())
+    if not whole.log:
+        y = parts.round_axis(whole.title, 0, min(1, 2 * target))
+    elif found:
+        low, high = (max(f(found.values()), whole.low) for f in (min, max))
+        near = parts.decade_axis(whole.title, max(low / 5, 1e-307), 5 * high)
+        y = replace(near, high=min(near.high, 1) if name == "delta" else near.high)
+    else:
+        y = whole
+    floor = 0 if name == "risk" else inputs["risk"]
+    x = Axis(
+        "Target", min(max(0.9 * floor, target / 4), 0.8 * target), min(1.05, 4 * target), log=True
+    )
+    # The curves go past the axes, which a drag may hold still.
+    domain = INPUTS[name].domain
+    along = np.union1d(grid(name, whole, 120), grid(name, y, 80)).clip(domain.low, domain.high)
+    traces = [parts.line("target", [target] * 2, along[[0, -1]], name="Your target", dash="dot")]
+    traces += [parts.bound_line(b, evaluate(b, {**inputs, name: along}), along) for b in bounds]
+    for bound in (bound for bound in bounds if bound.id in found):
+        point = parts.kept_in_view(parts.bound_point(bound, target, found[bound.id]), x, y)
+        traces.append(
+            parts.with_meta(point, drag={"x": "target"}, label=unknown.show(found[bound.id]))
+        )
+    return parts.figure(f"{y.title} against the target", x, y, traces, labelled=True)
 
 
 def _darker(colour: str) -> str:
@@ -87,8 +102,10 @@ def tightest_map(
             row, column = room
             text = parts.points(f"name{i}", xs[column], ys[row], name=f"Label of {label}")
             traces.append(text | {"mode": "text", "text": [label]})
-    here = max(inputs[across], x.low), max(inputs[up], y.low)
-    traces.append(parts.points("here", *here, name="Your inputs", symbol="diamond", legend=True))
+    here = parts.points(
+        "here", inputs[across], inputs[up], name="Your inputs", symbol="diamond", legend=True
+    )
+    traces.append(parts.with_meta(parts.kept_in_view(here, x, y), drag={"x": across, "y": up}))
     return parts.figure("Tightest bound", x, y, traces)
 
 
@@ -98,9 +115,10 @@ def slack(risk: float, delta_mc: float, allowed: float, draws: int) -> Figure:
     y = Axis("Slack added to the risk", min(1e-5, allowed / 2), 1, log=True)
     along = grid("n", x)
     added = monte_carlo_upper(empirical_risk=risk, draws=along, delta_mc=delta_mc) - risk
+    needed = parts.points("needed", draws, allowed, name="Draws needed", legend=True)
     traces = [
         parts.line("allowed", [x.low, x.high], [allowed] * 2, name="Largest slack", dash="dot"),
         parts.line("slack", along, added, name="Slack", colour=parts.INK, width=3),
-        parts.points("needed", draws, allowed, name="Draws needed", legend=True),
+        parts.with_meta(needed, follow=True, drag={"y": "slack"}, label=f"{draws:,} draws"),
     ]
-    return parts.figure("Monte Carlo slack", x, y, traces)
+    return parts.figure("Monte Carlo slack", x, y, traces, labelled=True)

@@ -11,19 +11,32 @@ from pbcore.validation import Value
 _NOTHING_MORE = "Only the common assumptions."
 _FIXED_LAMBDA = "λ is fixed before seeing the data."
 _GRID = "The grid of K values of λ depends on n alone, and each gets δ/K."
+_INVERSE = (
+    "kl⁻¹(r, c) is the highest error rate within divergence c of r, when both are seen as coins."
+)
+_COST = r"<kl> + \log(2\sqrt{<n>}/<delta>)"
+_FIXED_COST = r"<kl> + \log(1/<delta>)"
+_BUDGET, _HALF = (rf"\frac{{{_COST}}}{{{below}}}" for below in ("<n>", "2 * <n>"))
+
+
+def _inverse(above: str, below: str) -> str:
+    return rf"\mathrm{{kl}}^{{-1}}\left(<risk>,\ \frac{{{above}}}{{{below}}}\right)"
 
 
 @dataclass(frozen=True)
 class Bound:
-    """One proven bound. `latex` is its value in terms of r, A and B (see `bounds`)."""
+    """One proven bound."""
 
     function: Callable[..., Value]
     name: str
+    #: Its formula, with <key> for each input, and * for a product that only numbers need shown.
     latex: str
     source: str
     #: Colours keep 3:1 contrast on both themes, and the dash tells the bounds apart without them.
     colour: str
     dash: str
+    #: What a newcomer needs in order to read the formula.
+    reading: str = ""
     conditions: str = _NOTHING_MORE
     inputs: tuple[Input, ...] = COMMON
     #: For a bound with a λ, the id of the form that tunes λ validly.
@@ -47,7 +60,8 @@ _ROWS = (
     Bound(
         bounds.mcallester,
         name="McAllester",
-        latex=r"r + \sqrt{B/2}",
+        latex=r"<risk> + \sqrt{\frac{" + _COST + r"}{2 * <n>}}",
+        reading="The error seen, plus a square root that shrinks as n grows.",
         source="McAllester's shape with the constant of Maurer (2004)",
         colour="#D55E00",
         dash="dash",
@@ -55,7 +69,9 @@ _ROWS = (
     Bound(
         bounds.catoni,
         name="Catoni",
-        latex=r"\frac{1 - e^{-(\lambda r + A)/n}}{1 - e^{-\lambda/n}}",
+        latex=r"\frac{1 - \exp({-}(<lam> * <risk> + "
+        + _FIXED_COST
+        + r")/<n>)}{1 - \exp({-}<lam>/<n>)}",
         source="Catoni (2007)",
         colour="#009E73",
         dash="dashdot",
@@ -66,7 +82,8 @@ _ROWS = (
     Bound(
         bounds.maurer,
         name="Maurer",
-        latex=r"\mathrm{kl}^{-1}(r, B)",
+        latex=_inverse(_COST, "<n>"),
+        reading=_INVERSE,
         source="Maurer (2004)",
         colour="#2E86D6",
         dash="solid",
@@ -74,7 +91,8 @@ _ROWS = (
     Bound(
         bounds.catoni_grid,
         name="Catoni, λ grid",
-        latex=r"\min_j \frac{1 - e^{-(\lambda_j r + A + \log K)/n}}{1 - e^{-\lambda_j/n}}",
+        latex=r"\min_j \frac{1 - \exp({-}(\lambda_j * <risk> + <kl> + \log(K/<delta>))/<n>)}"
+        r"{1 - \exp({-}\lambda_j/<n>)}",
         source="Catoni (2007), with a union bound",
         colour="#009E73",
         dash="10px,3px,2px,3px,2px,3px",
@@ -83,7 +101,7 @@ _ROWS = (
     Bound(
         bounds.catoni_linear,
         name="Catoni, linear",
-        latex=r"r + \frac{\lambda}{8n} + \frac{A}{\lambda}",
+        latex=r"<risk> + \frac{<lam>}{8 * <n>} + \frac{" + _FIXED_COST + "}{<lam>}",
         source="Catoni (2003)",
         colour="#8F8F2B",
         dash="longdashdot",
@@ -94,7 +112,8 @@ _ROWS = (
     Bound(
         bounds.catoni_linear_grid,
         name="Catoni, linear, λ grid",
-        latex=r"\min_j\, r + \frac{\lambda_j}{8n} + \frac{A + \log K}{\lambda_j}",
+        latex=r"\min_j \left(<risk> + \frac{\lambda_j}{8 * <n>}"
+        r" + \frac{<kl> + \log(K/<delta>)}{\lambda_j}\right)",
         source="Catoni (2003), with a union bound",
         colour="#8F8F2B",
         dash="16px,3px,2px,3px,2px,3px",
@@ -103,7 +122,8 @@ _ROWS = (
     Bound(
         bounds.maurer_exact,
         name="Maurer, exact",
-        latex=r"\mathrm{kl}^{-1}\!\left(r, \frac{A + \log \xi(n)}{n}\right)",
+        latex=_inverse(r"<kl> + \log(\xi(<n>)/<delta>)", "<n>"),
+        reading=f"{_INVERSE} ξ(n) is the exact constant for which Maurer has 2√n.",
         source="Maurer (2004); Germain et al. (2009)",
         colour="#2A9DB5",
         dash="2px,3px",
@@ -111,7 +131,8 @@ _ROWS = (
     Bound(
         bounds.langford_seeger,
         name="Langford-Seeger",
-        latex=r"\mathrm{kl}^{-1}\!\left(r, \frac{A + \log n}{n - 1}\right)",
+        latex=_inverse(r"<kl> + \log(<n>/<delta>)", "<n> - 1"),
+        reading=_INVERSE,
         source="Langford and Seeger (2001)",
         colour="#8C74D9",
         dash="longdash",
@@ -120,7 +141,7 @@ _ROWS = (
     Bound(
         bounds.pac_bayes_quadratic,
         name="Quadratic",
-        latex=r"\left(\sqrt{r + B/2} + \sqrt{B/2}\right)^2",
+        latex=r"\left(\sqrt{<risk> + " + _HALF + r"} + \sqrt{" + _HALF + r"}\right)^2",
         source="Rivasplata, Tankasali and Szepesvári (2019)",
         colour="#C4679B",
         dash="5px,3px",
@@ -128,7 +149,7 @@ _ROWS = (
     Bound(
         bounds.tolstikhin_seldin,
         name="Tolstikhin-Seldin",
-        latex=r"r + \sqrt{2rB} + 2B",
+        latex=r"<risk> + \sqrt{2 * <risk> * " + _BUDGET + "} + 2 * " + _BUDGET,
         source="Tolstikhin and Seldin (2013)",
         colour="#A8785A",
         dash="12px,3px,5px,3px",
@@ -136,7 +157,7 @@ _ROWS = (
     Bound(
         bounds.mcallester_1999,
         name="McAllester 1999",
-        latex=r"r + \sqrt{\frac{A + 2.5 \log n + 8}{2n - 1}}",
+        latex=r"<risk> + \sqrt{\frac{" + _FIXED_COST + r" + 2.5 * \log <n> + 8}{2 * <n> - 1}}",
         source="McAllester (1999)",
         colour="#BF8700",
         dash="3px,7px",

@@ -15,6 +15,8 @@ class Input:
     key: str
     symbol: str
     label: str
+    #: A few words for under the slider, and a full sentence.
+    hint: str = ""
     meaning: str
     domain: Domain
     default: float
@@ -30,6 +32,7 @@ RISK = Input(
     key="risk",
     symbol="r",
     label="Empirical risk r",
+    hint="the error on the training examples",
     meaning="Error on the sample, averaged over the posterior: the Gibbs risk, not the mean net's.",
     domain=DOMAINS["empirical_risk"],
     default=0.1,
@@ -42,6 +45,7 @@ KL = Input(
     key="kl",
     symbol="KL",
     label="KL divergence",
+    hint="how far training moved the model",
     meaning="How far the posterior has moved from the prior, in nats, summed over all weights.",
     domain=DOMAINS["kl"],
     default=5.0,
@@ -53,6 +57,7 @@ N = Input(
     key="n",
     symbol="n",
     label="Sample size n",
+    hint="examples trained on",
     meaning="Independent examples that the prior has not seen.",
     domain=DOMAINS["n"],
     default=1000,
@@ -64,6 +69,7 @@ DELTA = Input(
     key="delta",
     symbol="δ",
     label="Failure chance δ",
+    hint="the chance that the promise fails",
     meaning="The chance of drawing a sample for which the bound is wrong.",
     domain=DOMAINS["delta"],
     default=0.05,
@@ -75,6 +81,7 @@ LAM = Input(
     key="lam",
     symbol="λ",
     label="Catoni's λ",
+    hint="a knob that only Catoni has",
     meaning="Only Catoni's bound uses it, and it must be fixed before seeing the data.",
     domain=DOMAINS["lam"],
     default=300.0,

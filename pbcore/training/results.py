@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pbcore.validation import Array
+
 
 class Diverged(ValueError):
     """Training left the range of floating-point numbers.
@@ -61,3 +63,33 @@ class Progress:
     train_accuracy: float
     test_accuracy: float
     bound: float
+
+
+@dataclass(frozen=True, eq=False)
+class LayerWeights:
+    """One layer's posterior beside its prior, from `Run.weights`.
+
+    Attributes
+    ----------
+    name
+        "hidden" or "output".
+    mean, std
+        Each weight's posterior mean and σ, in units that make its prior N(0, 1). Where the prior
+        has a basis of its own, the weights are in that basis.
+    moving, narrowing
+        The layer's KL in nats: the part for the means, and the rest, for spreads and correlations.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> hidden, output = pbcore.train(moons.x_train, moons.y_train, epochs=20).weights()
+    >>> output.name, output.moving > hidden.moving
+    ('output', True)
+    """
+
+    name: str
+    mean: Array
+    std: Array
+    moving: float
+    narrowing: float

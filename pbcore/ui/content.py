@@ -1,17 +1,19 @@
 """What a page shows for one choice of settings, and its encoding for the browser.
 
-Every string here reaches the page as text, never as markup.
+Every string here but a card's formula reaches the page as text, never as markup.
 """
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
+from pbcore.figures.frames import Text
 from pbcore.figures.parts import Figure
+from pbcore.validation import Value
 
 
 class Link(TypedDict):
@@ -23,14 +25,12 @@ class Link(TypedDict):
 
 
 class Readout(TypedDict):
-    """The part of a card that changes during a drag."""
+    """What a card says."""
 
-    value: str
-    badge: NotRequired[str]
-    detail: NotRequired[str]
-    note: NotRequired[str]
-    #: How much of a two-part bar its first part fills, such as "40%".
-    share: NotRequired[str]
+    value: Text
+    badge: NotRequired[Text]
+    detail: NotRequired[Text]
+    note: NotRequired[Text]
 
 
 @dataclass(frozen=True)
@@ -38,30 +38,66 @@ class Card:
     title: str
     readout: Readout
     colour: str = ""
-    #: The id of the bound whose formula goes with the card.
+    #: The id of the bound that the card is about, and its formula from `formulas.mathml`.
     bound: str = ""
+    formula: str = ""
     #: The name of a figure to draw inside the card.
     figure: str = ""
     links: Sequence[Link] = ()
 
 
 @dataclass(frozen=True)
+class Bar:
+    title: str
+    colour: str
+    #: Where each part ends, what each adds as text, and their total.
+    ends: Value
+    parts: Sequence[Text]
+    total: Text
+    #: A value to mark on the bar for contrast.
+    pinned: float | None = None
+
+
+@dataclass(frozen=True)
+class Ruler:
+    """Bars of the same named parts on one scale, which runs over `scale`."""
+
+    names: Sequence[str]
+    total_name: str
+    scale: Value
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True)
 class PageContent:
-    sentence: str
+    sentence: Text
     cards: Sequence[Card] = ()
     figures: dict[str, Figure] = field(default_factory=dict)
-    #: A line under the sentence about these very settings. It fades during a drag.
-    remark: str = ""
+    ruler: Ruler | None = None
+    #: Rows of cells. The first row and the first column are headings.
+    table: Sequence[Sequence[Text]] = ()
+    #: Lines under the sentence: one about these very settings, and one on what looks amiss.
+    remark: Text = ""
+    warning: Text = ""
+    #: The numbers to show in the formulas in place of their symbols, by input.
+    numbers: dict[str, Text] | None = None
+    #: The figure to show where only one fits, and to download first.
+    stressed: str = ""
     notes: Sequence[str] = ()
     #: A question, and the answer that the visitor can reveal.
     exercise: tuple[str, str] | None = None
     #: Rows of buttons, by their heading.
     links: dict[str, Sequence[Link]] = field(default_factory=dict)
+    #: Buttons that stand with the main controls.
+    actions: Sequence[Link] = ()
+    #: For under a downloaded figure: the values on screen, and the settings that played a part.
+    caption: str = ""
     #: Python that reproduces the numbers.
     code: str = ""
 
 
-def _plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
+    """What stands in JSON for an array or a dataclass."""
     if isinstance(value, np.ndarray) and value.ndim == 1:
         # Plotly's own form for arrays: exact, with room for NaN, and far quicker than decimals.
         return {"dtype": "f8", "bdata": base64.b64encode(value.astype("<f8").tobytes()).decode()}
@@ -70,6 +106,6 @@ def _plain(value: Any) -> Any:
     return vars(value)
 
 
-def encoded(payload: object) -> bytes:
+def encoded(payload: object, default: Callable[[Any], Any] = as_json) -> bytes:
     """JSON for a page's content, figures and arrays."""
-    return json.dumps(payload, default=_plain, separators=(",", ":"), allow_nan=False).encode()
+    return json.dumps(payload, default=default, separators=(",", ":"), allow_nan=False).encode()

@@ -29,7 +29,7 @@ def best_prior(*, empirical_risk, kl, n, delta, prior_count):
 _ROWS += (
     Bound(
         best_prior, name="Best of M priors", source="A union bound", colour="#777777", dash="dot",
-        latex=r"\\mathrm{kl}^{-1}(r, B + \\log M / n)", inputs=(*COMMON, _PRIORS),
+        latex=r"f(<risk>, <kl>, <n>, <delta>/<priors>)", inputs=(*COMMON, _PRIORS),
     ),
 )
 """
@@ -74,12 +74,6 @@ def extended(tmp_path):
     return extended
 
 
-def trained(visitor):
-    visitor.press("Play")
-    expect(visitor.sentence).to_contain_text("Certified")
-    return visitor.certificate()
-
-
 def test_a_bound_with_a_further_input(extended, visit):
     def value(priors):
         return round_up(pbcore.maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05 / priors))
@@ -114,7 +108,7 @@ def test_a_bound_with_a_further_input(extended, visit):
         visitor.open(f"{url}train?epochs=5")
         expect(visitor.page.locator("option[value=catoni_grid]")).to_have_count(1)
         expect(visitor.page.locator("option[value=best_prior]")).to_have_count(0)
-        trained(visitor)
+        visitor.train()
         visitor.page.context.close()
 
 
@@ -123,7 +117,7 @@ def test_a_data_set(extended, visit):
         visitor = visit("train?epochs=30", base=url)
         visitor.answered(lambda: visitor.box("data").select_option(label="Three stripes"))
         visitor.type("n", "90")
-        certificate = trained(visitor)
+        certificate = visitor.train()
         assert (certificate.n, certificate.settings["classes"]) == (90, 3)
         assert certificate.settings["data"] == "stripes"
         assert round_up(certificate.value) in python("-c", visitor.snippet().split("for fig")[0])
@@ -134,7 +128,7 @@ def test_a_recipe(extended, visit):
     with extended("pbcore/training/recipes.py", "RECIPES", RECIPE) as (url, python):
         visitor = visit("train", base=url)
         visitor.answered(lambda: visitor.box("recipe").select_option(label="Three phases"))
-        certificate = trained(visitor)
+        certificate = visitor.train()
         assert (certificate.settings["recipe"], certificate.settings["width"]) == (
             "three_phases",
             16,

@@ -1,12 +1,9 @@
-import csv
-import io
-from xml.etree import ElementTree
-
 import pytest
 from playwright.sync_api import expect
 
 import pbcore
 from pbcore.rounding import round_up
+from pbcore.theory.catalogue import MAIN
 
 
 def maurer_at(link):
@@ -22,13 +19,65 @@ def test_opens_on_three_bounds_with_their_formulas_and_a_full_link(visit):
     assert "?risk=0.1&kl=5&n=1000&delta=0.05&lam=300&" in visitor.page.evaluate("location.href")
 
 
+@pytest.mark.parametrize("present", [0, 1])
+def test_the_first_screen_is_whole_and_shows_the_differences(visit, present):
+    visitor = visit(f"?present={present}")
+    expect(visitor.page.locator("h1")).to_have_text("pbcore")
+    expect(visitor.page.locator(".pb-introduction")).to_contain_text("A PAC-Bayes bound promises")
+    expect(visitor.page.locator(".pb-handle")).to_have_count(3)
+    visitor.expect_on_first_screen("h1, .pb-introduction a, .pb-number, .pb-card, .pb-ruler")
+    sliders, cards = (
+        visitor.page.locator(each).first.bounding_box() for each in (".pb-controls", ".pb-cards")
+    )
+    assert sliders["y"] + sliders["height"] < cards["y"]
+    heights = [visitor.centre(f".trace{bound}_now .point")[1] for bound in MAIN]
+    assert max(heights) - min(heights) >= 30
+
+    # The bars share one scale.
+    ends = [
+        visitor.page.locator(f"[data-bar={name}] [data-part='2']").bounding_box()
+        for name in ("McAllester", "Catoni")
+    ]
+    zero = visitor.page.locator("[data-bar=Catoni] [data-part='0']").bounding_box()["x"]
+    lengths = [end["x"] + end["width"] - zero for end in ends]
+    assert lengths[0] / lengths[1] == pytest.approx(0.1780 / 0.1439, rel=0.005)
+
+    visitor.choose("Full range")
+    expect(visitor.labels("[data-card=maurer]").filter(has_text="Vacuous")).to_be_visible()
+    visitor.page.get_by_role("link", name="Start with lesson 1").click()
+    expect(visitor.page.locator(".pb[data-page=learn]")).to_be_visible()
+    assert visitor.link["present"] == str(present)
+
+
+def test_a_slider_lights_its_symbol_and_its_number_moves_in_the_formulas(visit):
+    visitor = visit()
+    lit = visitor.page.locator(".pb-card:has(.pb-lit) h2")
+    visitor.slider("lam").hover()
+    expect(lit).to_have_text(["Catoni"])
+    visitor.slider("kl").focus()
+    expect(lit).to_have_text(["McAllester", "Catoni", "Maurer"])
+    number = visitor.page.locator("[data-card=maurer] [data-input=kl] mn")
+    expect(number).to_be_hidden()
+    visitor.choose("Numbers")
+    visitor.grab("kl", 0.5)
+    expect(number).not_to_have_text("5")
+    expect(number).to_be_visible()
+    expect(number).to_have_text(visitor.box("kl").input_value())
+
+
 @pytest.mark.parametrize(
     ("link", "slider"),
-    [("", "kl"), ("", "n"), ("?view=sweeps", "risk"), ("?view=families", "delta")],
+    [
+        ("", "kl"),
+        ("?numbers=1&pin=0.1+5+1000+0.05+300", "n"),
+        ("?view=chart&gap=1", "kl"),
+        ("?view=plane", "n"),
+        ("?view=sweeps", "risk"),
+        ("?view=families", "delta"),
+    ],
 )
-def test_a_drag_redraws_on_still_axes_and_is_exact_on_release(visit, link, slider):
+def test_a_drag_redraws_everything_and_is_exact_on_release(visit, link, slider):
     visitor = visit(link)
-    ticks = visitor.page.locator(".ytick").all_text_contents()
     before = visitor.value("maurer").text_content()
     move = visitor.grab(slider, 0.2)
     expect(visitor.value("maurer")).not_to_have_text(before)
@@ -38,14 +87,124 @@ def test_a_drag_redraws_on_still_axes_and_is_exact_on_release(visit, link, slide
     record = visitor.recorded()
     assert record["changed"] >= 18
     assert record["blank"] == 0
-    assert visitor.page.locator(".ytick").all_text_contents() == ticks
-    held = visitor.value("maurer").text_content()
+    words = visitor.page.locator(".pb-sentence, .pb-value, .pb-ruler tbody")
+    held = words.all_text_contents()
     visitor.answered(visitor.page.mouse.up)
-    assert held == visitor.value("maurer").text_content() == maurer_at(visitor.link)
+    assert held == words.all_text_contents()
+    assert visitor.value("maurer").text_content() == maurer_at(visitor.link)
+
+
+def test_axes_hold_still_until_a_marker_would_leave_and_then_follow(visit):
+    visitor = visit("?risk=0&kl=10&lam=5000&zoom=1")
+    ticks, panel = (
+        visitor.page.locator("[data-card=maurer] .ytick"),
+        "[data-card=maurer] .pb-overlay",
+    )
+    expect(ticks.first).to_be_visible()
+    before, value = ticks.all_text_contents(), visitor.value("maurer").text_content()
+    move = visitor.grab("risk", 0.04)
+    expect(visitor.value("maurer")).not_to_have_text(value)
+    assert ticks.all_text_contents() == before
+    move(0.5)
+    expect(ticks).not_to_have_text(before)
+    box, (_, marker) = (
+        visitor.page.locator(panel).bounding_box(),
+        visitor.centre(".tracemaurer_now .point"),
+    )
+    assert box["y"] < marker < box["y"] + box["height"]
+
+
+def test_the_sanity_check_follows_a_drag(visit):
+    visitor = visit("?view=sanity")
+    row = visitor.page.locator(".pb-table tr").last
+    expect(row).to_contain_text("0.1369")
+    visitor.grab("kl", 0.8)
+    expect(visitor.page.locator(".pb-flags")).to_contain_text("KL is above n")
+    expect(row).not_to_contain_text("0.1369")
+
+
+def test_dragging_a_marker_sets_its_input(visit):
+    visitor = visit()
+    x, y = visitor.centre("[data-handle=maurer_now]")
+    tick = visitor.centre("[data-card=maurer] .xtick text:text-is('10,000')")[0]
+    visitor.page.mouse.move(x, y)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(tick, y, steps=5)
+    expect(visitor.sentence).to_contain_text("on 10,000 examples")
+    visitor.answered(visitor.page.mouse.up)
+    assert visitor.link["n"] == "10000"
+
+
+def test_the_point_in_the_plane_sets_kl_and_risk(visit):
+    visitor = visit("?view=plane")
+    expect(visitor.labels().filter(has_text="Vacuous")).to_be_visible()
+    visitor.page.mouse.move(*visitor.centre("[data-handle=here]"))
+    visitor.page.mouse.down()
+    aim = (
+        visitor.centre(".xtick text:text-is('100')")[0],
+        visitor.centre(".ytick text:text-is('0.2')")[1],
+    )
+    visitor.page.mouse.move(*aim, steps=8)
+    wanted = {"risk": "0.2", "kl": "100", "n": 1000, "delta": 0.05}
+    expect(visitor.value("maurer")).to_have_text(maurer_at(wanted))
+    visitor.answered(visitor.page.mouse.up)
+    assert (visitor.link["kl"], visitor.link["risk"]) == ("100", "0.2")
+
+
+def test_on_a_phone_a_finger_drags_the_marker_and_ruler_figure_and_slider_are_seen_together(visit):
+    visitor = visit(width=390, height=844, has_touch=True, is_mobile=True)
+    (x, y), touch = visitor.centre(".pb-handle"), visitor.page.context.new_cdp_session(visitor.page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 6]):
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": kind, "touchPoints": [{"x": x + 12 * step, "y": y}]},
+        )
+    visitor.answered(
+        lambda: touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    )
+    assert int(visitor.link["n"]) > 3000
+    for name in ("n", "risk"):
+        visitor.slider(name).scroll_into_view_if_needed()
+        visitor.expect_on_first_screen(f".pb-ruler, .pb-plot, [data-setting={name}]")
+
+
+def test_more_bounds_do_not_squeeze_the_figures_and_each_curve_is_labelled(visit):
+    visitor = visit()
+    plot = visitor.page.locator(".pb-plot").first
+    expect(plot.locator(".js-line").first).to_be_attached()
+    for view in ("Side by side", "One chart"):
+        if view == "One chart":
+            visitor.choose(view)
+        size = plot.bounding_box()
+        visitor.open(visitor.page.url.replace("also=", "also=tolstikhin_seldin+mcallester_1999"))
+        expect(visitor.page.locator(".pb-card")).to_have_count(5)
+        assert plot.bounding_box() == pytest.approx(size, abs=2)
+        names = set(visitor.labels().all_text_contents())
+        assert names >= set(visitor.page.locator(".pb-card h2").all_text_contents())
+        visitor.open(visitor.page.url.replace("tolstikhin_seldin+mcallester_1999", ""))
+
+
+def test_a_pin_keeps_its_curve_marker_and_value_when_lambda_is_tuned(visit):
+    visitor = visit("?lam=30")
+    before = visitor.value("catoni").text_content()
+    visitor.answered(lambda: visitor.press("Pin"))
+    visitor.press("Tune λ honestly")
+    card = visitor.page.locator("[data-card=catoni_grid]")
+    expect(card).to_contain_text(f"from the pinned {before}")
+    expect(card.locator(".tracecatoni_grid_pinned_at .point")).to_be_visible()
+    expect(visitor.labels("[data-card=catoni_grid]").filter(has_text=before)).to_be_visible()
+    expect(visitor.slider("lam")).to_be_disabled()
+    expect(visitor.page.get_by_text("not used while λ is tuned")).to_be_visible()
+
+
+def test_a_list_typed_with_commas_gives_a_curve_for_each(visit):
+    visitor = visit("?view=families")
+    visitor.type("ns", "100,200,500")
+    expect(visitor.page.locator("[data-figure=kl] [class*=tracemember]")).to_have_count(3)
 
 
 def test_a_dragged_curve_lies_where_plotly_then_draws_it(visit):
-    visitor = visit()
+    visitor = visit("?zoom=0")
     move = visitor.grab("kl", 0.45)
     move(0.5)
     expect(visitor.value("maurer")).not_to_have_text("0.1532")
@@ -55,6 +214,7 @@ def test_a_dragged_curve_lies_where_plotly_then_draws_it(visit):
     card = visitor.page.locator("[data-card=maurer]")
     dragged = card.evaluate(along)
     visitor.answered(visitor.page.mouse.up)
+    visitor.page.reload()
     assert dragged == pytest.approx(card.evaluate(along), abs=1)
 
 
@@ -114,17 +274,8 @@ def test_presets_pins_and_all_bounds_vacuous(visit):
     visitor = visit("?also=langford_seeger")
     visitor.press("Dziugaite and Roy's MNIST net")
     expect(visitor.value("maurer")).to_have_text("0.1607")
-    visitor.answered(lambda: visitor.press("Pin these curves"))
+    visitor.answered(lambda: visitor.press("Pin"))
     visitor.press("Vacuous deep net")
     expect(visitor.page.locator(".pb-badge")).to_have_text(["vacuous"] * 4)
     expect(visitor.sentence).to_contain_text("1 or more is vacuous")
     expect(visitor.page.locator(".tracemaurer_pinned")).to_have_count(1)
-
-
-def test_figures_and_numbers_download(visit):
-    visitor = visit()
-    assert "Catoni" in "".join(ElementTree.fromstring(visitor.download("SVG")).itertext())
-    assert visitor.download("PNG").startswith(b"\x89PNG")
-    rows = csv.DictReader(io.StringIO(visitor.download("CSV").decode("utf-8-sig")))
-    (now,) = (row for row in rows if row["series"] == "Maurer, now")
-    assert float(now["y"]) == pbcore.maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05)

@@ -1,4 +1,4 @@
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -28,19 +28,49 @@ def test_fits_a_projector_and_a_phone(visit, path):
     visitor = visit(path)
     page = visitor.page
     expect(page.locator(".pb-plot .main-svg").first).to_be_visible()
-    for part in page.locator(".pb-plot, .pb-controls").all():
-        expect(part).to_be_in_viewport(ratio=0.99)
+    visitor.expect_on_first_screen(".pb-plot, .pb-controls")
     page.set_viewport_size({"width": 390, "height": 844})
     page.wait_for_function("document.querySelector('.pb').offsetWidth < 390")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
 
+@pytest.mark.parametrize(
+    "link", ["?view=chart", "?view=sweeps", "plan?", "plan?view=kl", "reference?"]
+)
+def test_fits_a_projector_in_large_type(visit, link):
+    visitor = visit(f"{link}&present=1")
+    expect(visitor.page.locator(".pb-plot .main-svg").first).to_be_visible()
+    visitor.expect_on_first_screen(".pb-plot, .pb-controls, .pb-value, .pb-note, .pb-ruler")
+    visitor.page.get_by_text("Prepare a link for a class").click()
+    expect(visitor.page.locator(".pb-hide")).to_be_visible()
+
+
+def test_no_labels_overprint_on_a_phone(visit, server):
+    visitor = visit(width=390, height=844)
+    for link in ("?x=delta", "?x=lam", "?view=sweeps", "?view=families", "?view=plane", "plan"):
+        visitor.open(server.url + link)
+        expect(visitor.labels().first).to_be_visible()
+        assert visitor.overprinted() == []
+
+
+def test_large_type_and_the_choice_of_bounds_follow_a_link_and_the_menu(visit):
+    chosen = {"tune": "1", "also": "langford_seeger", "present": "1"}
+    visitor = visit("?" + urlencode(chosen))
+    visitor.page.locator(".pb-links").get_by_role("link", name="Plan").click()
+    expect(visitor.value("Langford-Seeger")).to_be_visible()
+    assert chosen.items() <= visitor.link.items()
+    visitor.page.get_by_text("More settings").click()
+    visitor.answered(visitor.page.locator(".pb-more").get_by_label("Quadratic").check)
+    visitor.go_to("Compare")
+    expect(visitor.value("pac_bayes_quadratic")).to_be_attached()
+
+
 def test_a_swipe_over_a_chart_scrolls_the_page(visit):
     page = visit(width=390, height=844, has_touch=True, is_mobile=True).page
-    box = page.locator(".pb-plot").nth(1).bounding_box()
+    box = page.locator(".pb-plot").first.bounding_box()
     touch = page.context.new_cdp_session(page)
     for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] - 10 - 15 * step}
+        point = {"x": box["x"] + box["width"] / 4, "y": box["y"] + box["height"] - 10 - 15 * step}
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
     page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 40")
 

@@ -89,7 +89,7 @@ def test_replicas_serve_under_a_sub_path_behind_the_documented_nginx(visit, tmp_
 def test_an_idle_server_lets_go_of_a_departed_visitor_s_upload(visit):
     with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as server:
         visitor = visit("train?data=upload", base=server.url)
-        with visitor.page.expect_response("**/api/frames/**", timeout=60_000) as frames:
+        with visitor.page.expect_response("**/api/frame/**", timeout=60_000) as frames:
             visitor.upload(ROWS)
         assert frames.value.ok
         ask, address = visitor.page.context.request.get, frames.value.url
@@ -100,19 +100,16 @@ def test_an_idle_server_lets_go_of_a_departed_visitor_s_upload(visit):
         assert "no longer holds your file" in ask(address).text()
 
 
-def test_a_drag_and_a_run_are_drawn_without_plotly_s_private_objects(visit):
-    def hide(route):
+def test_a_drag_is_still_drawn_if_plotly_changes_its_markup(visit):
+    def changed(route):
         script = route.fetch().text()
-        assert "_fullLayout" in script
-        route.fulfill(body=script.replace("_fullLayout", "_gone"), content_type="text/javascript")
+        assert ".scatterlayer" in script
+        route.fulfill(body=script.replace(".scatterlayer", ".gone"), content_type="text/javascript")
 
     visitor = visit()
-    visitor.page.route("**/plot.js", hide)
+    visitor.page.route("**/plot.js", changed)
     visitor.page.reload()
     curve = visitor.ready().page.locator("[data-card=maurer] .tracemaurer .js-line")
     before = curve.get_attribute("d")
-    visitor.grab("kl", 0.5)
+    visitor.grab("kl", 0.3)
     expect(curve).not_to_have_attribute("d", before)
-    visitor.answered(visitor.page.mouse.up)
-    visitor.go_to("Train")
-    expect(visitor.page.locator("[data-figure=boundary] image")).to_have_count(1)

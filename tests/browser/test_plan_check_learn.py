@@ -60,6 +60,13 @@ def test_reference_opens_a_bound_in_compare(visit):
     assert visitor.link["kl"] == "6"
 
 
+def test_reference_draws_the_chosen_bound_on_top_and_states_the_further_promises(visit):
+    page = visit("reference?bound=maurer_exact").page
+    expect(page.locator(".trace:has(.js-line)").last).to_have_class(re.compile("tracemaurer_exact"))
+    for heading in ("A loss in", "Promises about one predictor"):
+        expect(page.get_by_role("heading", name=heading)).to_be_attached()
+
+
 def test_every_link_of_the_lecture_opens(visit, server):
     plan = (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8")
     links = re.findall(r"\(http://localhost:8501/([^)]*)\)", plan)

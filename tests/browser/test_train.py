@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -8,12 +9,6 @@ import pbcore
 from pbcore.rounding import round_up
 
 QUICK = "train?epochs=30"
-
-
-def trained(visitor):
-    visitor.press("Play")
-    expect(visitor.sentence).to_contain_text("Certified")
-    return visitor.certificate()
 
 
 def epoch(visitor):
@@ -36,11 +31,73 @@ def test_a_default_run_never_blinks_and_its_snippet_gives_its_certificate(visit,
     assert str(certificate) in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    "link", ["present=0", "present=1", "present=1&recipe=learned_prior&data=digits"]
+)
+def test_the_first_screen_holds_the_whole_run(visit, link):
+    visitor = visit(f"{QUICK}&{link}")
+    visitor.press("Play")
+    expect(visitor.sentence).to_contain_text("Certified")
+    expect(visitor.page.locator(".pb-plot")).to_have_count(4)
+    visitor.expect_on_first_screen(".pb-transport, .pb-strip, .pb-plot, .pb-side")
+    assert visitor.page.locator("[data-figure=bound] .pb-plot").bounding_box()["height"] > 240
+    for bound in ("mcallester", "catoni", "maurer", "train_gibbs", "test_gibbs"):
+        expect(visitor.page.locator(f"[data-figure=bound] .trace{bound} .js-line")).to_have_count(1)
+    parts = visitor.page.locator(".pb-strip tbody td:not(.pb-track)").all_text_contents()
+    assert sum(map(Decimal, parts[:-1])) == Decimal(parts[-1])
+    assert parts[-1] == round_up(visitor.certificate().value)
+
+
+def test_the_previous_run_is_the_whole_earlier_one_and_is_named(visit):
+    visitor = visit(QUICK + "&width=16")
+    first = visitor.train()
+    visitor.page.get_by_role("slider", name="Epoch", exact=True).fill("10")
+    expect(visitor.page.locator(".pb-receipt h2")).to_contain_text("epoch 10:")
+    # The width is typed without Enter, and the second Play is a replay.
+    visitor.box("width").fill("8")
+    for _ in range(2):
+        visitor.press("Play")
+        expect(visitor.sentence).to_contain_text("provisional")
+        expect(visitor.sentence).to_contain_text("Certified")
+    assert visitor.certificate().settings["width"] == 8
+    rows = [row for row in visitor.rows() if row["figure"].startswith("Bound over")]
+    previous = [row for row in rows if row["series"] == "Previous run: Width\xa016"]
+    assert len(previous) == 31
+    assert float(previous[-1]["y"]) == pytest.approx(first.value, abs=0.02)
+
+
+def test_a_paused_epoch_is_what_is_taken_away_and_what_back_returns_to(visit, capsys):
+    visitor = visit("train?epochs=60")
+    visitor.page.locator(".pb-epoch").fill("30")
+    exec(visitor.download("Python file").decode().split("for figure in")[0], {})
+    certificate = visitor.certificate()
+    assert certificate.settings["epoch"] == 30
+    assert str(certificate) in capsys.readouterr().out
+    assert "Epoch 30 of 60" in visitor.printed()
+    visitor.press("Receipt")
+    visitor.page.locator(".pb-receipt").get_by_role("link", name="Compare").click()
+    expect(visitor.value("maurer")).to_have_text(round_up(certificate.value))
+    visitor.page.go_back()
+    expect(visitor.page.locator(".pb-receipt h2")).to_contain_text("epoch 30:")
+
+
+def test_each_view_shows_the_epoch_that_the_others_do(visit):
+    visitor = visit(QUICK + "&epoch=25")
+    expect(visitor.sentence).to_contain_text("Certified")
+    sentence, shown = visitor.sentence.text_content(), visitor.page.locator("figure")
+    views = {"Prior and posterior": 3, "Risk against KL": 1, "Accuracy": 2, "Watch": 4}
+    for view, count in views.items():
+        visitor.choose(view)
+        expect(shown).to_have_count(count)
+        expect(visitor.sentence).to_have_text(sentence)
+        visitor.expect_on_first_screen(".pb-plot, .pb-ruler")
+
+
 def test_pause_step_scrub_and_reset(visit):
     visitor = visit("train")
     heading = visitor.page.locator(".pb-receipt h2")
     visitor.press("Play")
-    expect(visitor.page.locator(".pb-transport span")).to_have_text(re.compile(r"Epoch \d\d"))
+    expect(visitor.page.locator(".pb-epoch")).to_have_value(re.compile(r"\d\d"))
     visitor.press("Pause")
     paused = epoch(visitor)
     expect(heading).to_contain_text(f"epoch {paused}:")
@@ -49,12 +106,13 @@ def test_pause_step_scrub_and_reset(visit):
     expect(heading).to_contain_text(f"epoch {paused + 1}:")
     visitor.page.get_by_role("slider", name="Epoch", exact=True).press("ArrowLeft")
     expect(heading).to_have_text(first)
-    visitor.answered(lambda: visitor.box("curve").select_option("mcallester"))
-    expect(visitor.page.get_by_text("McAllester, provisional")).to_be_visible()
+    visitor.page.get_by_text("More settings").click()
+    visitor.answered(lambda: visitor.box("curve").select_option("pac_bayes_quadratic"))
+    expect(visitor.page.locator(".tracepac_bayes_quadratic")).to_have_count(1)
     expect(heading).to_have_text(first)
     visitor.press("Reset")
     expect(heading).to_have_count(0)
-    expect(visitor.page.locator(".traceprevious .js-line")).to_have_count(1)
+    expect(visitor.page.locator(".traceprevious")).to_have_count(0)
     assert epoch(visitor) == 0
 
 
@@ -71,7 +129,7 @@ def test_leaving_the_page_stops_the_work(visit):
         "request", lambda request: "api/frames" in request.url and asked.append(request)
     )
     visitor.press("Play")
-    expect(visitor.page.locator(".pb-transport span")).to_have_text(re.compile(r"Epoch \d\d"))
+    expect(visitor.page.locator(".pb-epoch")).to_have_value(re.compile(r"\d\d"))
     visitor.go_to("Plan")
     count = len(asked)
     visitor.type("kl", "50")
@@ -80,29 +138,32 @@ def test_leaving_the_page_stops_the_work(visit):
 
 
 def test_a_run_that_diverges_stops_with_a_message(visit):
-    visitor = visit("train?recipe=variational&learning_rate=100")
+    visitor = visit("train?recipe=variational&learning_rate=20&epochs=40")
     visitor.press("Play")
     expect(visitor.page.locator(".pb-warning").first).to_contain_text("diverged")
 
 
 def test_a_learned_prior_shows_its_rows_and_the_hold_out_bound(visit):
     visitor = visit(QUICK + "&recipe=learned_prior")
-    certificate = trained(visitor)
+    certificate = visitor.train()
     assert certificate.n < 140
     expect(visitor.page.get_by_text("made the prior")).to_be_visible()
     expect(
         visitor.page.get_by_text(f"Hold-out bound on the same {certificate.n} rows")
     ).to_be_visible()
+    expect(visitor.box("prior_std")).to_be_disabled()
+    expect(visitor.page.get_by_text("a frozen layer has none")).to_be_visible()
+    visitor.answered(lambda: visitor.box("data").select_option("upload"))
+    expect(visitor.page.get_by_text("Hold-out bound")).to_have_count(0)
 
 
 def test_a_second_prior_on_one_sample_is_called_optimistic(visit):
     visitor = visit(QUICK + "&activation=relu")
-    trained(visitor)
+    visitor.train()
     warning = visitor.page.get_by_text("the best of them is optimistic")
     expect(warning).to_have_count(0)
-    visitor.page.get_by_text("More settings").click()
     visitor.type("width", "32")
-    trained(visitor)
+    visitor.train()
     expect(warning).to_be_visible()
     visitor.answered(lambda: visitor.press("Draw a fresh sample"))
     assert visitor.link["seed"] == "1"
@@ -111,7 +172,8 @@ def test_a_second_prior_on_one_sample_is_called_optimistic(visit):
 
 def test_a_certificate_handed_to_check_matches(visit):
     visitor = visit(QUICK + "&objective=catoni")
-    certificate = trained(visitor)
+    certificate = visitor.train()
+    visitor.press("Receipt")
     visitor.page.locator(".pb-receipt").get_by_role("link", name="Check").click()
     expect(visitor.value("Verdict")).to_have_text("matches")
     expect(visitor.value("catoni")).to_have_text(round_up(certificate.value))
@@ -143,9 +205,21 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
     expect(visitor.page.get_by_text("assumes independent rows: no repeated")).to_be_visible()
     visitor.page.get_by_text("More settings").click()
     visitor.type("delta", "0.01")
-    assert trained(visitor).value == pytest.approx(clean.value, rel=1e-4)
+    assert visitor.train().value == pytest.approx(clean.value, rel=1e-4)
+    visitor.expect_on_first_screen(".pb-plot, .pb-strip")
     expect(visitor.page.locator("[data-figure=boundary] .ytitle")).to_have_text("<b>$x$</b>")
     assert '"\'=café: train"' in visitor.download("CSV").decode()
+
+
+def test_the_same_rows_with_a_column_less_are_a_further_try(visit):
+    visitor = visit(QUICK + "&data=upload")
+    visitor.upload(table().encode())
+    expect(visitor.sentence).to_contain_text("Press Play")
+    visitor.train()
+    visitor.upload("\n".join(line.partition(",")[2] for line in table().splitlines()).encode())
+    expect(visitor.sentence).to_contain_text("Press Play")
+    visitor.train()
+    expect(visitor.page.get_by_text("the best of them is optimistic")).to_be_visible()
 
 
 def test_an_upload_is_its_visitor_s_alone_and_survives_a_change_of_page(visit):

@@ -1,6 +1,9 @@
 """What a visitor does to a page, and reads from it."""
 
+import csv
+import io
 from urllib.parse import parse_qsl, urlsplit
+from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
@@ -27,6 +30,15 @@ _RECORDER = """() => {
     if (window.record === record) requestAnimationFrame(look);
   })();
 }"""
+
+_OVERPRINTED = """() => [...document.querySelectorAll(".pb-plot")].flatMap((plot) => {
+  const texts = [...plot.querySelectorAll(".xtick text, .ytick text, .pb-labels > span")];
+  const boxes = texts.map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const touch = (a, b) => a.left + 2 < b.right && b.left + 2 < a.right
+    && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
+  return boxes.flatMap(([one, a], i) =>
+    boxes.slice(0, i).filter(([, b]) => touch(a, b)).map(([other]) => [one, other]));
+})"""
 
 
 class Visitor:
@@ -84,7 +96,45 @@ class Visitor:
         return download.value.path().read_bytes()
 
     def certificate(self):
-        return pbcore.Certificate.from_json(self.download("Download certificate (JSON)"))
+        self.press("Receipt")
+        text = self.download("Download certificate (JSON)")
+        self.press("Close")
+        return pbcore.Certificate.from_json(text)
+
+    def train(self):
+        self.press("Play")
+        expect(self.sentence).to_contain_text("Certified")
+        return self.certificate()
+
+    def choose(self, label):
+        """Pick a tab, or one of a row of buttons."""
+        self.answered(self.page.get_by_role("radio", name=label, exact=True).check)
+
+    def labels(self, within=".pb"):
+        return self.page.locator(f"{within} .pb-labels > span")
+
+    def rows(self):
+        """The downloaded CSV."""
+        return list(csv.DictReader(io.StringIO(self.download("CSV").decode("utf-8-sig"))))
+
+    def printed(self):
+        """All the words of the downloaded SVG."""
+        words = " ".join(ElementTree.fromstring(self.download("SVG")).itertext())
+        return " ".join(words.split())
+
+    def centre(self, selector):
+        box = self.page.locator(selector).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def expect_on_first_screen(self, selector):
+        parts = self.page.locator(selector).filter(visible=True).all()
+        assert parts, selector
+        for part in parts:
+            expect(part).to_be_in_viewport(ratio=0.99)
+
+    def overprinted(self):
+        """The pairs of labels and ticks that touch, within any one plot."""
+        return self.page.evaluate(_OVERPRINTED)
 
     def snippet(self):
         return self.page.locator(".pb pre").text_content()

@@ -10,7 +10,7 @@ from pbcore.recipes import RECIPES
 from pbcore.tables.encoding import Encoded
 from pbcore.ui.server.scheduler import RunRequest, RunScheduler, Seats, ServerFull
 from pbcore.ui.server.uploads import TRAINING_DATA, TrainingUpload
-from pbcore.ui.views.train import playback
+from pbcore.ui.views.train import run_figures
 from pbcore.ui.views.train.settings import TRAIN
 
 
@@ -36,7 +36,7 @@ def test_a_full_server_serves_its_queue_in_order():
 
 
 def request(key, **query):
-    return RunRequest(key, partial(playback.start, settings(**query)))
+    return RunRequest(key, partial(run_figures.start, settings(**query)))
 
 
 def test_identical_runs_are_recorded_once_and_only_on_demand():
@@ -49,7 +49,7 @@ def test_identical_runs_are_recorded_once_and_only_on_demand():
 
     runs = asyncio.run(visit())
     assert len(set(map(id, runs))) == 1
-    assert 1 <= len(runs[0].runs) <= 12
+    assert 1 <= len(runs[0].runs) <= 24
 
 
 def test_the_least_recent_runs_are_forgotten():
@@ -63,7 +63,7 @@ def test_the_least_recent_runs_are_forgotten():
 
 
 def test_an_upload_is_gone_with_its_visitor():
-    upload = TrainingUpload("mine.csv", "y", Encoded(load_dataset("moons"), {}, {}))
+    upload = TrainingUpload("mine.csv", "y", 0, 140, Encoded(load_dataset("moons"), {}, {}))
     token = upload.token
     assert TRAINING_DATA[token] is upload
     del upload
@@ -72,20 +72,20 @@ def test_an_upload_is_gone_with_its_visitor():
 
 def test_a_run_too_large_to_keep_is_refused_with_the_way_out():
     with pytest.raises(ValueError, match="Lower the width or the epochs"):
-        playback.start(settings(data="digits", width=512, epochs=1000))
+        run_figures.start(settings(data="digits", width=512, epochs=1000))
 
 
 @pytest.mark.parametrize("data", DATASETS)
 @pytest.mark.parametrize("recipe", TRAIN.settings["recipe"].options)
 def test_every_recipe_plays_on_every_data_set(recipe, data):
-    drawn = playback.final_figures(settings(recipe=recipe, data=data, epochs=4, width=8))
+    drawn = run_figures.at_last_epoch(settings(recipe=recipe, data=data, epochs=4, width=8))
     traces = {trace["uid"]: trace["y"] for trace in drawn["bound"]["data"]}
     # The live curve is an estimate of the certificate, less the Monte Carlo step.
     assert traces[RECIPES[recipe].bound][4] == pytest.approx(traces["certificate"][0], abs=0.08)
 
 
 def test_the_boundary_is_drawn_where_the_classes_meet():
-    plane = Plane(load_dataset("moons"))
+    plane = Plane(load_dataset("moons"), np.zeros(140, bool))
     inside = 0.8 - np.linalg.norm(plane.nodes, axis=1)
     path = plane.path(boundaries(np.stack([inside, -inside], axis=-1)[None]))
     radius = np.hypot(path["x"], path["y"])

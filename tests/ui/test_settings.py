@@ -51,3 +51,16 @@ def test_a_recipe_brings_its_own_defaults(recipe):
         recipe.objective,
         7,
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("100,200,500", (100, 200, 500)),
+        ("100,500", (100, 500)),
+        ("1,500", (1500,)),
+        ("1,000,000", (10**6,)),
+    ],
+)
+def test_commas_alone_list_unless_they_can_only_be_grouping(text, wanted):
+    assert COMPARE.read_strictly({"ns": text})["ns"] == wanted

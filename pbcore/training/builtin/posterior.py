@@ -11,6 +11,7 @@ from torch import Tensor
 from pbcore.theory.monte_carlo import grid_penalty
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.layers import standard_kl
+from pbcore.training.results import LayerWeights
 
 #: Dziugaite and Roy's grid of prior variances is _GRID_TOP·e^(−j/_GRID_DENSITY), j = 1, 2, …
 _GRID_TOP = 0.1
@@ -109,6 +110,37 @@ class PosteriorFamily:
             for j in sorted({math.floor(index), math.ceil(index)})
         ]
         return min(neighbours, key=lambda option: option[0] + option[1])
+
+    def prior_of(self, parameters: Tensor) -> Tensor:
+        """The parameters of the prior that a certificate measures `parameters` against."""
+        prior = torch.zeros_like(parameters)
+        if (j := self.kl_and_penalty(parameters)[2]) is not None:
+            prior[self.weights : 2 * self.weights] = prior[-1] = self._log_ratio(j)
+        return prior
+
+    def layers(self, parameters: Tensor) -> list[LayerWeights]:
+        """Each layer that has noise, in units of that prior."""
+        parameters = parameters.double()
+        mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
+        log_unit = self.prior_of(parameters)[self.weights]
+        mean, log_std = mean / log_unit.exp(), log_std - log_unit
+        variance = (2 * log_std).exp()
+        if (block := self.prior.output.block) is not None:
+            coupled = couplings.view(block.shape).tril(-1).square().sum(2)
+            variance[self.hidden_size :].view(len(block), -1)[:, : block.shape[1]] *= 1 + coupled
+        narrowing = (variance - 1) / 2 - log_std
+        spans = {"hidden": slice(self.hidden_size), "output": slice(self.hidden_size, None)}
+        return [
+            LayerWeights(
+                name,
+                mean[at].numpy(),
+                variance[at].sqrt().numpy(),
+                mean[at].square().sum().item() / 2,
+                max(0.0, narrowing[at].sum().item()),
+            )
+            for name, at in spans.items()
+            if len(mean[at])
+        ]
 
     @property
     def _top_index(self) -> float:

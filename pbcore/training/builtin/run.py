@@ -17,7 +17,7 @@ from pbcore.training.builtin.phases import ActivePhase, Setup
 from pbcore.training.builtin.probabilities import class_probabilities
 from pbcore.training.builtin.rows import Rows, as_array, checked_inputs, checked_labels, spread
 from pbcore.training.noise import torch_stream
-from pbcore.training.results import Progress
+from pbcore.training.results import LayerWeights, Progress
 from pbcore.training.scores import class_scores, mistakes
 from pbcore.training.seeds import Stream
 from pbcore.validation import Domain, one_number
@@ -32,7 +32,18 @@ def _tensor(rows: NDArray[np.float32]) -> Tensor:
 
 
 class Run:
-    """An immutable posterior, from `train` or `Trainer.snapshot`."""
+    """An immutable posterior, from `train` or `Trainer.snapshot`.
+
+    `certify` gives its certificate, and `gibbs_risk` measures what that bounds on other rows.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> run = pbcore.train(moons.x_train, moons.y_train, epochs=40)
+    >>> run.gibbs_risk(moons.x_test, moons.y_test) < run.certify().value
+    True
+    """
 
     __slots__ = ("_epoch", "_parameters", "_phase", "_setup")
 
@@ -45,6 +56,7 @@ class Run:
 
     @property
     def epoch(self) -> int:
+        """The steps of training behind it."""
         return self._epoch
 
     @property
@@ -161,10 +173,17 @@ class Run:
             bound=bound,
         )
 
+    def weights(self) -> list[LayerWeights]:
+        """Each noisy layer's weights against the prior, and its share of the KL."""
+        return self._phase.family.layers(self._parameters)
+
     @torch.inference_mode()
-    def probabilities(self, x: ArrayLike) -> NDArray[np.float32]:
-        """(rows, classes): about how often a drawn net answers each class. Meant for pictures."""
-        network = self._network()
+    def probabilities(self, x: ArrayLike, *, prior: bool = False) -> NDArray[np.float32]:
+        """(rows, classes): about how often a drawn net answers each class. Meant for pictures.
+
+        With `prior`, the nets are drawn from the prior.
+        """
+        network = self._network(prior)
         return self._mapped(
             x, lambda rows: class_probabilities(network, rows, self._drawing_noise())
         )
@@ -176,9 +195,14 @@ class Run:
         return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
 
     @torch.inference_mode()
-    def sampled_scores(self, x: ArrayLike, count: int) -> NDArray[np.float32]:
-        """(count, rows, classes): the scores of drawn nets, on the same noise every epoch."""
-        network, nets = self._network(), int(one_number("count", count, _COUNT))
+    def sampled_scores(
+        self, x: ArrayLike, count: int, *, prior: bool = False
+    ) -> NDArray[np.float32]:
+        """(count, rows, classes): the scores of drawn nets, on the same noise every epoch.
+
+        With `prior`, the nets are drawn from the prior.
+        """
+        network, nets = self._network(prior), int(one_number("count", count, _COUNT))
 
         def scores(rows: Tensor) -> Tensor:
             generator = self._drawing_noise()
@@ -187,7 +211,9 @@ class Run:
 
         return self._mapped(x, scores)
 
-    def _network(self) -> Network:
+    def _network(self, prior: bool = False) -> Network:
+        if prior:
+            return self._phase.family.network(self._phase.family.prior_of(self._parameters))
         return self._phase.network(self._parameters)
 
     def _drawing_noise(self) -> torch.Generator:

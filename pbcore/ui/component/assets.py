@@ -10,7 +10,7 @@ import streamlit as st
 from plotly.offline import get_plotlyjs
 
 STATIC = Path(__file__).with_name("static")
-FILES = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir()) if path.is_file()}
+FILES = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir()) if path.suffix != ".ts"}
 #: Part of each file's address, so that browsers may keep the files for good.
 VERSION = hashlib.sha256(b"".join(FILES.values()) + plotly.__version__.encode()).hexdigest()[:12]
 PLOTLY = "plotly.min.js"

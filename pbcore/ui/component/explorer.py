@@ -6,18 +6,15 @@ the page, and the page answers with new content.
 """
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl
 
 import streamlit as st
-from latex2mathml.converter import convert
 
-from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.component.assets import STATIC, VERSION, root_path
-from pbcore.ui.content import PageContent, encoded
+from pbcore.ui.content import Link, PageContent, encoded
 from pbcore.ui.settings.page import Page
 from pbcore.ui.snippets import script
 
@@ -26,7 +23,6 @@ _mount = st.components.v2.component(
 )
 #: Makes every answer differ from the last, since the browser is not told of an identical one.
 _answers = itertools.count()
-_mathml = cache(convert)
 
 
 class Explorer:
@@ -49,35 +45,46 @@ class Explorer:
         self,
         content: PageContent,
         *,
+        layout: Literal["side", "panels", "chart"] = "side",
+        introduction: tuple[str, Link] | None = None,
         tabs: str = "",
         controls: Sequence[str] = (),
+        toolbar: Sequence[str] = (),
         more: Sequence[str] = (),
+        idle: Mapping[str, str] | None = None,
         run: dict[str, Any] | None = None,
     ) -> None:
-        """Draw `content` beside `controls`, with `more` folded away below them.
+        """Draw `content` with these controls, and with `more` folded away.
 
-        `tabs` names the setting that switches views, and `run` a run to play.
+        The layout "side" has the controls at the left. The others have them on top, over a
+        `toolbar`, and then the cards side by side ("panels") or beside the figures ("chart").
+        `tabs` names the setting that switches views, `idle` says why a control is disabled, and
+        `run` is a run to play.
         """
-        page = self._page
-        if content.figures:
-            content = replace(content, code=script(content.code, page.link(self.values)))
-        hideable = {tabs, *controls, *more, *self.values["hide"]}
+        page, values = self._page, self.values
+        if content.figures and run is None:
+            given = page.to_query({name: values[name] for name in controls})
+            listed = ", ".join(f"{page.settings[n].label}: {v}" for n, v in given.items() if v)
+            caption = content.caption or f"{content.sentence} {listed}."
+            content = replace(
+                content, caption=caption, code=script(content.code, page.link(values))
+            )
+        hideable = {tabs, *controls, *toolbar, *more, *values["hide"]}
         hide = page.settings["hide"].widget
         payload = {
             "question": page.question,
+            "introduction": introduction,
+            "layout": layout,
             "asked": self._asked,
-            "link": page.to_query(self.values),
+            "link": page.to_query(values),
             "problems": self._problems,
             "tabs": self._widgets([tabs] if tabs else []),
             "controls": self._widgets(controls),
+            "toolbar": self._widgets(toolbar),
             "more": self._widgets(more),
+            "idle": idle or {},
             "hide": hide | {"options": [pair for pair in hide["options"] if pair[0] in hideable]},
             "content": content,
-            "formulas": {
-                c.bound: _mathml(BOUNDS[c.bound].latex, display="block")
-                for c in content.cards
-                if c.bound
-            },
             "run": run,
         }
         self._send("explorer", "main", payload)

@@ -47,6 +47,8 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
             body, status = await handler(dict(request.query_params), **request.path_params), 200
         except ServerFull as full:
             body, status = encoded({"wait": str(full), "full": True}), 200
+        except ReferenceError:
+            body, status = encoded({"error": "The server no longer holds your file."}), 400
         except ValueError as error:
             body, status = encoded({"error": str(error)}), 400
         # Naming an encoding keeps Streamlit from compressing, which costs more than the answer.

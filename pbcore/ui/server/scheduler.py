@@ -4,16 +4,26 @@ Everything here runs on the event loop, except the training itself.
 """
 
 import asyncio
+import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from pbcore.ui.server.recording import RecordedRun
+
+class Training(Protocol):
+    """Work that is done a short turn at a time, such as a recorded run or a sweep."""
+
+    nbytes: int
+
+    def has_reached(self, epoch: float) -> bool: ...
+    def advance(self) -> None: ...
+
 
 T = TypeVar("T")
+Job = TypeVar("Job", bound=Training)
 
 #: Runs that may advance at the same time. More would all drop far below their frame rate.
 SEATS = 12
@@ -55,11 +65,11 @@ class Seats:
 
 
 @dataclass(frozen=True)
-class RunRequest:
+class RunRequest(Generic[Job]):
     """How to start a run, and how to tell it from others."""
 
     key: Hashable
-    start: Callable[[], RecordedRun]
+    start: Callable[[], Job]
     #: Large runs take seconds to certify, so they have their own worker and never hold up a class.
     large: bool = False
     #: False once the run's data is gone, as an upload is when its visitor has left.
@@ -67,9 +77,9 @@ class RunRequest:
 
 
 @dataclass
-class _Slot:
-    request: RunRequest
-    run: RecordedRun | None = None
+class _Slot(Generic[Job]):
+    request: RunRequest[Job]
+    run: Job | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -85,26 +95,26 @@ class RunScheduler:
 
     def __init__(self, seats: int = SEATS) -> None:
         self._seats = Seats(seats)
-        self._slots: OrderedDict[Hashable, _Slot] = OrderedDict()
+        self._slots: OrderedDict[Hashable, _Slot[Any]] = OrderedDict()
         # One worker for each size is faster than several, which fight over the interpreter.
         self._workers = [ThreadPoolExecutor(1, "pbcore", _use_one_torch_thread) for _ in range(2)]
 
-    async def advanced(self, request: RunRequest, epoch: int) -> RecordedRun:
+    async def advanced(self, request: RunRequest[Job], epoch: float = math.inf) -> Job:
         """The run, after one turn of training if it has not reached `epoch`."""
         key = request.key
-        if (slot := self._slots.get(key)) is None:
+        if key not in self._slots:
             self._seats.take(key)
-            slot = self._slots[key] = _Slot(request)
+            self._slots[key] = _Slot(request)
+        slot: _Slot[Job] = self._slots[key]
         self._slots.move_to_end(key)
 
-        def enough() -> RecordedRun | None:
-            run = slot.run
-            return run if run and (run.finished or len(run.runs) > epoch) else None
+        def enough() -> Job | None:
+            return slot.run if slot.run and slot.run.has_reached(epoch) else None
 
-        def turn() -> RecordedRun:
-            slot.run = slot.run or request.start()
-            slot.run.advance()
-            return slot.run
+        def turn() -> Job:
+            run = slot.run = slot.run or request.start()
+            run.advance()
+            return run
 
         if run := enough():
             return run
@@ -116,10 +126,14 @@ class RunScheduler:
             try:
                 return await self.work(request, turn)
             finally:
-                self._seats.leave(key, for_good=slot.run is None or slot.run.finished)
+                self._seats.leave(key, for_good=slot.run is None or slot.run.has_reached(math.inf))
                 self.tidy()
 
-    async def work(self, request: RunRequest, job: Callable[[], T]) -> T:
+    def held(self, request: RunRequest[Job]) -> Job | None:
+        """The run as it stands, if it has been started."""
+        return self._slots[request.key].run if request.key in self._slots else None
+
+    async def work(self, request: RunRequest[Any], job: Callable[[], T]) -> T:
         """Do `job` on the thread that this run belongs to."""
         return await asyncio.get_running_loop().run_in_executor(self._workers[request.large], job)
 

@@ -2,7 +2,9 @@
 
 import secrets
 import threading
+import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
@@ -36,6 +38,9 @@ class TrainingUpload:
 
     file_name: str
     label: str
+    seed: int
+    #: The rows of the whole table.
+    rows: int
     encoded: Encoded
     token: str = field(default_factory=secrets.token_urlsafe)
 
@@ -43,6 +48,12 @@ class TrainingUpload:
         # The trainer copies rows that could change under it, and these may take 640 MB.
         self.encoded.dataset.x_train.flags.writeable = False
         TRAINING_DATA[self.token] = self
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells these rows from those of another file, label or choice of columns."""
+        data = self.encoded.dataset
+        return f"{zlib.crc32(data.x_train.data):x}{zlib.crc32(data.y_train.data):x}"
 
 
 def require_room(size: int) -> None:

@@ -1,5 +1,6 @@
 """The settings that several pages share: a bound's inputs, and the choice of bounds."""
 
+from dataclasses import replace
 from typing import Any
 
 from pbcore.theory import catalogue
@@ -20,6 +21,9 @@ INPUTS = {
     )
     for key, each in catalogue.INPUTS.items()
 }
+INPUTS["delta"] = replace(INPUTS["delta"], remedy=" For 95% confidence, enter 0.05.")
+#: The same, each with a few words under it. Settings that are derived from one must not have those.
+HINTED_INPUTS = [replace(INPUTS[key], hint=each.hint) for key, each in catalogue.INPUTS.items()]
 RISK, KL, N, DELTA, LAM = (INPUTS[key] for key in ("risk", "kl", "n", "delta", "lam"))
 SYMBOLS = {key: catalogue.INPUTS[key].symbol for key in ("n", *INPUTS) if key != "risk"}
 SYMBOLS["risk"] = "risk"
@@ -49,6 +53,7 @@ TUNE = Flag(
     help="Try a grid of λ fixed in advance, and pay for every value tried.",
     default=False,
 )
+NUMBERS = Flag(name="numbers", label="Formulas in", sides=("Numbers", "Symbols"), default=False)
 
 
 def inputs_of(values: Values) -> dict[str, Any]:
@@ -66,3 +71,8 @@ def chosen_bounds(values: Values) -> list[Bound]:
 def further_controls(*bounds: Bound) -> list[str]:
     """The settings for the inputs, such as λ, that these bounds take and not all others do."""
     return list({each.key: each for bound in bounds for each in bound.further_inputs})
+
+
+def idle_controls(values: Values) -> dict[str, str]:
+    """Why each control that does nothing for the chosen bounds does nothing."""
+    return {"lam": "not used while λ is tuned"} if values["tune"] else {}

@@ -22,6 +22,8 @@ _FINE = sorted({*_COARSE, 17, 19, 21, 23, 25, 27, 38, 42, 48, 65, 75, 85, 95})
 class Setting:
     name: str
     label: str
+    #: A few words shown with the control, and a sentence for the list of what controls mean.
+    hint: str = ""
     help: str = ""
     #: A value, or a function of the settings listed before this one.
     default: Any
@@ -45,7 +47,7 @@ class Setting:
     def widget(self) -> dict[str, Any]:
         """What the browser needs to draw the control."""
         common = {"name": self.name, "label": self.label, "help": self.help, "also": self.also}
-        return common | self._look()
+        return common | {"hint": self.hint} | self._look()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +61,8 @@ class Number(Setting):
     whole: bool = False
     #: Whether the box may be left empty, for the value None.
     optional: bool = False
+    #: Added to the message for a value out of range.
+    remedy: str = ""
 
     def parse(self, text: str) -> Any:
         if self.optional and not text.strip():
@@ -66,7 +70,7 @@ class Number(Setting):
         value = parse_number(text)
         low, high = self.limits
         if not low <= value <= high or (self.whole and not value.is_integer()):
-            raise ValueError(f"{quoted(text)} is not {self._range}.")
+            raise ValueError(f"{quoted(text)} is not {self._range}.{self.remedy}")
         return int(value) if self.whole else value + 0.0  # Adding 0.0 turns −0 into 0.
 
     def to_text(self, value: Any) -> str:
@@ -126,6 +130,9 @@ class Numbers(Setting):
         parts: list[str] = []
         for word in filter(None, re.split(r",?\s+|;|,$", text.strip())):
             grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", word)
+            # Standing alone, 100,500 and 10,200,500 are lists. 1,500 and 100,000 are numbers.
+            if word == text.strip() and ",0" not in word and len(word) > len("99,999"):
+                grouped = None
             parts += [word] if grouped else word.split(",")
         if not self.counts(len(parts)):
             raise ValueError(f"{quoted(text)} is not {self.expected}.")
@@ -169,6 +176,9 @@ class Several(Choice):
 
 @dataclass(frozen=True, kw_only=True)
 class Flag(Setting):
+    #: Names for on and for off, which make it a pair of buttons in place of a tick box.
+    sides: tuple[str, str] | None = None
+
     def parse(self, text: str) -> bool:
         if text.lower() not in ("0", "1", "false", "true"):
             raise ValueError(f"{quoted(text)} is neither 1 (on) nor 0 (off).")
@@ -178,4 +188,6 @@ class Flag(Setting):
         return str(int(value))
 
     def _look(self) -> dict[str, Any]:
+        if self.sides:
+            return {"kind": "segments", "options": list(zip("10", self.sides, strict=True))}
         return {"kind": "flag"}

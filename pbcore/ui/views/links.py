@@ -11,10 +11,11 @@ from pbcore.ui.views.plan.settings import PLAN
 
 
 def hand_over(here: str, inputs: Values, bound: str = "maurer", claimed: str = "") -> list[Link]:
-    """Links that carry a bound's inputs to the other pages that can take them."""
+    """Links that carry a bound's inputs, and any choice of bounds among them, to other pages."""
     given = {name: inputs[name] for name in INPUTS if inputs.get(name) is not None}
     printed = {name: exact(given[name]) for name in ("risk", "kl")}
-    also = {} if bound in MAIN else {"also": (bound,)}
+    also = {"also": () if bound in MAIN else (bound,)}
+    also |= {name: inputs[name] for name in ("also", "tune") if name in inputs}
     # Plan needs a target above the risk: a round one, a tenth of the way from there to 1.
     target = min(0.99, round(given["risk"] + 0.1 * (1 - given["risk"]) + 0.005, 2))
     destinations = (
@@ -35,5 +36,5 @@ def onward(delta_mc: float) -> str:
     return f"Take these numbers{spent} to"
 
 
-def fresh_sample(seed: int) -> Link:
-    return Link(label="Draw a fresh sample", sets={"seed": str((seed + 1) % 10**9)})
+def fresh_sample(seed: int, **also: str) -> Link:
+    return Link(label="Draw a fresh sample", sets={"seed": str((seed + 1) % 10**9), **also})

@@ -23,5 +23,9 @@ HANDLERS: dict[str, Handler] = {
     "drag/{slider}": _drag,
     "content/{name}": _content,
     "frames/{epoch:int}": train.frames,
+    "frame/{epoch:int}": train.frame,
     "certificate/{epoch:int}": train.certificate,
+    "overlays": train.overlays,
+    "kept": train.comparison,
+    "sweep": train.swept,
 }

@@ -1,39 +1,30 @@
 // The address bar, which holds every setting. A change is sent to Python as the component's state.
-import { button, el } from "./dom.js";
+import { arrange, el, remembered, setText } from "./dom.js";
 
 const RETRY_MS = 2000;
-// The settings of the page that was shown last, if there was one.
+// The settings of the pages shown so far, if there were any.
 let latest = null;
 
 const query = (settings) => new URLSearchParams(settings).toString();
 const same = (a, b) =>
   Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => a[key] === b[key]);
 let sent = 0;
-
-// Storage is a convenience, and some browsers refuse it.
-export function remembered(key, value) {
-  try {
-    if (value !== undefined) sessionStorage.setItem(`pbcore ${key}`, value);
-    return sessionStorage.getItem(`pbcore ${key}`);
-  } catch {
-    return null;
-  }
-}
+// These follow the visitor from page to page, wherever a page has them.
+const SHARED = ["present", "also", "tune"];
 
 export class Address {
   constructor(node, { root, page }) {
-    Object.assign(this, { node, root, page, settings: {}, pending: null });
+    Object.assign(this, { node, root, page, settings: {}, pending: null, waiting: [] });
     this.path = location.pathname;
     // The menu opens a page without parameters. It takes up where it was left, in the same view.
-    if (latest && !location.search) {
-      this.resume = { ...Object.fromEntries(new URLSearchParams(remembered(page) ?? "")), present: latest.present };
-    }
+    if (latest && !location.search) this.resume = Object.fromEntries(new URLSearchParams(remembered(page) ?? ""));
   }
 
   // Whether `answer` is for the latest settings. If so, they become the address.
   accept(answer) {
     if (this.resume) {
-      this.change(this.resume);
+      const shared = SHARED.filter((name) => name in answer.link && name in latest).map((name) => [name, latest[name]]);
+      this.change({ ...this.resume, ...Object.fromEntries(shared) });
       this.resume = null;
     }
     if (this.asked && !same(this.asked, answer.asked) && this.#shows(this.settings)) {
@@ -43,8 +34,10 @@ export class Address {
     }
     this.asked = answer.asked;
     this.pending = null;
-    latest = this.settings = answer.link;
+    this.settings = answer.link;
+    latest = { ...latest, ...answer.link };
     this.#write();
+    for (const resolve of this.waiting.splice(0)) resolve();
     return true;
   }
 
@@ -56,18 +49,50 @@ export class Address {
     this.#ask();
   }
 
-  // A control for a scene's link: a button if it changes settings, else a link to another page.
-  control({ label, href, sets }) {
-    if (sets) return button(label, () => this.change(sets));
-    const onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Resolves once whatever was typed has been answered and drawn. `before` is the player's turn.
+  async settled() {
+    if (document.activeElement?.matches(".pb-box")) document.activeElement.blur();
+    for (const step of [() => {}, this.before]) {
+      await step?.();
+      while (this.pending) await new Promise((resolve) => this.waiting.push(resolve));
+    }
+  }
+
+  // A button for each link that changes settings, and an anchor for each that leads to a page. They
+  // outlast an answer, so that a click which began before it still lands.
+  showLinks(parent, links) {
+    const hidden = this.settings.hide.split(" ");
+    const offered = links.filter(({ sets }) => !sets || !Object.keys(sets).every((name) => hidden.includes(name)));
+    const nodes = offered.map((link) => {
+      const node = [...parent.children].find((each) => each.link?.label === link.label) ?? this.#control(link);
+      node.link = link;
+      setText(node, link.label);
+      if (link.href) node.href = this.#located(link.href);
+      return node;
+    });
+    arrange(parent, nodes);
+  }
+
+  #located(href) {
+    const url = new URL(this.root + href, location.origin);
+    url.searchParams.set("present", this.settings.present);
+    return url.href;
+  }
+
+  #control({ sets }) {
+    const node = sets ? el("button", { type: "button" }) : el("a.pb-button");
+    node.onclick = async (event) => {
+      if (!sets && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
       event.preventDefault();
-      history.pushState({}, "", this.root + href);
+      await this.settled();
+      if (!node.isConnected || location.pathname !== this.path) return;
+      if (sets) return this.change(node.link.sets);
+      history.pushState({}, "", node.href);
       dispatchEvent(new PopStateEvent("popstate"));
       // Streamlit follows that as it does Back, which keeps uploads. If it does not, load the page.
       setTimeout(() => this.node.isConnected && location.pathname !== this.path && location.reload(), 5000);
     };
-    return el("a.pb-button", { href: this.root + href, onclick }, label);
+    return node;
   }
 
   query(changes = {}) {

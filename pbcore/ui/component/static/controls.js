@@ -40,6 +40,18 @@ function number(widget, id, commit, drag) {
   };
   node.append(slider);
 
+  // For a marker that is dragged in a figure.
+  const handle = {
+    prepare: slider.onpointerenter,
+    release: slider.onchange,
+    slide(value) {
+      const nearest = stops.reduce((best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best), 0);
+      if (moved && nearest === Number(slider.value)) return;
+      slider.value = nearest;
+      slider.oninput();
+    },
+  };
+
   function set(value) {
     if (moved) return;
     exact.set(value);
@@ -48,7 +60,7 @@ function number(widget, id, commit, drag) {
     slider.value = above < 0 ? stops.length - 1 : above;
     slider.setAttribute("aria-valuetext", value || "not set");
   }
-  return { node, set };
+  return { node, set, handle };
 }
 
 function text(widget, id, commit) {
@@ -94,13 +106,19 @@ const BUILDERS = { number, text, choice, segments, several, flag };
 
 export class Controls {
   constructor(address, drag) {
-    Object.assign(this, { address, drag, control: kept() });
+    Object.assign(this, { address, drag, control: kept(), handles: {} });
+    // The slider of a setting, if it is on screen and enabled.
+    this.slider = (name) => (this.handles[name]?.node.isConnected ? this.handles[name].handle : undefined);
   }
 
-  show(parent, widgets, problems = {}) {
+  show(parent, widgets, problems = {}, idle = {}) {
     const nodes = widgets.map((widget) => {
       const control = this.control(`${widget.name} ${widget.options ?? ""}`, () => this.#build(widget));
       control.set(this.address.settings[widget.name]);
+      for (const input of control.node.querySelectorAll("input, select")) input.disabled = widget.name in idle;
+      control.node.classList.toggle("pb-idle", widget.name in idle);
+      this.handles[widget.name] = widget.name in idle ? null : control;
+      setText(control.hint, idle[widget.name] ?? widget.hint);
       setText(control.problem, problems[widget.name]);
       return control.node;
     });
@@ -111,7 +129,8 @@ export class Controls {
     const commit = (value) => this.address.change({ ...widget.also, [widget.name]: value });
     const control = BUILDERS[widget.kind](widget, `pb-${widget.name}`, commit, this.drag);
     control.problem = el("p.pb-problem", { role: "alert" });
-    control.node.append(control.problem);
+    control.hint = el("small.pb-hint");
+    control.node.append(control.hint, control.problem);
     control.node.dataset.setting = widget.name;
     return control;
   }

@@ -44,9 +44,12 @@ export function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function decoded(base64, Type = Uint16Array) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Type(bytes.buffer);
+// Storage is a convenience, and some browsers refuse it.
+export function remembered(key, value) {
+  try {
+    if (value !== undefined) sessionStorage.setItem(`pbcore ${key}`, value);
+    return sessionStorage.getItem(`pbcore ${key}`);
+  } catch {
+    return null;
+  }
 }

@@ -1,23 +1,26 @@
 // The frame of every page: a title bar, controls, the stage, and what stands below it.
 import { Address } from "./address.js";
+import { lightUp } from "./cards.js";
 import { Controls } from "./controls.js";
 import { arrange, button, el, fold, kept, setText } from "./dom.js";
 import { Drag } from "./drag.js";
-import { Player } from "./player.js";
+import { unpacked } from "./payload.js";
 import { Stage } from "./stage.js";
 import { Takeaway, copyButton } from "./takeaway.js";
+import { Train } from "./train.js";
 
 class Explorer {
   constructor(answer) {
     const root = (this.root = el("div.pb", { "data-page": answer.page }));
     const address = (this.address = new Address(root, answer));
-    this.stage = new Stage(address);
+    this.stage = new Stage(address, (name) => this.controls.slider(name));
     this.drag = new Drag(root, address, this.stage);
     this.controls = new Controls(address, this.drag);
     this.takeaway = new Takeaway(address, this.stage);
     this.exercise = kept();
+    this.linkRow = kept();
 
-    const names = ["tabs", "problems", "controls", "more", "hide", "exercise", "links", "notes"];
+    const names = ["tabs", "toolbar", "actions", "problems", "controls", "more", "hide", "exercise", "links", "notes"];
     const part = (this.part = Object.fromEntries(names.map((name) => [name, el(`div.pb-${name}`)])));
     part.problems.setAttribute("role", "alert");
     this.help = el("dl");
@@ -25,17 +28,36 @@ class Explorer {
     this.present = button("Presenter view", () =>
       address.change({ present: address.settings.present === "1" ? "0" : "1" }),
     );
-    const tools = el("div.pb-row", {}, copyButton("Copy link", () => location.href), this.present);
-    const title = el("div.pb-title", {}, el("h1", {}, answer.question), part.tabs, tools);
-    const side = el("div.pb-side", {}, part.controls, this.folds.more);
-    const below = el("div.pb-below", {}, this.stage.feet, part.exercise, part.links, part.notes);
+    const tools = el("div.pb-row", {}, copyButton("Copy link", address, () => location.href), this.present);
+    this.introduction = { words: el("span"), link: el("span") };
+    const introduction = el("p.pb-introduction", {}, this.introduction.words, " ", this.introduction.link);
+    const onTop = answer.layout !== "side";
+    const title = el("div.pb-title", {}, el("h1", {}, answer.question), onTop ? introduction : part.tabs, tools);
+    const side = el("div.pb-side", {}, part.controls, ...(onTop ? [] : [this.folds.more]));
+    const bar = el("div.pb-bar", {}, ...(onTop ? [part.tabs, part.toolbar, part.actions] : []));
+    const below = el("div.pb-below", {}, this.stage.feet, part.exercise, ...(onTop ? [this.folds.more] : []), part.links, part.notes);
     this.folds.hide = fold("Prepare a link for a class", part.hide);
     below.append(el("div.pb-extras", {}, this.takeaway.node, this.folds.help, this.folds.hide));
-    root.append(title, part.problems, side, this.stage.node, below);
-    if (answer.page === "train") this.player = new Player(root, address, this.stage, this.takeaway, below);
+    root.append(title, part.problems, el("div.pb-main", {}, side, bar, this.stage.node), below);
+    for (const event of ["pointerover", "focusin"]) {
+      side.addEventListener(event, ({ target }) => this.drag.at || lightUp(root, target.closest("[data-setting]")?.dataset.setting));
+    }
+    side.onpointerleave = () => this.drag.at || lightUp(root, document.activeElement?.closest("[data-setting]")?.dataset.setting);
+    // An answer that moved a button between the press and the release would swallow the click.
+    root.addEventListener("pointerdown", ({ target }) => {
+      if (!target.closest("button, a, summary, label")) return;
+      this.pressed = new Promise((resolve) => {
+        for (const event of ["pointerup", "pointercancel"]) addEventListener(event, () => setTimeout(resolve), { once: true });
+        setTimeout(resolve, 1500);
+      });
+    });
+    // On Train, what a button below the figures sets up happens above them.
+    if (answer.page === "train") part.links.onclick = ({ target }) => target.matches("button") && root.scrollIntoView({ block: "start" });
+    if (answer.page === "train") this.train = new Train(address, this.stage, this.takeaway);
   }
 
-  show(answer) {
+  async show(answer) {
+    await this.pressed;
     if (!this.address.accept(answer)) return;
     // A button may be gone after it is pressed. Focus then goes to whatever stands in its place.
     const focusable = () => [...this.root.querySelectorAll("button, a, input, select, summary")];
@@ -46,10 +68,11 @@ class Explorer {
 
   #draw(answer) {
     const { content: scene, problems } = answer;
-    this.stage.formulas = answer.formulas;
     const { part, root } = this;
     root.classList.toggle("pb-present", answer.link.present === "1");
     root.classList.toggle("pb-bare", !answer.controls.length && !answer.more.length);
+    root.dataset.layout = answer.layout;
+    root.dataset.view = answer.link.view ?? "";
     this.present.setAttribute("aria-pressed", answer.link.present === "1");
     this.#showControls(answer);
     // A message stands beside its control if that is in sight, and otherwise at the top.
@@ -57,29 +80,37 @@ class Explorer {
     const others = Object.keys(problems).filter((name) => !beside.includes(name));
     part.problems.replaceChildren(...others.map((name) => el("p.pb-problem", {}, problems[name])));
 
-    if (this.player) this.player.show(answer);
-    else if (!this.drag.at) this.stage.show(scene);
-    this.#showLinks(scene.links);
     this.#showExercise(scene.exercise);
+    setText(this.introduction.words, answer.introduction?.[0]);
+    this.address.showLinks(this.introduction.link, answer.introduction?.slice(1) ?? []);
+    if (this.train) this.train.show(answer);
+    else this.address.showLinks(part.actions, scene.actions);
+    if (!this.train && !this.drag.at) this.stage.show(scene);
+    this.#showLinks(scene.links);
     part.notes.replaceChildren(...scene.notes.map((note) => el("p", {}, note)));
-    if (!this.player) this.takeaway.show(scene.code);
+    if (!this.train) this.takeaway.show(scene);
     root.dataset.answer = answer.answer;
   }
 
-  #showControls({ tabs, controls, more, hide, problems }) {
+  #showControls({ tabs, controls, toolbar, more, hide, problems, idle }) {
     this.controls.show(this.part.tabs, tabs.map((widget) => ({ ...widget, kind: "segments" })));
-    this.controls.show(this.part.controls, controls, problems);
-    this.controls.show(this.part.more, more, this.folds.more.open ? problems : {});
+    this.controls.show(this.part.controls, controls, problems, idle);
+    this.controls.show(this.part.toolbar, toolbar);
+    this.controls.show(this.part.more, more, this.folds.more.open ? problems : {}, idle);
     this.controls.show(this.part.hide, [hide]);
-    const helped = [...controls, ...more].filter(({ help }) => help);
+    const helped = [...controls, ...toolbar, ...more].filter(({ help }) => help);
     this.help.replaceChildren(...helped.flatMap(({ label, help }) => [el("dt", {}, label), el("dd", {}, help)]));
     this.folds.more.hidden = !more.length;
     this.folds.help.hidden = !helped.length;
   }
 
   #showLinks(rows) {
-    const row = ([heading, links]) => el("div.pb-row", {}, heading, ...links.map((l) => this.address.control(l)));
-    this.part.links.replaceChildren(...Object.entries(rows).filter(([, links]) => links.length).map(row));
+    const row = ([heading, links]) => {
+      const node = this.linkRow(heading, () => el("div.pb-row", {}, heading, el("span.pb-row")));
+      this.address.showLinks(node.lastChild, links);
+      return node;
+    };
+    arrange(this.part.links, Object.entries(rows).map(row).filter((node) => node.lastChild.children.length));
   }
 
   #showExercise(exercise) {
@@ -96,15 +127,16 @@ class Explorer {
 class Inset {
   constructor({ page }) {
     this.root = el("div.pb.pb-inset");
-    this.stage = new Stage({ page });
-    this.takeaway = new Takeaway({ page }, this.stage);
+    const address = { page, settled() {} };
+    this.stage = new Stage(address);
+    this.takeaway = new Takeaway(address, this.stage);
     this.notes = el("div.pb-notes");
     this.root.append(this.stage.node, this.takeaway.node, this.notes);
   }
 
   show({ content: scene }) {
     this.stage.show(scene);
-    this.takeaway.show(scene.code);
+    this.takeaway.show(scene);
     this.notes.replaceChildren(...scene.notes.map((note) => el("p", {}, note)));
   }
 }
@@ -122,5 +154,5 @@ export function show(parent, answer, send) {
   }
   const { view } = mounted.get(parent);
   if (view.address) view.address.send = send;
-  view.show(answer);
+  view.show(unpacked(answer));
 }

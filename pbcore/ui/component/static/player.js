@@ -1,224 +1,224 @@
-// Playing a run: the transport buttons, the clock, and each frame put into the figures.
-import { button, decoded, el, setText } from "./dom.js";
+// Playing a run: the transport buttons, the clock, and each frame put on the stage.
+/** @import { Address, Content, Figure, Frame, Receipt as ReceiptContent } from "./types" */
+import { button, el, setText } from "./dom.js";
+import { Frames, overlaid } from "./frames.js";
 import { Receipt } from "./receipt.js";
-import { Reel } from "./reel.js";
 
-const RUN_SECONDS = 10;
-const LEAST_RATE = 21;
-const READ_AHEAD = 20;
+const FRAMES_A_SECOND = 25;
 
-// Segments packed as 16-bit shares of each axis, as one line with gaps.
-function path(packed, { xaxis, yaxis }) {
-  const ends = decoded(packed);
-  const along = ({ range: [low, high] }, offset) => {
-    const values = [];
-    const at = (i) => low + (ends[i + offset] / 65535) * (high - low);
-    for (let i = 0; i < ends.length; i += 4) values.push(at(i), at(i + 2), null);
-    return values;
-  };
-  return { x: along(xaxis, 0), y: along(yaxis, 1) };
-}
+/**
+ * What the player needs of the page round it.
+ * @typedef {object} Host
+ * @property {(content: Partial<Content>, playing: boolean) => void} draw
+ * @property {(why: string) => void} tell
+ * @property {(epoch: number) => void} reached Any epoch has been shown.
+ * @property {(epoch: number) => void} rested The player stands at an epoch that the link lacks.
+ */
 
 export class Player {
-  constructor(root, address, stage, takeaway, below) {
-    Object.assign(this, { root, address, stage, takeaway, reel: null, epoch: 0, playing: false, turn: 0 });
-    this.buttons = {
-      play: button("Play", () => this.#play()),
-      pause: button("Pause", () => this.#stop(true)),
-      step: button("Step", () => this.#reach(() => this.epoch + 1)),
-      reset: button("Reset", () => this.#reset()),
-    };
-    this.scrubber = el("input", { type: "range", min: 0, value: 0, "aria-label": "Epoch" });
-    let aim = null;
-    this.scrubber.oninput = () => {
-      aim = Number(this.scrubber.value);
-      this.#stop(false);
-      this.#seek(aim);
-    };
-    // Past the frames at hand the thumb is held back, and then a release fires no change event.
-    this.scrubber.onchange = this.scrubber.onpointerup = this.scrubber.onkeyup = () => {
-      const epoch = aim;
-      aim = null;
-      if (epoch !== null) this.#reach(() => epoch);
-    };
-    this.counter = el("span");
-    this.status = el("p.pb-warning", { role: "status" });
+  /** @type {Frames | undefined} */
+  #frames;
+  /** @type {Frame | undefined} */
+  #frame;
+  /** @type {ReceiptContent | null} */
+  #certificate = null;
+  /** @type {Record<string, Figure>} */
+  #overlays = {};
+  #playing = false;
+  #clock = 0;
+  /** The epoch that the visitor asked for last. Steps add to it while frames are on their way. */
+  #aim = 0;
+  /** Counts requests to move, so that a late answer to an earlier one is dropped. */
+  #turn = 0;
+  #resting = Promise.resolve();
+  #play = button("Play", () => this.#start(), { "aria-pressed": "false" });
+  #scrubber = el("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Epoch" });
+  #box = el("input.pb-epoch", { type: "number", min: 0, "aria-label": "Epoch, exact value" });
+  #total = el("span");
+  transport = el(
+    "div.pb-row.pb-player",
+    {},
+    this.#play,
+    button("Pause", () => this.rest()),
+    button("Step", () => this.#restAt(this.#aim + 1)),
+    button("Reset", () => this.#restAt(0)),
+    this.#scrubber,
+    el("span.pb-counter", {}, "Epoch ", this.#box, this.#total),
+  );
+
+  /**
+   * @param {Address} address
+   * @param {Host} host
+   */
+  constructor(address, host) {
+    this.address = address;
+    this.host = host;
     this.receipt = new Receipt(address);
-    this.transport = el("div.pb-row.pb-transport", {}, ...Object.values(this.buttons), this.scrubber, this.counter);
-    stage.node.prepend(this.transport, this.status);
-    stage.node.append(this.receipt.warning);
-    below.prepend(this.receipt.node);
-  }
-
-  async show({ run, content: scene }) {
-    Object.assign(this, { run, scene });
-    this.transport.hidden = !run;
-    const query = run && `${run.query}&${run.view}`;
-    if (run && query === this.reel?.query) return this.reel.setup && this.#layOut();
-
-    const resume = run && this.reel?.query.startsWith(`${run.query}&`) ? this.epoch : 0;
-    if (this.epoch > 0 && !resume) this.#keepCurve();
-    const reel = (this.reel =
-      run &&
-      new Reel(this.address.root, query, () => this.root.isConnected && this.reel === reel, (text) =>
-        setText(this.status, text),
-      ));
-    this.epoch = 0;
-    this.#withdraw();
-    this.receipt.warning.replaceChildren();
-    setText(this.status);
-    setText(this.stage.sentence, run ? "Preparing the net…" : scene.sentence);
-    await reel?.more();
-    if (reel !== this.reel) return;
-    if (reel?.frames.length) return this.#layOut(), resume && this.#reach(() => resume);
-    this.#setPlaying(false);
-    this.stage.showFigures({});
-    this.takeaway.show(run?.code);
-    setText(this.status, reel?.failure);
-    if (run) setText(this.stage.sentence, "This run cannot start.");
-  }
-
-  #keepCurve() {
-    const { x, y } = this.stage.plots.bound.figure.data[0];
-    const line = { color: "#85888f", dash: "solid", width: 4 };
-    this.previous = { uid: "previous", name: "Previous run", mode: "lines", x, y, line, opacity: 0.35, showlegend: true };
-  }
-
-  // Draws Python's figures anew, as when the run or an axis has changed.
-  #layOut() {
-    const { figures, epochs } = structuredClone(this.reel.setup);
-    if (this.previous) figures.bound.data.push(this.previous);
-    for (const figure of Object.values(figures)) {
-      for (const trace of figure.data) Object.assign(trace, this.#coordinates(trace, figure));
-    }
-    this.scrubber.max = epochs;
-    this.stage.showFigures(figures);
-    this.takeaway.show(this.certificate?.code ?? this.run.code);
-    this.#draw();
-  }
-
-  #coordinates({ uid, meta }, figure) {
-    const packed = this.reel.frames[this.epoch].paths[uid];
-    if (packed !== undefined) return path(packed, figure.layout);
-    if (uid === "certificate") return { x: [this.epoch], y: [this.certificate?.value ?? null] };
-    const y = meta?.grows && this.reel.series[uid].slice(0, this.epoch + 1);
-    return y ? { x: y.map((_, epoch) => epoch), y } : null;
-  }
-
-  #draw() {
-    const { frames, setup } = this.reel;
-    for (const [name, plot] of Object.entries(this.stage.plots)) {
-      if (plot.figure.layout.yaxis.range[1] !== setup.figures[name].layout.yaxis.range[1]) return this.#layOut();
-      const moving = plot.figure.data.filter(({ uid }) => uid !== "certificate");
-      plot.move(Object.fromEntries(moving.map((trace) => [trace.uid, this.#coordinates(trace, plot.figure)])));
-      if (name === "boundary") plot.shade(frames[this.epoch].image);
-    }
-    this.scrubber.value = this.epoch;
-    this.scrubber.setAttribute("aria-valuetext", `${this.epoch} of ${setup.epochs}`);
-    setText(this.counter, `Epoch ${this.epoch} of ${setup.epochs}`);
-    const untouched = this.epoch === 0 && !this.playing ? " Press Play." : "";
-    setText(this.stage.sentence, this.certificate?.sentence ?? frames[this.epoch].say + untouched);
-    setText(this.stage.remark, this.certificate?.remark || this.scene.remark);
-  }
-
-  // Takes down the certificate, which belongs to the epoch that it was issued for.
-  #withdraw() {
-    this.turn++;
-    if (!this.certificate) return;
-    this.certificate = null;
-    this.receipt.show(null);
-    this.stage.plots.bound?.move({ certificate: { y: [null] } });
-    this.takeaway.show(this.run?.code);
-  }
-
-  #seek(epoch) {
-    if (!this.reel?.frames.length || !this.stage.plots.bound) return;
-    if (this.epoch === 0 && epoch > 0) this.receipt.count(this.run);
-    this.epoch = Math.min(epoch, this.reel.frames.length - 1);
-    this.#withdraw();
-    this.#draw();
-  }
-
-  get #atEnd() {
-    return this.reel.complete && this.epoch >= this.reel.frames.length - 1;
-  }
-
-  #setPlaying(playing) {
-    cancelAnimationFrame(this.clock);
-    this.playing = playing;
-    this.buttons.play.setAttribute("aria-pressed", playing);
-    // A screen reader should not be read every frame.
-    this.stage.sentence.setAttribute("aria-live", playing ? "off" : "polite");
-  }
-
-  #play() {
-    if (this.playing || !this.reel) return;
-    if (this.#atEnd) this.#reset();
-    this.journey = null;
-    this.#setPlaying(true);
-    let [last, owed] = [performance.now(), 0];
-    const tick = (now) => {
-      if (!this.playing || !this.root.isConnected || !this.reel) return this.#setPlaying(false);
-      const { frames, setup } = this.reel;
-      const rate = Math.max((setup?.epochs ?? 0) / RUN_SECONDS, LEAST_RATE);
-      // Time lost to a slow server or a hidden tab is not made up for.
-      owed = Math.min(owed + (Math.max(now - last, 0) / 1000) * rate, 1 + rate / 20);
-      last = now;
-      if (frames.length - this.epoch < READ_AHEAD) this.reel.more();
-      if (owed >= 1 && this.epoch + 1 < frames.length) {
-        this.#seek(this.epoch + Math.floor(owed));
-        owed %= 1;
-      }
-      if (this.#atEnd) this.#stop(true);
-      else this.clock = requestAnimationFrame(tick);
+    let scrubbed = false;
+    this.#scrubber.oninput = () => {
+      scrubbed = true;
+      this.#scrub(Number(this.#scrubber.value));
     };
-    this.clock = requestAnimationFrame(tick);
+    // A drag that ends where it began fires no change event.
+    this.#scrubber.onchange = this.#scrubber.onpointerup = () => {
+      if (scrubbed) this.#restAt(this.#aim);
+      scrubbed = false;
+    };
+    this.#box.onchange = () => this.#restAt(Math.max(0, Math.round(Number(this.#box.value))));
   }
 
-  #stop(certify) {
-    this.journey = null;
-    this.#setPlaying(false);
-    if (certify) this.#certify();
+  /**
+   * Shows another run, or another view of the same one.
+   * @param {Frames["ask"] | null} ask Null puts the player away.
+   * @param {number | null} epoch Where to stand. Null stays at the epoch on screen, and plays on.
+   */
+  async load(ask, epoch) {
+    const playing = this.#playing && epoch === null;
+    this.#halt();
+    this.#aim = epoch ?? this.#aim;
+    this.#overlays = {};
+    const frames = ask ? new Frames(ask) : undefined;
+    this.#frames = frames;
+    if (epoch !== null) {
+      this.#frame = undefined;
+      this.#certificate = null;
+      this.receipt.show(undefined, null);
+      if (frames) this.host.draw({ sentence: "Preparing the net…", figures: {} }, false);
+    }
+    if (!frames) return;
+    if (playing) this.#start(false);
+    const first = await frames.exactly(0);
+    if (frames !== this.#frames) return;
+    if (!first) {
+      this.#halt();
+      this.host.tell(frames.failure);
+      return this.host.draw({ sentence: "This run cannot start.", figures: {} }, false);
+    }
+    if (epoch !== null) this.#show(first);
+    if (!this.#playing) this.#restAt(this.#aim);
   }
 
-  async #certify() {
-    if (!this.reel?.frames.length || this.certificate) return;
-    const turn = ++this.turn;
-    const receipt = await this.reel.certificate(this.epoch, () => turn === this.turn);
-    if (!receipt || turn !== this.turn) return;
-    setText(this.status, receipt.error ?? (this.#atEnd ? this.reel.failure : ""));
-    if (receipt.error) return;
-    this.certificate = receipt;
-    this.receipt.show(receipt);
-    this.#layOut();
+  /** @param {Record<string, Figure>} figures Other runs' curves, by the figure that they go in. */
+  overlay(figures) {
+    this.#overlays = figures;
+    this.redraw();
   }
 
-  // Trains on to the epoch that `aim` gives, and certifies it. Calls queue up, so that each Step
-  // counts even while frames are on their way. Any other button calls them off.
-  #reach(aim) {
-    const { reel } = this;
-    const journey = (this.journey ??= { done: Promise.resolve() });
-    const wanted = () => reel?.wanted() && this.journey === journey;
-    this.#setPlaying(false);
-    journey.done = journey.done.then(async () => {
-      const epoch = aim();
-      while (wanted() && !reel.complete && reel.frames.length <= epoch) {
-        await reel.more();
-        if (wanted()) this.#seek(epoch);
-      }
-      if (!wanted()) return;
-      this.#seek(epoch);
-      this.#certify();
+  /** Pauses, and resolves when the epoch on screen is certified and in the link. */
+  rest() {
+    if (this.#playing) this.#restAt(this.#aim);
+    return this.#resting;
+  }
+
+  /** @param {boolean} inMotion */
+  redraw(inMotion = false) {
+    const [frames, frame, certificate] = [this.#frames, this.#frame, this.#certificate];
+    if (!frames || !frame || frames.held.get(frame.epoch) !== frame) return;
+    const entries = Object.entries(frames.figures(frame)).map(([name, figure]) => {
+      const mark = { x: [frame.epoch], y: [certificate?.value ?? NaN] };
+      const data = figure.data.map((trace) => (trace.uid === "certificate" ? { ...trace, ...mark } : trace));
+      return [name, overlaid({ ...figure, data }, this.#overlays[name])];
     });
+    const prompt = frame.epoch || this.#playing ? "" : " Press Play.";
+    const sentence = certificate?.sentence ?? frame.sentence + prompt;
+    this.receipt.show(frame, certificate);
+    this.#scrubber.max = this.#box.max = `${frames.epochs}`;
+    this.#scrubber.value = `${this.#aim}`;
+    this.#scrubber.setAttribute("aria-valuetext", `${frame.epoch} of ${frames.epochs}`);
+    if (document.activeElement !== this.#box || !inMotion) this.#box.value = `${frame.epoch}`;
+    setText(this.#total, ` of ${frames.epochs}`);
+    const caption = `Epoch ${frame.epoch} of ${frames.epochs}. ${certificate?.sentence ?? frame.sentence} ${frame.kl ? `KL ${frame.kl}.` : ""}`;
+    const figures = Object.fromEntries(entries);
+    const remark = certificate?.remark ? { remark: certificate.remark } : {};
+    this.host.draw({ sentence, figures, ruler: frame.ruler ?? null, caption, stressed: "bound", ...remark }, inMotion);
   }
 
-  #reset() {
-    this.#stop(false);
-    if (!this.reel?.frames.length) return;
-    if (this.epoch > 0) this.#keepCurve();
-    this.epoch = 0;
-    this.#withdraw();
-    setText(this.status);
-    this.#layOut();
+  /**
+   * @param {Frame} frame
+   * @param {boolean} inMotion
+   */
+  #show(frame, inMotion = false) {
+    // A certificate belongs to the epoch that it was issued for.
+    if (frame.epoch !== this.#frame?.epoch) this.#certificate = null;
+    const sameLayout =
+      Boolean(frame.ruler) === Boolean(this.#frame?.ruler) &&
+      this.#frames?.held.get(this.#frame?.epoch ?? -1) === this.#frame;
+    this.#frame = frame;
+    if (frame.epoch) this.host.reached(frame.epoch);
+    this.redraw(inMotion && sameLayout);
+  }
+
+  #halt() {
+    this.#turn++;
+    this.#playing = false;
+    cancelAnimationFrame(this.#clock);
+    this.#play.setAttribute("aria-pressed", "false");
+  }
+
+  /** @param {boolean} pressed By the visitor, who may have just typed a setting of another run. */
+  async #start(pressed = true) {
+    if (this.#playing) return;
+    if (pressed) await this.address.settled();
+    const frames = this.#frames;
+    if (!frames || this.#playing) return;
+    this.#halt();
+    if (this.#aim >= (frames.last ?? Infinity)) this.#aim = 0;
+    this.#playing = true;
+    this.#play.setAttribute("aria-pressed", "true");
+    let due = 0;
+    const tick = (/** @type {number} */ now) => {
+      if (!this.transport.isConnected) return this.#halt();
+      const next = frames.held.has(0) ? frames.after(this.#aim) : undefined;
+      if (next && now >= due) {
+        // Time lost to a slow server or a hidden tab is not made up for.
+        due = Math.max(due + 1000 / FRAMES_A_SECOND, now);
+        this.#aim = next.epoch;
+        this.#show(next, true);
+      }
+      if (this.#aim >= (frames.last ?? Infinity)) this.#restAt(this.#aim);
+      else this.#clock = requestAnimationFrame(tick);
+    };
+    this.#clock = requestAnimationFrame(tick);
+  }
+
+  /** @param {number} epoch Shown by the nearest frame at hand, until the scrubber is let go. */
+  #scrub(epoch) {
+    this.#halt();
+    this.#aim = epoch;
+    const frames = this.#frames;
+    if (!frames?.held.has(0)) return;
+    frames.after(epoch - 1);
+    const nearest = [...frames.held.values()].reduce((a, b) =>
+      Math.abs(b.epoch - epoch) < Math.abs(a.epoch - epoch) ? b : a,
+    );
+    this.#show(nearest, true);
+  }
+
+  /**
+   * Trains on to `epoch` if need be, shows it, puts it in the link and certifies it.
+   * @param {number} epoch
+   */
+  #restAt(epoch) {
+    this.#halt();
+    const [frames, turn] = [this.#frames, this.#turn];
+    this.#aim = Math.min(epoch, frames?.last ?? (frames?.epochs || epoch));
+    if (!frames?.held.has(0)) return;
+    const wanted = () => turn === this.#turn;
+    // One at a time, so that a visitor who steps on does not leave the server a pile of them.
+    this.#resting = this.#resting.then(async () => {
+      const frame = wanted() ? await frames.exactly(this.#aim, wanted) : undefined;
+      if (!wanted()) return;
+      this.host.tell(frame && frame.epoch !== frames.last ? "" : frames.failure);
+      if (!frame) return;
+      this.#aim = frame.epoch;
+      this.#show(frame);
+      if (this.address.settings.epoch !== `${frame.epoch}`) this.host.rested(frame.epoch);
+      if (!frame.epoch || !frame.bar || this.#certificate) return;
+      const receipt = await frames.ask(`certificate/${frame.epoch}`, wanted);
+      if (!receipt) return;
+      this.host.tell(receipt.error ?? (frame.epoch === frames.last ? frames.failure : ""));
+      this.#certificate = receipt.error ? null : receipt;
+      this.redraw();
+    });
   }
 }

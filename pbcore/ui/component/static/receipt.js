@@ -1,37 +1,69 @@
-// The certificate's receipt, and the count of priors that this tab has tried on each sample.
-import { remembered } from "./address.js";
-import { button, el, save } from "./dom.js";
-
-function priorsTried({ sample, prior }) {
-  const tried = new Set(JSON.parse(remembered(`priors ${sample}`) ?? "[]")).add(prior);
-  remembered(`priors ${sample}`, JSON.stringify([...tried]));
-  return tried.size;
-}
+// The strip that shows a run's KL and its certificate, and the full receipt that opens from it.
+/** @import { Address, Frame, Receipt as ReceiptContent } from "./types" */
+import { button, el, save, setText } from "./dom.js";
+import { Ruler } from "./ruler.js";
 
 export class Receipt {
+  #kl = el("b");
+  #value = el("b");
+  #kind = el("small");
+  #bar = new Ruler();
+  #body = el("div");
+  #dialog = el("dialog.pb-receipt", { "aria-label": "Receipt" }, this.#body);
+  #open = button("Receipt", () => this.#dialog.showModal());
+  /** @type {ReceiptContent | null} */
+  #shown = null;
+  node = el(
+    "section.pb-strip",
+    {},
+    el("div", { "data-readout": "kl" }, el("small", {}, "KL from the prior"), this.#kl),
+    el("div", { "data-readout": "certificate" }, this.#kind, this.#value),
+    el("div.pb-parts", {}, this.#bar.node),
+    this.#open,
+    this.#dialog,
+  );
+
+  /** @param {Address} address */
   constructor(address) {
     this.address = address;
-    this.node = el("section.pb-receipt");
-    this.warning = el("div.pb-warning.pb-row", { role: "status" });
+    this.#dialog.onclick = ({ target }) => target === this.#dialog && this.#dialog.close();
   }
 
-  // Counts a run once it is trained, since its live curve already tells how well it did.
-  count(run) {
-    const tried = priorsTried(run);
-    const remedy = run.remedy.map((link) => this.address.control(link));
-    this.warning.replaceChildren(...(tried > 1 ? [run.warning.replace("{}", tried), ...remedy] : []));
+  /**
+   * @param {Frame | undefined} frame
+   * @param {ReceiptContent | null} receipt
+   */
+  show(frame, receipt) {
+    setText(this.#kl, frame?.kl ?? "—");
+    setText(this.#kind, receipt ? "Certificate" : frame?.estimate ? "Not yet certified" : "No bound yet");
+    setText(this.#value, receipt?.bar.bars[0].total ?? frame?.estimate ?? "—");
+    this.node.classList.toggle("pb-certified", Boolean(receipt));
+    this.#bar.show(receipt?.bar ?? frame?.bar ?? null);
+    this.#open.disabled = !receipt;
+    if (receipt === this.#shown) return;
+    this.#shown = receipt;
+    if (!receipt) this.#dialog.close();
+    this.#body.replaceChildren(...(receipt ? this.#contents(receipt) : []));
   }
 
-  show(receipt) {
-    if (!receipt?.rows) return this.node.replaceChildren();
-    const row = ([term, ...cells]) => el("tr", {}, el("th", { scope: "row" }, term), ...cells.map((text) => el("td", {}, text)));
-    const file = new Blob([receipt.file], { type: "application/json" });
-    const download = button("Download certificate (JSON)", () => save("certificate.json", file));
-    const links = receipt.links.map((link) => this.address.control(link));
-    this.node.replaceChildren(
-      el("h2", {}, receipt.heading),
-      el("table", {}, el("tbody", {}, ...receipt.rows.map(row))),
-      el("div.pb-row", {}, download, receipt.onward, ...links),
+  /** @param {ReceiptContent} receipt */
+  #contents({ heading, rows, file, onward, links }) {
+    const row = (/** @type {string[]} */ [term, ...cells]) =>
+      el("tr", {}, el("th", { scope: "row" }, term), ...cells.map((text) => el("td", {}, text)));
+    const download = button("Download certificate (JSON)", () =>
+      save("certificate.json", new Blob([file], { type: "application/json" })),
     );
+    const others = el("span.pb-row");
+    this.address.showLinks(others, links);
+    return [
+      el(
+        "div.pb-row",
+        {},
+        el("h2", {}, heading),
+        button("Close", () => this.#dialog.close()),
+      ),
+      el("table", {}, el("tbody", {}, ...rows.map(row))),
+      el("div.pb-row", {}, download, onward, others),
+    ];
   }
 }

@@ -1,71 +1,172 @@
-// The scene itself: a sentence, cards and figures.
+// A page's content: its sentence, cards, figures, table and ruler.
+/** @import { Address, Content, Figure, Sliders } from "./types" */
 import { Card } from "./cards.js";
 import { arrange, el, kept, setText } from "./dom.js";
-import { Plot, legend } from "./plot.js";
+import { legendEntry, legendTraces } from "./legend.js";
+import { Plot } from "./plot.js";
+import { Ruler } from "./ruler.js";
+
+const PHONE = matchMedia("(max-width: 760px)");
+/** How many cards and bars the first screen has room for. Further ones never squeeze the figures. */
+const FIRST = 3;
+const PLOT_HEIGHT = { least: 170, good: 320, most: 760 };
+
+/** @param {Plot} plot */
+function panel(plot) {
+  return { node: el("figure"), caption: el("figcaption"), key: el("div.pb-legend"), entries: "", plot };
+}
 
 export class Stage {
-  constructor(address) {
-    Object.assign(this, { address, card: kept(), panel: kept(), cards: [], plots: {}, formulas: {} });
-    this.sentence = el("p.pb-sentence", { "aria-live": "polite" });
-    this.remark = el("p.pb-remark");
-    this.heads = el("div.pb-cards");
-    this.figures = el("div.pb-figures");
-    this.legend = el("div.pb-legend");
-    this.feet = el("div.pb-feet");
-    const words = el("div.pb-words", {}, this.sentence, this.remark);
-    this.node = el("div.pb-stage", {}, words, this.heads, this.figures, this.legend);
+  /** @type {Content | undefined} */
+  content;
+  /** @type {Record<string, Plot>} */
+  plots = {};
+  sentence = el("p.pb-sentence", { "aria-live": "polite" });
+  #remark = el("span.pb-remark");
+  #warning = el("span.pb-flags");
+  words = el("div.pb-words", {}, this.sentence, el("p.pb-aside", {}, this.#warning, " ", this.#remark));
+  #heads = el("div.pb-cards");
+  #others = el("div.pb-cards.pb-others");
+  #figures = el("div.pb-figures");
+  #table = el("table.pb-table");
+  #ruler = new Ruler();
+  #view = el("div.pb-view", {}, this.#figures, el("div.pb-sheet", {}, this.#table), this.#ruler.node);
+  feet = el("div.pb-feet");
+  node = el("div.pb-stage", {}, this.words, this.#heads, this.#view, this.#others);
+  /** @type {(key: string, build: () => Card) => Card} */
+  #card = kept();
+  /** @type {(key: string, build: () => ReturnType<typeof panel>) => ReturnType<typeof panel>} */
+  #panel = kept();
+  /** @type {Card[]} */
+  #cards = [];
+  #stressed = "";
+
+  /**
+   * @param {Address} address
+   * @param {Sliders} sliders
+   */
+  constructor(address, sliders = () => undefined) {
+    this.address = address;
+    this.sliders = sliders;
+    const resized = () =>
+      this.node.isConnected ? this.content && this.show(this.content) : removeEventListener("resize", resized);
+    addEventListener("resize", resized);
+    document.fonts.load('1em "pbcore math"').then(() => this.#fitFormulas());
   }
 
-  // With `hold`, as during a drag, the axes stay as they are.
-  show(scene, hold = false) {
-    setText(this.sentence, scene.sentence);
-    setText(this.remark, scene.remark);
-    this.cards = scene.cards.map((spec) => {
-      const card = this.card(`${spec.title} ${spec.bound}`, () => new Card(spec, this.formulas[spec.bound]));
-      card.read(spec.readout);
-      card.links.replaceChildren(...spec.links.map((link) => this.address.control(link)));
-      arrange(card.node, [card.head, ...(spec.figure ? [this.#panel(spec.figure).plot.node] : [])]);
+  /**
+   * @param {Content} content
+   * @param {"drag" | "play" | ""} motion In motion the page's layout stays, and in a drag the axes too.
+   */
+  show(content, motion = "") {
+    this.content = content;
+    if (!motion) this.#stressed = content.stressed;
+    setText(this.sentence, content.sentence);
+    setText(this.#remark, content.remark);
+    setText(this.#warning, content.warning);
+    const placed = this.#showCards(content);
+    const free = Object.keys(content.figures).filter((name) => !placed.includes(name));
+    arrange(
+      this.#figures,
+      free.map((name) => this.#framed(name, content.figures[name])),
+    );
+    this.#figures.dataset.count = `${free.length}`;
+    this.#showTable(content.table);
+    this.#ruler.show(content.ruler, motion === "drag");
+    if (!motion) this.#fillScreen();
+    if (!motion || content.numbers) this.#fitFormulas();
+    this.plots = Object.fromEntries(Object.keys(content.figures).map((name) => [name, this.panel(name).plot]));
+    for (const [name, plot] of Object.entries(this.plots)) plot.draw(content.figures[name], motion === "drag");
+  }
+
+  /** @param {string} name */
+  panel(name) {
+    return this.#panel(name, () => panel(new Plot(this.address, this.sliders)));
+  }
+
+  /**
+   * Returns the names of the figures that belong to cards.
+   * @param {Content} content
+   */
+  #showCards({ cards, numbers }) {
+    // A phone has room for one bound's figure, which then stands by the sliders.
+    const alone = PHONE.matches && cards.some(({ formula, figure }) => formula && figure);
+    this.#cards = cards.map((content) => {
+      const card = this.#card(
+        `${content.title} ${content.colour} ${content.bound} ${Boolean(content.figure)}`,
+        () => new Card(content, this.address),
+      );
+      card.show(content, numbers);
+      arrange(card.slot, content.figure && !alone ? [this.panel(content.figure).plot.node] : []);
       return card;
     });
-    arrange(this.heads, this.cards.map((card) => card.node));
-    arrange(this.feet, this.cards.map((card) => card.foot));
-    this.feet.hidden = !scene.cards.some((card) => card.bound || card.readout.note || card.links.length);
-    for (const row of [this.heads, this.feet]) row.dataset.count = this.cards.length;
-    this.showFigures(scene.figures, scene.cards.map((card) => card.figure), hold);
+    const first = cards.some(({ formula }) => formula) ? FIRST : cards.length;
+    arrange(
+      this.#heads,
+      this.#cards.slice(0, first).map((card) => card.node),
+    );
+    arrange(
+      this.#others,
+      this.#cards.slice(first).map((card) => card.node),
+    );
+    const noted = this.#cards.filter((card) => card.foot.contains(card.texts.note) && card.texts.note.textContent);
+    arrange(
+      this.feet,
+      noted.map((card) => card.foot),
+    );
+    this.#heads.dataset.count = `${Math.min(cards.length, first)}`;
+    return cards.map(({ figure }) => figure).filter((name) => !(alone && name === this.#stressed));
   }
 
-  showFigures(figures, inCards = [], hold = false) {
-    const free = Object.keys(figures).filter((name) => !inCards.includes(name));
-    const legends = free.map((name) => legend([figures[name]]).map((entry) => entry.textContent));
-    // Figures that draw the same things share one legend.
-    const shared = !free.length || (free.length > 2 && legends[0].every((name) => legends[1].includes(name)));
-    const nodes = free.map((name) => {
-      const { node, caption, key, plot } = this.#panel(name);
-      setText(caption, figures[name].layout.title.text);
-      key.replaceChildren(...(shared ? [] : legend([figures[name]])));
-      arrange(node, [caption, plot.node, key]);
-      return node;
-    });
-    arrange(this.figures, nodes);
-    this.figures.dataset.count = free.length;
-    this.legend.replaceChildren(...(shared ? legend(Object.values(figures)) : []));
-    this.plots = Object.fromEntries(Object.keys(figures).map((name) => [name, this.#panel(name).plot]));
-    for (const [name, plot] of Object.entries(this.plots)) plot.draw(figures[name], hold);
+  /**
+   * @param {string} name
+   * @param {Figure} figure
+   */
+  #framed(name, figure) {
+    const framed = this.panel(name);
+    const { node, caption, key, plot } = framed;
+    node.dataset.figure = name;
+    setText(caption, figure.layout.title.text);
+    const traces = legendTraces(figure);
+    const entries = traces.map(({ uid, name }) => uid + name).join();
+    if (entries !== framed.entries) key.replaceChildren(...traces.map(legendEntry));
+    framed.entries = entries;
+    arrange(node, [caption, plot.node, key]);
+    return node;
   }
 
-  // One frame of a drag: new words, and new coordinates by figure and trace.
-  move(sentence, readouts, changes) {
-    setText(this.sentence, sentence);
-    readouts.forEach((readout, i) => this.cards[i]?.read(readout));
-    for (const [name, traces] of Object.entries(changes)) this.plots[name]?.move(traces);
+  /** @param {string[][]} rows */
+  #showTable(rows) {
+    const cell = (/** @type {string} */ text, /** @type {number} */ row, /** @type {number} */ column) =>
+      row && column ? el("td", {}, text) : el("th", { scope: row ? "row" : "col" }, text);
+    this.#table.replaceChildren(
+      ...rows.map((cells, row) => el("tr", {}, ...cells.map((text, column) => cell(text, row, column)))),
+    );
   }
 
-  #panel(name) {
-    return this.panel(name, () => ({
-      node: el("figure", { "data-figure": name }),
-      caption: el("figcaption"),
-      key: el("div.pb-legend"),
-      plot: new Plot(),
-    }));
+  #fitFormulas() {
+    for (const card of this.#cards) card.fit();
+  }
+
+  /** Gives the figures the height that makes the content end at the bottom of the first screen. */
+  #fillScreen() {
+    const page = this.node.closest(".pb:not(.pb-inset)");
+    if (!page || PHONE.matches) return;
+    let scrolled = 0;
+    for (let node = page.parentElement; node; node = node.parentElement) scrolled += node.scrollTop;
+    const last = this.#ruler.node.hidden ? this.#view : [...this.#ruler.node.rows].slice(0, FIRST + 1).pop();
+    const now = parseFloat(getComputedStyle(this.node).getPropertyValue("--plot"));
+    const filling = (/** @type {Element} */ end) =>
+      now + innerHeight - 10 - scrolled - end.getBoundingClientRect().bottom;
+    // Notes and an exercise get room too, for as long as the figures stay of a good size.
+    const after = [...page.querySelectorAll(".pb-feet:not(:empty), .pb-exercise:not(:empty)")];
+    const wanted = Math.min(
+      filling(last ?? this.#view),
+      ...after.map((end) => Math.max(filling(end), PLOT_HEIGHT.good)),
+    );
+    this.node.style.setProperty(
+      "--plot",
+      `${Math.floor(Math.max(PLOT_HEIGHT.least, Math.min(PLOT_HEIGHT.most, wanted)))}px`,
+    );
   }
 }

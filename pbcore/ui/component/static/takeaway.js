@@ -1,17 +1,26 @@
-// Taking a scene away: its figures as SVG or PNG, their numbers as CSV, and its Python.
+// Taking the page away: a figure, its numbers, or its Python. Each acts on the value just typed.
+/** @import { Address, Content, Figure } from "./types" */
+/** @import { Stage } from "./stage.js" */
 import { button, el, fold, save, setText } from "./dom.js";
-import { styled } from "./plot.js";
+import { csv } from "./export-csv.js";
+import { png, svg } from "./export-image.js";
+import { pgfplots } from "./export-pgfplots.js";
 
-const WIDTH = 620;
-const PRINT = { ink: "#31333f", size: 14, family: "Helvetica, Arial, sans-serif" };
-
-// A button that copies `text()`. The clipboard's own interface is missing on plain http.
-export function copyButton(label, text) {
+/**
+ * A button that copies `text()`.
+ * @param {string} label
+ * @param {Address} address
+ * @param {() => string} text
+ */
+export function copyButton(label, address, text) {
   const node = button(label, async () => {
+    await address.settled();
     try {
       await navigator.clipboard.writeText(text());
     } catch {
-      const area = node.parentNode.appendChild(el("textarea", {}, text()));
+      // The clipboard's own interface is missing on plain http.
+      const area = el("textarea", {}, text());
+      node.after(area);
       area.select();
       document.execCommand("copy");
       area.remove();
@@ -24,89 +33,67 @@ export function copyButton(label, text) {
   return node;
 }
 
-// The page's settings in small print, so that a figure says what it was drawn for.
-function footer(width, top) {
-  const settings = [...new URLSearchParams(location.search)].filter(([name, value]) => value && name !== "present");
-  const words = settings.map((pair) => pair.join("=")).join(", ");
-  const lines = words.match(new RegExp(`.{1,${Math.floor(width / 6)}}( |$)`, "g")) ?? [];
-  const style = { x: 12, fill: "#666666", "font-size": 10, "font-family": PRINT.family };
-  const markup = lines.map((line, i) => el("text", { ...style, y: top + 13 * (i + 1) }, line).outerHTML);
-  return { markup: markup.join(""), height: 13 * lines.length + 8 };
-}
-
-async function sheet(figures) {
-  const columns = figures.length === 4 ? 2 : Math.min(figures.length, 3);
-  const entries = Math.max(...figures.map(({ data }) => data.filter((trace) => trace.showlegend).length));
-  const tall = 400 + 22 * entries;
-  const [width, bottom] = [WIDTH * columns, tall * Math.ceil(figures.length / columns)];
-  const small = footer(width, bottom);
-  const height = bottom + small.height;
-  let body = small.markup;
-  for (const [i, figure] of figures.entries()) {
-    const printed = styled(figure, PRINT);
-    printed.layout.legend = { orientation: "h", y: -0.18, yanchor: "top", maxheight: 1 };
-    printed.layout.margin = { l: 60, r: 20, t: 50, b: 50 };
-    const url = await Plotly.toImage(printed, { format: "svg", width: WIDTH, height: tall });
-    const svg = decodeURIComponent(url.slice(url.indexOf(",") + 1));
-    body += `<g transform="translate(${WIDTH * (i % columns)},${tall * Math.floor(i / columns)})">${svg}</g>`;
-  }
-  const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">`;
-  return new Blob([`${open}<rect width="100%" height="100%" fill="white"/>${body}</svg>`], {
-    type: "image/svg+xml",
-  });
-}
-
-async function png(figures) {
-  const image = el("img", { src: URL.createObjectURL(await sheet(figures)) });
-  await image.decode();
-  URL.revokeObjectURL(image.src);
-  const canvas = el("canvas", { width: 2 * image.width, height: 2 * image.height });
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Promise((resolve) => canvas.toBlob(resolve));
-}
-
-// Text that a spreadsheet would run as a formula gets an apostrophe in front.
-const cell = (text) => `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
-
-function csv(figures) {
-  const rows = ["figure,series,x_label,x,y_label,y,z"];
-  for (const { data, layout } of figures) {
-    const [title, across, up] = [layout, layout.xaxis, layout.yaxis].map((part) => cell(part.title.text));
-    for (const { name, x, y, z } of data) {
-      const add = (...point) => rows.push([title, cell(name), across, point[0], up, point[1], point[2]].join());
-      if (z) z.forEach((row, i) => row.forEach((value, j) => add(x[j], y[i], value)));
-      else y.forEach((value, i) => Number.isFinite(value) && add(x[i], value));
-    }
-  }
-  return new Blob([`\ufeff${rows.join("\r\n")}\r\n`], { type: "text/csv" });
-}
-
 export class Takeaway {
+  /** The figure that the visitor picked, if they have. */
+  #picked = "";
+  #which = el("select", { "aria-label": "Figure to download" });
+  #code = el("code");
+  #ofFigure;
+  #downloads;
+  #python;
+
+  /**
+   * @param {Address} address
+   * @param {Stage} stage
+   */
   constructor(address, stage) {
-    Object.assign(this, { address, stage });
-    this.which = el("select", { "aria-label": "Figures to download" });
-    this.code = el("code");
-    const download = (ending, make) =>
-      button(ending.toUpperCase(), async () => {
-        const plots = this.which.value ? [stage.plots[this.which.value]] : Object.values(stage.plots);
-        save(`pbcore-${address.page}.${ending}`, await make(plots.map((plot) => plot.figure)));
+    this.#which.onchange = () => {
+      this.#picked = this.#which.value;
+    };
+    /**
+     * @param {string} label
+     * @param {string} ending
+     * @param {(content: Content) => Blob | Promise<Blob> | undefined} make
+     */
+    const download = (label, ending, make) =>
+      button(label, async () => {
+        await address.settled();
+        const file = stage.content && (await make(stage.content));
+        if (file) save(`pbcore-${address.page}.${ending}`, file);
       });
-    this.downloads = el("div.pb-row", {}, "Download", this.which);
-    this.downloads.append(download("svg", sheet), download("png", png), download("csv", csv));
-    const listing = el("pre", { tabindex: 0, role: "group", "aria-label": "Python snippet" }, this.code);
-    this.python = fold("Python", listing, copyButton("Copy Python", () => this.code.textContent));
-    this.node = el("div", {}, this.downloads, this.python);
+    /** @param {(figure: Figure, caption: string) => Blob | Promise<Blob>} make */
+    const ofFigure = (make) => (/** @type {Content} */ content) => {
+      const figure = content.figures[this.#which.value];
+      return figure && make(figure, content.caption);
+    };
+    const formats = [
+      download("SVG", "svg", ofFigure(svg)),
+      download("PNG", "png", ofFigure(png)),
+      download("pgfplots", "tex", ofFigure(pgfplots)),
+    ];
+    this.#ofFigure = el("span.pb-row", {}, this.#which, ...formats);
+    const program = download("Python file", "py", ({ code }) => new Blob([code], { type: "text/x-python" }));
+    this.#downloads = el("div.pb-row", {}, "Download", this.#ofFigure, download("CSV", "csv", csv), program);
+    const listing = el("pre", { tabindex: 0, role: "group", "aria-label": "Python snippet" }, this.#code);
+    this.#python = fold(
+      "Python",
+      listing,
+      copyButton("Copy Python", address, () => this.#code.textContent ?? ""),
+    );
+    this.program = program;
+    this.node = el("div", {}, this.#downloads, this.#python);
   }
 
-  show(code) {
-    const titles = Object.entries(this.stage.plots).map(([name, plot]) => [name, plot.figure.layout.title.text]);
-    const chosen = this.which.value;
-    const choices = [["", "All figures"], ...titles];
-    this.which.replaceChildren(...choices.map(([value, title]) => el("option", { value }, title)));
-    this.which.value = chosen in this.stage.plots ? chosen : "";
-    this.which.hidden = titles.length < 2;
-    this.downloads.hidden = !titles.length;
-    this.python.hidden = !code;
-    setText(this.code, code);
+  /** @param {Content} content */
+  show({ figures, table, stressed, code }) {
+    const names = Object.keys(figures);
+    const options = names.map((name) => el("option", { value: name }, figures[name].layout.title.text));
+    if (options.map(({ text }) => text).join("") !== this.#which.textContent) this.#which.replaceChildren(...options);
+    this.#which.value = [this.#picked, stressed].find((name) => names.includes(name)) ?? names[0];
+    this.#which.hidden = names.length < 2;
+    this.#ofFigure.hidden = !names.length;
+    this.#downloads.hidden = !names.length && !table.length;
+    this.#python.hidden = this.program.hidden = !code;
+    setText(this.#code, code);
   }
 }

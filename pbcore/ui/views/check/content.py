@@ -2,11 +2,10 @@
 
 from pbcore.checking import VERDICTS, Checked, check_row
 from pbcore.figures import checking
-from pbcore.figures.comparison import Sweep, input_axis
-from pbcore.figures.parts import risk_axis
+from pbcore.figures.comparison import BoundCurves
 from pbcore.rounding import exact, is_vacuous, round_down, round_up
 from pbcore.theory.catalogue import BOUNDS, INPUTS
-from pbcore.ui import snippets
+from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
@@ -37,16 +36,16 @@ def content(values: Values) -> PageContent:
     bound = BOUNDS[row.bound]
     inputs = {"risk": row.empirical_risk, "kl": row.kl, "n": row.n, "delta": row.delta}
     inputs |= {"lam": row.n} | {each.key: row.further[each.name] for each in bound.further_inputs}
-    y = risk_axis(max(value, result.claimed or 0), room=1.6)
-    sweep = Sweep([bound], inputs, "kl", input_axis("kl", [row.kl]), y)
-    figure = sweep.overlay(f"{bound.name} against KL")
+    claims = [] if result.claimed is None else [result.claimed]
+    curves = BoundCurves([bound], inputs, "kl", including=claims)
+    figure = curves.overlay(f"{bound.name} against KL")
     if result.claimed is not None:
-        figure = checking.with_claim(figure, max(row.kl, sweep.x.low), result.claimed)
+        figure = checking.with_claim(figure, max(row.kl, curves.x.low), result.claimed)
     span = f"{round_down(result.low)} to {round_up(result.high)}"
     recomputed = Readout(
         value=round_up(value),
         detail=f"rounded inputs allow {span}" if result.low < result.high else "recomputed",
-        note=bound.conditions if bound.further_inputs else "",
+        note=f"{bound.reading} {bound.conditions * bool(bound.further_inputs)}".strip(),
     )
     paid = f" The Monte Carlo step raises the risk to {round_up(row.empirical_risk)}."
     return PageContent(
@@ -54,12 +53,12 @@ def content(values: Values) -> PageContent:
         f"{exact(row.delta)}. {result.note}{'' if is_vacuous(value) else phrases.caveat(value)}",
         remark=paid if row.delta_mc else "",
         cards=[
-            Card(bound.name, recomputed, bound.colour, bound=bound.id),
+            Card(bound.name, recomputed, bound.colour, bound.id, formulas.mathml(bound)),
             Card("Claimed", Readout(value=text["claimed"] or "none")),
             Card("Verdict", Readout(value=result.verdict or "no claim")),
         ],
         figures={"claim": figure},
-        notes=[f"{phrases.SHORTHAND} {_SCOPE}", phrases.ASSUMPTIONS],
+        notes=[_SCOPE, phrases.ASSUMPTIONS],
         links={links.onward(row.delta_mc): links.hand_over("check", inputs, bound.id)},
         code=snippets.bound_calls([bound], inputs),
     )

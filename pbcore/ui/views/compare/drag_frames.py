@@ -4,44 +4,34 @@ from typing import Any
 
 import numpy as np
 
-from pbcore.ui.content import encoded
+from pbcore.ui.content import as_json, encoded
 from pbcore.ui.settings.common import INPUTS
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.compare import content
-from pbcore.ui.views.compare.texts import texts
-from pbcore.validation import Array
-
-
-def _packed(rows: Array) -> bytes:
-    """16-bit logarithms, good to a fifth of a pixel. `unpack` in drag.js is the inverse."""
-    steps = (np.log2(np.clip(rows, 2.0**-64, 2.0**63).astype(np.float32)) + 64) * 512 + 0.5
-    return bytes(steps.astype("<u2"))
+from pbcore.ui.views.compare.content import moving_content
 
 
 def frames(values: Values, slider: str) -> bytes:
-    """Texts and moving curves for each stop of `slider`, with the other settings held.
+    """The page's content at each stop of `slider`, with the other settings held.
 
-    That is one line of JSON, then the tables of coordinates whose sizes it lists.
+    That is one line of JSON, then float32 tables with a row for each stop. In the JSON, an array
+    that moves is {"start", "width"} within those tables, and a text that changes is {"pieces"}.
+    `frameOf` in payload.js picks one frame out.
     """
     if slider not in INPUTS:
         raise ValueError(f"slider must be one of {', '.join(INPUTS)}, got {slider!r}.")
     stops = np.array(INPUTS[slider].stops, dtype=float)
-    moving = {**values, slider: stops[:, None]}
-    tables: dict[int, bytes] = {}
-    moves: list[dict[str, Any]] = []
-    figures = content.figures(moving)
-    for name, figure in figures.items():
-        for trace in figure["data"]:
-            for axis in "xy":
-                if np.ndim(rows := trace[axis]) == 2:
-                    # Panels share their curves, so each array is sent once.
-                    if id(rows) not in tables:
-                        tables[id(rows)] = _packed(rows)
-                    table = list(tables).index(id(rows))
-                    moves.append(
-                        {"figure": name, "uid": trace["uid"], "axis": axis, "table": table}
-                    )
-    words = texts(content.bounds_of(values), moving)._asdict()
-    sizes = [len(table) for table in tables.values()]
-    head = encoded(words | {"stops": len(stops), "sizes": sizes, "moves": moves})
-    return b"".join([head, b"\n", *tables.values()])
+    tables: list[bytes] = []
+    places: dict[int, dict[str, int]] = {}
+
+    def placed(value: Any) -> Any:
+        if not isinstance(value, np.ndarray) or value.ndim != 2:
+            return as_json(value)
+        # Panels share their curves, so each array is sent once.
+        if id(value) not in places:
+            places[id(value)] = {"start": sum(map(len, tables)) // 4, "width": value.shape[1]}
+            rows = np.broadcast_to(value, (len(stops), value.shape[1]))
+            tables.append(rows.clip(max=1e38).astype("<f4").tobytes())
+        return places[id(value)]
+
+    head = encoded(moving_content({**values, slider: stops[:, None]}), placed)
+    return b"".join([head, b"\n", *tables])

@@ -2,9 +2,28 @@
 
 from dataclasses import replace
 
-from pbcore.ui.settings.common import ALSO, BOUND, INPUTS, KL, SYMBOLS, TUNE, N
+from pbcore.ui.settings.common import (
+    ALSO,
+    BOUND,
+    HINTED_INPUTS,
+    INPUTS,
+    KL,
+    NUMBERS,
+    SYMBOLS,
+    TUNE,
+    N,
+)
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Numbers
 from pbcore.ui.settings.page import Page
+
+_VIEWS = {
+    "panels": "Side by side",
+    "chart": "One chart",
+    "plane": "Risk and KL",
+    "sanity": "Sanity check",
+    "sweeps": "Four sweeps",
+    "families": "Families",
+}
 
 
 def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> Numbers:
@@ -20,21 +39,23 @@ def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> 
 
 COMPARE = Page(
     "compare",
-    "What do the bounds give?",
-    *INPUTS.values(),
-    Choice(
-        name="view",
-        label="View",
-        default="panels",
-        options={"panels": "Side by side", "sweeps": "Four sweeps", "families": "Families"},
-    ),
+    "pbcore",
+    *HINTED_INPUTS,
+    Choice(name="view", label="View", default="panels", options=_VIEWS),
     Choice(name="x", label="Plot against", default="n", options=SYMBOLS),
     TUNE,
     ALSO,
-    Flag(name="zoom", label="Zoom in on the current values", default=False),
+    Flag(name="zoom", label="Axes", sides=("Zoomed", "Full range"), default=True),
+    Flag(
+        name="gap",
+        label="Gap on a log axis",
+        help="Plot each bound less the empirical risk.",
+        default=False,
+    ),
+    NUMBERS,
     replace(BOUND, name="family"),
-    _family("kls", "One curve for each KL", KL, (0.1, 1, 5, 10)),
-    _family("ns", "One curve for each n", N, (100, 500, 1000, 5000)),
+    _family("kls", "A curve for each KL", KL, (0.1, 1, 5, 10)),
+    _family("ns", "A curve for each n", N, (100, 500, 1000, 5000)),
     Numbers(
         name="pin",
         label="Pinned curves",
@@ -43,4 +64,5 @@ COMPARE = Page(
         counts=lambda count: count == 0 or 5 <= count <= len(INPUTS),
         expected="five numbers: risk, KL, n, δ and λ",
     ),
+    Flag(name="pin_tune", label="The pinned λ was tuned", default=lambda values: values["tune"]),
 )

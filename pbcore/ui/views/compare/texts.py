@@ -1,119 +1,140 @@
-"""Compare's sentence and cards, for one set of inputs or for every frame of a drag at once."""
+"""Compare's sentence, cards and ruler. One input may be a column: see `figures.frames`."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from pbcore.figures.comparison import arguments, evaluate
-from pbcore.rounding import confidence, exact, is_vacuous, round_up_each
+from pbcore.figures.comparison import Pin, arguments
+from pbcore.figures.frames import Text, numbers, text, written
+from pbcore.figures.parts import round_axis
+from pbcore.rounding import change, confidence, exact, is_vacuous, round_up, round_up_each, summands
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope, grid_size
 from pbcore.theory.catalogue import BOUNDS, Bound
-from pbcore.ui.content import Readout
+from pbcore.theory.prices import running_totals
+from pbcore.ui.content import Bar, Readout, Ruler
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
-from pbcore.validation import Array, Value
-
-#: Pieces to join. A list holds that piece for each frame, or one for all frames. Writing out
-#: every frame's whole text would cost the server more than all of its curves.
-Text: TypeAlias = Sequence[str | list[str]]
 
 _TUNED = {bound.tuned for bound in BOUNDS.values()}
 
 
-class Texts(NamedTuple):
-    sentence: Text
-    #: For each card, the fields of its `Readout`.
-    cards: list[dict[str, Text]]
-
-    def at(self, frame: int) -> tuple[str, list[Readout]]:
-        """One frame's words. `join` in drag.js does the same."""
-
-        def join(text: Text) -> str:
-            return "".join(p if isinstance(p, str) else p[frame % len(p)] for p in text)
-
-        readouts = [
-            Readout(
-                value=join(card["value"]),
-                badge=join(card["badge"]),
-                detail=join(card["detail"]),
-                note=join(card["note"]),
-                share=join(card["share"]),
-            )
-            for card in self.cards
-        ]
-        return join(self.sentence), readouts
-
-
-def _each(write: Callable[[float], str], values: Value) -> list[str]:
-    return list(map(write, np.ravel(values).tolist()))
-
-
-def _short(lam: float) -> str:
+def short(lam: float) -> str:
     return f"{lam:,.0f}" if 10 < lam < 1e7 else f"{lam:.2g}".replace("inf", "∞")
 
 
-def _note(bound: Bound, values: Values, result: Array) -> Text:
-    """What must be said beside a bound that has a λ."""
-    given = arguments(values)
-    if bound.id == "catoni":
-        return [
-            "Valid only if λ was fixed before seeing the data. In hindsight λ = ",
-            _each(_short, catoni_best_lambda(**given)),
-            " gives ",
-            round_up_each(catoni_envelope(**given)),
-            ", which is not a proven bound.",
+def _caveat(stressed: float, loosest: float) -> str:
+    others = is_vacuous(loosest) and not is_vacuous(stressed)
+    return phrases.caveat(stressed) + " A bound of 1 or more is vacuous: it says nothing." * others
+
+
+class Results:
+    """The bounds at these inputs. The page stresses `chosen`, or else whichever is tightest."""
+
+    def __init__(
+        self,
+        bounds: Sequence[Bound],
+        inputs: Values,
+        pin: Pin | None = None,
+        chosen: Bound | None = None,
+    ) -> None:
+        self.bounds, self._inputs, self._pin, self._chosen = bounds, inputs, pin, chosen
+        self._totals = [running_totals(bound, **arguments(inputs, bound)) for bound in bounds]
+        #: A row for each bound, with a column for each frame.
+        self.values = np.stack(np.broadcast_arrays(*(np.ravel(t[-1]) for t in self._totals)))
+        self._printed = [round_up_each(row) for row in self.values]
+        self.stressed = self.values.argmin(axis=0)
+        if chosen:
+            self.stressed[:] = bounds.index(chosen)
+
+    @cached_property
+    def hindsight(self) -> tuple[list[str], np.ndarray]:
+        """The best λ as text, and what Catoni's formula gives there, which is no bound."""
+        given = arguments(self._inputs)
+        return written(short, catoni_best_lambda(**given)), np.ravel(catoni_envelope(**given))
+
+    def verdict(self, about_lam: bool = False) -> Text:
+        """What the stressed bound promises, as the end of a sentence."""
+        frames, least = np.arange(len(self.stressed)), self.values.min(axis=0)
+
+        def subject(at: int, least: float) -> str:
+            name = self.bounds[at].name
+            if self._chosen or is_vacuous(least):
+                return f"{name}" + " gives the least, and" * (not self._chosen)
+            return f"{name} is tightest: if chosen beforehand, it"
+
+        aside: list[Text] = []
+        if about_lam and BOUNDS["catoni"] in self.bounds:
+            at, write = self.bounds.index(BOUNDS["catoni"]), " At λ = {}, Catoni gives {}.".format
+            lams = written(exact, self._inputs["lam"])
+            aside = [
+                written(
+                    lambda s, *rest: write(*rest) * (s != at),
+                    self.stressed,
+                    lams,
+                    self._printed[at],
+                )
+            ]
+        return text(
+            written(subject, self.stressed, least),
+            " puts the true risk at ",
+            [self._printed[at][frame] for frame, at in enumerate(self.stressed.tolist())],
+            " or less, with ",
+            written(confidence, self._inputs["delta"]),
+            " confidence.",
+            *aside,
+            written(_caveat, self.values[self.stressed, frames], self.values.max(axis=0)),
+        )
+
+    def sentence(self, about_lam: bool) -> Text:
+        inputs = self._inputs
+        risk, kl = written(exact, inputs["risk"]), written(exact, inputs["kl"])
+        n = written("{:,.0f}".format, inputs["n"])
+        return text(
+            "With error ", risk, " on ", n, " examples and KL ", kl, ", ", self.verdict(about_lam)
+        )
+
+    def _note(self, bound: Bound) -> Text:
+        """How to read the formula, and what must be said beside a bound that has a λ."""
+        if bound.id == "catoni":
+            best, envelope = self.hindsight
+            valid = "Valid only if λ was fixed before seeing the data. In hindsight λ = "
+            return text(valid, best, " gives ", round_up_each(envelope), ", not a proven bound.")
+        if bound.id not in _TUNED:
+            return f"{bound.reading} {bound.conditions * bool(bound.further_inputs)}".strip()
+        size = grid_size(np.asarray(self._inputs["n"], dtype=float))
+        price = written("{:.2f} nats.".format, np.log(size))
+        tried = " values λⱼ, fixed in advance. Trying them all costs log K = "
+        return text("The best of K = ", written(exact, size), tried, price)
+
+    def readout(self, at: int) -> Readout:
+        bound, printed = self.bounds[at], self._printed[at]
+        least = -1 if self._chosen else self.values.min(axis=0)
+        badge = text(written(phrases.badge, self.values[at], least))
+        readout = Readout(value=text(printed), badge=badge, note=self._note(bound))
+        if self._pin:
+            before = round_up(self._pin.value(bound))
+            changes = list(map(partial(change, before), printed))
+            readout["detail"] = text(changes, f" from the pinned {before}")
+        return readout
+
+    def ruler(self, zoom: bool) -> Ruler:
+        pinned = [self._pin.value(bound) if self._pin else None for bound in self.bounds]
+        longest = np.maximum(self.values.max(axis=0), max(each or 0 for each in pinned))
+        top = np.minimum(round_axis("", 0, 1.15 * np.minimum(longest, 1)).high, 1) if zoom else 1
+        bars = [
+            Bar(
+                bound.name,
+                bound.colour,
+                numbers(*totals),
+                [text(part) for part in summands(*totals)],
+                text(printed),
+                mark,
+            )
+            for bound, totals, printed, mark in zip(
+                self.bounds, self._totals, self._printed, pinned, strict=True
+            )
         ]
-    if bound.id not in _TUNED:
-        return [bound.conditions if bound.further_inputs else ""]
-    size = grid_size(np.asarray(values["n"], dtype=float))
-    note: list[str | list[str]] = [
-        "The best of K = ",
-        _each(exact, size),
-        " values of λ, fixed in advance. The price is log K = ",
-        _each("{:.2f} nats".format, np.log(size)),
-    ]
-    if bound.id == "catoni_grid":
-        price = np.maximum(result - np.ravel(catoni_envelope(**given)), 0)
-        note += [", or ", round_up_each(price), " over the unproven hindsight value"]
-    return [*note, "."]
-
-
-def _caveat(maurer: float, loosest: float) -> str:
-    others = is_vacuous(loosest) and not is_vacuous(maurer)
-    return (
-        phrases.caveat(maurer) + " A bound of 1 or more is vacuous: it rules nothing out." * others
-    )
-
-
-def texts(bounds: Sequence[Bound], values: Values) -> Texts:
-    """One input may be a column of values, as for `Sweep`."""
-    results = np.stack(np.broadcast_arrays(*(np.ravel(evaluate(b, values)) for b in bounds)))
-    risk, least = np.ravel(values["risk"]), results.min(axis=0).tolist()
-    risk_text = _each(exact, risk)
-    cards: list[dict[str, Text]] = [
-        {
-            "value": [round_up_each(result)],
-            "badge": [list(map(phrases.badge, result.tolist(), least))],
-            "detail": ["risk ", risk_text, " + gap ", round_up_each(np.maximum(result - risk, 0))],
-            "share": [_each(str, np.rint(100 * risk / result).astype(int)), "%"],
-            "note": _note(bound, values, result),
-        }
-        for bound, result in zip(bounds, results, strict=True)
-    ]
-    maurer = bounds.index(BOUNDS["maurer"])
-    sentence: Text = [
-        "With empirical risk ",
-        risk_text,
-        " on ",
-        _each("{:,.0f}".format, values["n"]),
-        " examples and KL ",
-        _each(exact, values["kl"]),
-        ", Maurer's bound puts the true risk at ",
-        *cards[maurer]["value"],
-        " or less, with ",
-        _each(confidence, values["delta"]),
-        " confidence.",
-        list(map(_caveat, results[maurer].tolist(), results.max(axis=0).tolist())),
-    ]
-    return Texts(sentence, cards)
+        return Ruler(
+            ("empirical risk", "price of n and δ", "price of KL"), "bound", numbers(0, top), bars
+        )

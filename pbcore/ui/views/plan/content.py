@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pbcore.figures import planning
-from pbcore.figures.comparison import Sweep, arguments, evaluate, input_axis
-from pbcore.figures.parts import risk_axis
+from pbcore.figures.comparison import BoundCurves, arguments, input_axis
 from pbcore.planning import UNKNOWNS, draws_needed, holdout_size
 from pbcore.rounding import confidence, exact, round_up
 from pbcore.theory.catalogue import BOUNDS
@@ -16,6 +15,7 @@ from pbcore.ui.content import Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, inputs_of
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
+from pbcore.ui.views.compare.texts import Results
 from pbcore.ui.views.plan.settings import PLAN
 
 _CLAUSES = {
@@ -76,20 +76,22 @@ def _solve(values: Values) -> PageContent:
         f"A plain test set of {test_set.readout['value']} examples, with the same error rate, "
         "would give one fixed classifier the same guarantee."
     )
-    y = input_axis(name, [max(answer, 1e-30) for answer in found.values()])
-    if name == "risk":
-        y = replace(y, high=min(1, 3 * target))
     return PageContent(
         sentence=sentence,
         remark=remark if holdout_code and name == "n" else "",
         cards=cards,
-        figures={"answers": planning.answers(bounds, inputs, name, y, target, found)},
+        figures={"answers": planning.answers(bounds, inputs, unknown, name, target, found)},
         notes=[
             "The other inputs are held as they are; in practice the risk and KL move with n. "
             "Sample sizes and δ are rounded up, and allowances down.",
             phrases.ASSUMPTIONS,
         ],
-        links={"Take Maurer's answer to": links.hand_over("plan", inputs) * ("maurer" in found)},
+        links={
+            "Take Maurer's answer to": links.hand_over("plan", {**values, **inputs})
+            * ("maurer" in found)
+        },
+        caption=f"{unknown.label} for a bound of {exact(target)} on the Gibbs risk, at "
+        f"{phrases.restated(inputs, bounds, without=name)}. {phrases.card_values(cards)}.",
         code="\n".join(code),
     )
 
@@ -97,26 +99,16 @@ def _solve(values: Values) -> PageContent:
 def _at(values: Values, inputs: dict[str, float]) -> PageContent:
     """The bounds at `inputs`, for the views that solve for nothing."""
     bounds = chosen_bounds(values)
-    results = [evaluate(bound, inputs) for bound in bounds]
-    cards = [
-        Card(
-            bound.name,
-            Readout(
-                value=round_up(value),
-                badge=phrases.badge(value, min(results)),
-                note=bound.conditions if bound.further_inputs else "",
-            ),
-            bound.colour,
-        )
-        for bound, value in zip(bounds, results, strict=True)
-    ]
-    maurer = results[bounds.index(BOUNDS["maurer"])]
+    results = Results(bounds, inputs)
+    cards = [Card(b.name, results.readout(at), b.colour) for at, b in enumerate(bounds)]
+    for card, bound in zip(cards, bounds, strict=True):
+        card.readout["note"] = bound.conditions * bool(bound.further_inputs)
     return PageContent(
-        sentence=f"Maurer's bound is {round_up(maurer)}, with {confidence(inputs['delta'])} "
-        f"confidence.{phrases.caveat(maurer)}",
+        sentence=results.verdict(),
         cards=cards,
         notes=[phrases.TIGHTEST, phrases.ASSUMPTIONS],
-        links={"Take these numbers to": links.hand_over("plan", inputs)},
+        links={"Take these numbers to": links.hand_over("plan", {**values, **inputs})},
+        caption=phrases.bounds_caption(cards, inputs, bounds),
         code=snippets.bound_calls(bounds, inputs),
     )
 
@@ -152,17 +144,16 @@ def _kl(values: Values) -> PageContent:
         remark = "A bit costs log 2 nats; a kB is 8,000 bits. The prefix code is fixed beforehand."
     inputs = inputs_of(values) | {"kl": kl}
     shown, bounds = _at(values, inputs), chosen_bounds(values)
-    y = risk_axis(max(evaluate(bound, inputs) for bound in bounds))
-    sweep = Sweep(bounds, inputs, "kl", input_axis("kl", [kl]), y)
     unknown = "n" if values["unknown"] == "kl" else values["unknown"]
     use = PLAN.to_query({"kl": kl, "view": "solve", "unknown": unknown})
     onward = [Link(label="Solve with this KL", sets=use)]
     return replace(
         shown,
-        sentence=f"{subject} has a KL of {round_up(kl)} nats. {shown.sentence}",
+        sentence=f"{subject} has a KL of {round_up(kl)} nats. There, {shown.sentence}",
         remark=remark,
-        figures={"kl": sweep.overlay("The bounds against KL")},
+        figures={"kl": BoundCurves(bounds, inputs, "kl").overlay("The bounds against KL")},
         links={"Next": onward if PLAN.accepts({"kl": kl}) else [], **shown.links},
+        caption=f"{subject}. {shown.caption}",
         code=f"print({source})\n{shown.code}",
     )
 
@@ -194,6 +185,8 @@ def _draws(values: Values) -> PageContent:
             f"Clopper-Pearson bound reaches the target {exact(values['target'])} at this error "
             "rate; it needs no prior and no draws, but its examples cannot be trained on."
         ],
+        caption=f"{draws:,} draws keep the slack under {exact(slack)}, at a measured risk of "
+        f"{exact(risk)} and δ′\xa0=\xa0{exact(delta_mc)}.",
         code=f"print({snippets.call('draws_needed', given)})\n{holdout_code}",
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbcore.ui.settings.common import ALSO, DELTA, INPUTS, SYMBOLS, TUNE, N
+from pbcore.ui.settings.common import ALSO, DELTA, HINTED_INPUTS, SYMBOLS, TUNE, N
 from pbcore.ui.settings.kinds import Choice, Number
 from pbcore.ui.settings.page import Page
 
@@ -28,7 +28,7 @@ PLAN = Page(
         limits=(1e-12, 0.999999),
         slider=(0.001, 0.95),
     ),
-    *(replace(each, default=_EXAMPLE.get(name, each.default)) for name, each in INPUTS.items()),
+    *(replace(each, default=_EXAMPLE.get(each.name, each.default)) for each in HINTED_INPUTS),
     TUNE,
     ALSO,
     Choice(name="x", label="Across", default="n", options=SYMBOLS),

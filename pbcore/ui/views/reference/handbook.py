@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pbcore.theory.catalogue import BOUNDS, MAIN, Bound
+from pbcore.ui import formulas
 from pbcore.ui.settings.common import inputs_of
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.compare.settings import COMPARE
@@ -14,13 +15,13 @@ _TEXT = Path(__file__).with_name("handbook.md").read_text(encoding="utf-8")
 
 
 def _entry(bound: Bound, values: Values) -> None:
-    with st.container(border=True, width=390):
+    with st.container(border=True, width=600):
         st.markdown(
             f"**{bound.name}** · `{bound.id}`\n\n"
-            rf"$\displaystyle R \le {bound.latex}$"
+            rf"$\displaystyle R \le {formulas.latex(bound)}$"
             f"\n\nConditions: {bound.conditions}  \nSource: {bound.source}."
         )
-        link = COMPARE.to_query(inputs_of(values))
+        link = COMPARE.to_query(inputs_of(values) | {"present": values["present"]})
         link["also"] = "" if bound.id in MAIN else bound.id
         label = f"Open {bound.name} in Compare →"
         st.page_link("pages/compare.py", label=label, query_params=link)

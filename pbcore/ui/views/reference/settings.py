@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
-from pbcore.ui.settings.common import BOUND, INPUTS
+from pbcore.ui.settings.common import BOUND, HINTED_INPUTS, NUMBERS
 from pbcore.ui.settings.page import Page
 
 REFERENCE = Page(
-    "reference", "What does each bound say?", replace(BOUND, default="mcallester"), *INPUTS.values()
+    "reference",
+    "What does each bound say?",
+    replace(BOUND, default="mcallester"),
+    *HINTED_INPUTS,
+    NUMBERS,
 )

@@ -1,110 +1,121 @@
-"""Train: what the page says round its player, and the Python that repeats a run."""
+"""What Train says round its player, and what the player needs to know of the run."""
 
 from typing import Any
 from urllib.parse import urlencode
 
 from pbcore.datasets import DATASETS
+from pbcore.figures.boundary import PALETTE
 from pbcore.training.recipes import RECIPES, risk_is_exact
 from pbcore.ui import snippets
 from pbcore.ui.content import Link, PageContent
-from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links
-from pbcore.ui.views.train.settings import GENERATED, OVERRIDES, TRAIN, VIEWING
+from pbcore.ui.views.train import kept, runs, sweep
+from pbcore.ui.views.train.settings import MOST_BLOBS, OVERRIDES, PAINT_REACH, RUN_SETTINGS, TRAIN
 
 #: These change the posterior alone, which is free where the risk is exact and the prior is not
 #: learned. Otherwise each try spends the Monte Carlo step's share of δ again.
 _FREE = ("kl_weight", "learning_rate", "epochs")
 _TIGHTEST = TRAIN.to_query(
     {setting.name: getattr(RECIPES["bound"], setting.name) for setting in OVERRIDES}
-    | {"recipe": "bound", "frozen": True, "activation": "sine", "objective": "catoni"}
+    | {"recipe": "bound", "frozen": True, "activation": "sine", "objective": "catoni", "epoch": 0}
 )
+_TO_TRY = (
+    Link(label="Paint your own problem", sets={"data": "painted", "view": "watch", "epoch": "0"}),
+    Link(label="The tightest setting with a data-free prior", sets=_TIGHTEST),
+)
+_NOTES = (
+    "The prior is a spread of nets fixed beforehand, and the posterior is the spread that training "
+    "makes of it. The certificate bounds the Gibbs risk: the error of a net drawn afresh from the "
+    "posterior for each example. It assumes independent rows from one distribution, and a prior "
+    "chosen without seeing results on them. It does not cover the mean net.",
+    "The shading is how often a drawn net answers each class. The live curves skip the Monte Carlo "
+    "step, so they are provisional; Catoni's takes a λ fixed from n alone. Pause at any epoch for "
+    "a real certificate.",
+)
+_ABOUT_VIEW = {
+    "path": "Moving down fits the data, and moving right costs KL. The curves are for this run.",
+    "weights": "The prior is fixed before these rows count. KL charges for moving each weight's "
+    "mean from it, and for narrowing its spread.",
+}
 
 
-def data_arguments(values: Values) -> dict[str, Any]:
-    """The keywords of `load_dataset`, or of `read_dataset` for an upload."""
-    if values["data"] == "upload":
-        return {"label": values["label"], "seed": values["seed"]}
-    names = ("n", "noise", "seed") if values["data"] in GENERATED else ("seed",)
-    return {name: values[name] for name in names}
+def _is_drawn(values: Values) -> bool:
+    return "n" not in runs.idle_settings(values)
 
 
-def train_arguments(values: Values) -> dict[str, Any]:
-    names = ("recipe", "delta", "seed", *(setting.name for setting in OVERRIDES))
-    return {name: values[name] for name in names}
-
-
-def with_upload(values: Values, upload: TrainingUpload | None) -> Values:
-    if upload is None:
-        return values
-    dropped = bool(upload.encoded.dropped)
-    return {**values, "file": upload.file_name, "label": upload.label, "dropped": dropped}
-
-
-def snippet(values: Values, epoch: int) -> str:
-    """Python that trains to `epoch` and certifies."""
-    uploaded = values["data"] == "upload"
-    function, source = (
-        ("read_dataset", values["file"]) if uploaded else ("load_dataset", values["data"])
-    )
-    settings = "".join(
-        f"    {name}={value!r},\n" for name, value in train_arguments(values).items()
-    )
-    given = f"(\n    data.x_train,\n    data.y_train,\n    classes=len(data.classes),\n{settings})"
-    training = f"run = pbcore.train{given}"
-    if epoch < values["epochs"]:
-        training = (
-            f"trainer = pbcore.Trainer{given}\n"
-            f"for _ in range({epoch}):\n    trainer.step()\nrun = trainer.snapshot()"
-        )
-    code = (
-        f"data = {snippets.call(function, data_arguments(values), source)}\n{training}\n"
-        "print(run.certify())\nprint(run.gibbs_risk(data.x_test, data.y_test))"
-    )
-    shown = {name: value for name, value in values.items() if name in TRAIN.settings}
-    return snippets.script(code, "" if uploaded else TRAIN.link(shown))
-
-
-def run_to_play(values: Values, upload: TrainingUpload | None) -> dict[str, Any] | None:
-    """Where the player finds this run, and how it tells one sample and prior from another."""
-    if values["data"] == "upload" and not upload:
-        return None
-    link = {name: text for name, text in TRAIN.to_query(values).items() if name not in VIEWING}
-    fresh = values["data"] in GENERATED
-    sample = [link["data"], *([link["n"], link["noise"], link["seed"]] if fresh else [])]
+def _try(values: Values) -> dict[str, str]:
+    """What tells this run's sample from another, and this try on it from another."""
+    upload = values.get("upload")
     classes = len(upload.encoded.dataset.classes) if upload else DATASETS[values["data"]].classes
     exact = risk_is_exact(frozen=values["frozen"], classes=classes)
     free = _FREE if exact and not RECIPES[values["recipe"]].learns_prior else ()
-    advice = "Draw a fresh sample for the settings that you chose, and quote that certificate."
-    if not fresh:
-        advice = "These rows cannot be drawn again: give each try δ divided by their number."
+    prior = runs.to_text(values, without=free)
+    if upload:
+        # A table with a column taken out, or under another name, still has the same rows.
+        return {"sample": f"upload of {upload.rows}", "prior": prior + upload.fingerprint}
+    drawn = runs.data_arguments(values) if _is_drawn(values) else {}
+    return {"sample": f"{values['data']} {drawn}", "prior": prior}
+
+
+def player_settings(values: Values) -> dict[str, Any] | None:
+    """Where the player finds this run, and what it should say of further tries."""
+    upload = values.get("upload")
+    if values["data"] == "upload" and not upload:
+        return None
+
+    def query(*names: str) -> str:
+        return urlencode(TRAIN.to_query({name: values[name] for name in names}))
+
+    sweeping = values["view"] == "sweep"
+    tried = sweep.points(values) if sweeping else [values]
+    advice = "Draw a fresh sample for the settings that you chose."
+    if not _is_drawn(values):
+        advice = "These rows cannot be drawn again, so fix the tries beforehand and share δ."
     return {
-        "query": urlencode(link | ({"token": upload.token} if upload else {})),
-        "view": urlencode(TRAIN.to_query({name: values[name] for name in ("curve", "samples")})),
-        "sample": " ".join(sample + ([upload.file_name] if upload else [])),
-        "prior": " ".join(text for name, text in link.items() if name not in free),
-        "warning": "You have now tried {} priors or settings on this one sample. Each certificate "
-        f"holds alone, but the best of them is optimistic. {advice}",
-        "remedy": [links.fresh_sample(values["seed"])] if fresh else [],
-        "code": snippet(with_upload(values, upload), values["epochs"]),
+        "id": runs.to_text(values),
+        "upload": upload.token if upload else "",
+        "query": query(*RUN_SETTINGS),
+        "view": query("view", "curve", "samples"),
+        "kept": query("kept"),
+        "sweep": query("sweep"),
+        "refusal": sweep.refusal(values) if sweeping else "",
+        "tries": [_try(each) for each in tried],
+        "allowed": tried[0]["tries"],
+        "warning": "You have tried {} settings on this one sample. Each certificate holds alone, "
+        f"but the best of them is optimistic. {advice}",
+        "remedy": [links.fresh_sample(values["seed"], epoch="0")] * _is_drawn(values),
+        "paint": values["data"] == "painted"
+        and {"most": MOST_BLOBS, "reach": PAINT_REACH, "colours": PALETTE[:2]},
     }
 
 
+def _remark(values: Values) -> str:
+    upload, tries = values.get("upload"), values["tries"]
+    about = _ABOUT_VIEW.get(values["view"], RECIPES[values["recipe"]].summary)
+    if upload:
+        return (
+            f"{about} Predicting “{upload.label[:40]}”; the table and its label column are below."
+        )
+    return f"{about} {f'δ is shared among {tries} runs. ' * (tries > 1)}".strip()
+
+
 def content(values: Values) -> PageContent:
-    notes = [
-        "The certificate bounds the Gibbs risk: the error of a net drawn afresh from the posterior "
-        "for each example. It assumes independent rows from one distribution, and a prior chosen "
-        "without seeing results on them. It does not cover the mean net.",
-        "The shading is how often a drawn net answers each class. The live curve skips the Monte "
-        "Carlo step, so it is provisional; its Catoni form takes a λ fixed from n alone. "
-        "Pause at any epoch for a real certificate.",
-    ]
-    waiting = values["data"] == "upload"
-    if not waiting and (caveat := DATASETS[values["data"]].caveat):
-        notes.append(caveat)
+    if values["data"] == "upload" and not values.get("upload"):
+        return PageContent(sentence="Choose a file and its label column above.", notes=_NOTES)
+    view, source = values["view"], DATASETS.get(values["data"])
+    code = {"kept": kept.python, "sweep": sweep.python}.get(view, runs.python)(values)
+    link = TRAIN.link(values) if source else ""
+    fit, paths = kept.fit_against_certificate(values), kept.three_recipes(values)
+    keep = kept.keeping(values)
+    actions = {"kept": [fit], "sweep": [], "path": [paths, *keep]}.get(view, keep)
     return PageContent(
-        sentence="Choose a file and its label column above." if waiting else "",
-        remark=RECIPES[values["recipe"]].summary,
-        notes=notes,
-        links={"Try": [Link(label="The tightest setting with a data-free prior", sets=_TIGHTEST)]},
+        sentence="",
+        remark=_remark(values),
+        warning=source.caveat if source else "",
+        notes=_NOTES,
+        links={"Try": [each for each in (fit, paths, *_TO_TRY) if each not in actions]},
+        actions=actions,
+        caption=f"{runs.described(values)}.",
+        code=snippets.script(code, link),
     )

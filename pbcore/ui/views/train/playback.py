@@ -1,114 +1,134 @@
-"""A recorded run as figures and frames. The browser and notebooks both draw what is made here."""
+"""A recorded run as frames for the browser: which epochs get one, and what each says."""
 
 import base64
-from dataclasses import fields
+import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from pbcore import training
-from pbcore.datasets import Dataset, load_dataset
-from pbcore.figures import epochs
-from pbcore.figures.boundary import Plane, boundaries, shading
-from pbcore.figures.parts import Figure
+from pbcore.figures.parts import Figure, round_axis
+from pbcore.figures.weights import COLOURS
+from pbcore.rounding import is_vacuous
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.training.results import Progress
-from pbcore.ui.content import encoded
+from pbcore.theory.prices import running_totals
+from pbcore.training.results import LayerWeights
+from pbcore.ui.content import Bar, Ruler, as_json, encoded
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train.content import data_arguments, train_arguments
-from pbcore.validation import Array
+from pbcore.ui.views.train import receipt, run_figures
 
-_DRAWN_NETS = 4
 _FRAMES_AT_ONCE = 12
+#: A run has about this many frames if everything keeps changing, and a quarter as many if not.
+_MOST_FRAMES, _SPEED_UP = 280, 4
+#: An epoch gets a frame once the errors, the bound and the loss have moved by this much in all.
+_VISIBLE_CHANGE = 0.004
 
 
-def start(values: Values, data: Dataset | None = None) -> RecordedRun:
-    """The run that these settings describe, on `data` if that is an upload."""
-    data = data or load_dataset(values["data"], **data_arguments(values))
-    rows, settings = (data.x_train, data.y_train), train_arguments(values)
-    return RecordedRun(training.Trainer(*rows, classes=len(data.classes), **settings), data)
-
-
-def _curves(recorded: RecordedRun, values: Values) -> dict[str, Figure]:
-    trainer, names = recorded.trainer, [each.name for each in fields(Progress)]
-    series = {name: np.array([getattr(p, name) for p in recorded.progress]) for name in names}
-    bound = BOUNDS[trainer.bound if values["curve"] == "own" else values["curve"]]
-    live, n = np.isfinite(series["bound"]), series["n"][-1]
-    series[bound.id] = np.full(len(live), np.nan)
-    series[bound.id][live] = bound.evaluate(
-        empirical_risk=series["train_gibbs"][live],
-        kl=(series["kl"] + series["penalty"])[live],
-        n=n,
-        delta=trainer.delta_bound,
-        # A recipe that certifies without a λ still gets Catoni's curve, at the λ it would use.
-        lam=trainer.recipe.catoni_lam(n),
-    )
-    return epochs.curves(series, bound, trainer.epochs, trainer.phases)
-
-
-@np.errstate(all="ignore")
-def _picture(run: "training.Run", plane: Plane, values: Values) -> tuple[dict[str, Array], str]:
-    """The boundaries and the shading of one epoch."""
-    lines = {"mean": boundaries(run.mean_scores(plane.nodes)[None])}
-    if values["samples"]:
-        lines = {"sampled": boundaries(run.sampled_scores(plane.nodes, _DRAWN_NETS))} | lines
-    return lines, shading(run.probabilities(plane.pixels))
-
-
-def figures(recorded: RecordedRun, values: Values) -> dict[str, Figure]:
-    """The page's figures at the last epoch recorded."""
-    plane = Plane(recorded.data)
-    picture = _picture(recorded.runs[-1], plane, values)
-    boundary = plane.figure(recorded.trainer.prior_rows, *picture)
-    return {"boundary": boundary} | _curves(recorded, values)
+def frame_epochs(recorded: RecordedRun) -> list[int]:
+    """The epochs so far that get a frame. Flat stretches get few, so playback hurries over them."""
+    epochs = recorded.trainer.epochs
+    least, most = max(1, epochs // _MOST_FRAMES), max(1, _SPEED_UP * epochs // _MOST_FRAMES)
+    moving = [
+        (p.train_gibbs, p.bound, min(p.objective, 3), math.log1p(abs(p.kl)) / 20)
+        for p in recorded.progress
+    ]
+    travelled = np.nansum(np.abs(np.diff(moving, axis=0, prepend=moving[:1])), axis=1).cumsum()
+    chosen = [0]
+    for epoch in range(1, len(moving)):
+        since, change = epoch - chosen[-1], travelled[epoch] - travelled[chosen[-1]]
+        last = recorded.finished and epoch == len(moving) - 1
+        if last or since >= most or (since >= least and change >= _VISIBLE_CHANGE):
+            chosen.append(epoch)
+    return chosen
 
 
 def _sentence(recorded: RecordedRun, epoch: int) -> str:
-    progress = recorded.progress[epoch]
-    errors = f"{progress.train_gibbs:.3f} in training and {progress.test_gibbs:.3f} on test rows"
-    if not recorded.runs[epoch].certifiable:
-        phase = [label for label, first in recorded.trainer.phases if first <= epoch][-1]
-        return f"{phase}: the error is {errors}. There is no bound yet."
+    now, start = recorded.progress[epoch], recorded.progress[0]
+    errors = f"{now.train_gibbs:.3f} in training and {now.test_gibbs:.3f} on test rows"
+    if recorded.runs[epoch].certifiable:
+        return (
+            f"Nets drawn from the posterior err {errors}. The bound is provisional until you pause."
+        )
+    phase = [label for label, first in recorded.trainer.phases if first <= epoch][-1]
     return (
-        f"Nets drawn from the posterior err {errors}. KL is {progress.kl:,.1f}, so the bound "
-        f"is near {progress.bound:.2f}: provisional, and not yet a certificate."
+        f"{phase}, on {now.n:,.0f} rows: the error has gone from {start.train_gibbs:.3f} to "
+        f"{errors}. The bound starts at epoch {recorded.trainer.phases[-1][1]}."
     )
 
 
-def _frame(recorded: RecordedRun, plane: Plane, values: Values, epoch: int) -> bytes:
-    lines, image = _picture(recorded.runs[epoch], plane, values)
-    # 16-bit shares of each axis. `path` in player.js is the inverse.
-    shares = {uid: (line.clip(0, 1) * 65535).astype("<u2") for uid, line in lines.items()}
-    paths = {uid: base64.b64encode(line.tobytes()).decode() for uid, line in shares.items()}
-    return encoded({"paths": paths, "shading": image, "say": _sentence(recorded, epoch)})
+def _where_kl_goes(layers: list[LayerWeights]) -> Ruler:
+    """In tenths of a nat, with each total the sum of its printed parts."""
+    bars = []
+    for layer in layers:
+        moving, total = round(layer.moving, 1), round(layer.moving + layer.narrowing, 1)
+        printed = [f"{moving:,.1f}", f"{total - moving:,.1f}"]
+        title = f"{layer.name.capitalize()} layer"
+        bars.append(Bar(title, COLOURS[layer.name], [moving, total], printed, f"{total:,.1f}"))
+    top = round_axis("", 0, max(1, *(bar.ends[-1] for bar in bars))).high
+    return Ruler(("moving the means", "narrowing"), "KL in nats", [0, float(top)], bars)
 
 
-def frames(recorded: RecordedRun, values: Values, first: int) -> bytes:
-    """For the browser: the figures so far, and what moves in them in a few epochs from `first`."""
+def _compact(value: Any) -> Any:
+    """Long arrays as 16-bit shares of their range. `decoded` in payload.js is the inverse."""
+    if not isinstance(value, np.ndarray) or value.ndim != 1 or np.isfinite(value).sum() < 100:
+        return as_json(value)
+    low, high = float(np.nanmin(value)), float(np.nanmax(value))
+    steps = np.nan_to_num(np.rint((value - low) / ((high - low) or 1) * 65534), nan=65535)
+    return {
+        "dtype": "u2",
+        "bdata": base64.b64encode(steps.astype("<u2").tobytes()).decode(),
+        "low": low,
+        "high": high,
+    }
+
+
+def _without_still_traces(figure: Figure) -> Figure:
+    """The browser has the data's points from epoch 0, and finds them again by their uid."""
+    traces = [{"uid": t["uid"]} if t.get("meta", {}).get("still") else t for t in figure["data"]]
+    return figure | {"data": traces}
+
+
+def _frame(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
+    run, now = recorded.runs[epoch], recorded.progress[epoch]
+    names = run_figures.figure_names(recorded, values["view"])
+    pictures = run_figures.pictures(recorded, values, epoch, names)
+    if epoch:
+        pictures = {name: _without_still_traces(figure) for name, figure in pictures.items()}
+    frame = {"epoch": epoch, "sentence": _sentence(recorded, epoch), "figures": pictures}
+    if run.certifiable:
+        bound, inputs = BOUNDS[recorded.trainer.bound], run_figures.bound_inputs(recorded)
+        totals = running_totals(
+            bound, empirical_risk=now.train_gibbs, kl=now.kl + now.penalty, **inputs
+        )
+        estimate = "vacuous" if is_vacuous(now.bound) else f"≈ {now.bound:.2f}"
+        frame |= {
+            "kl": f"{now.kl:,.1f}",
+            "estimate": estimate,
+            "bar": receipt.bar(bound, totals, "provisional"),
+        }
+        if "weights" in names:
+            frame["ruler"] = _where_kl_goes(run.weights())
+    return encoded(frame, _compact if epoch else as_json)
+
+
+def frames(recorded: RecordedRun, values: Values, first: int, *, exactly: bool = False) -> bytes:
+    """The curves so far, and a few frames from the epoch `first` on, or that epoch's alone."""
     if not recorded.runs:
         raise ValueError(recorded.failure)
-    plane, chosen = Plane(recorded.data), range(len(recorded.runs))[first:][:_FRAMES_AT_ONCE]
-    frame = partial(_frame, recorded, plane, values)
-    listed = [recorded.cached((at, values["samples"]), partial(frame, at)) for at in chosen]
+    last, steps = len(recorded.runs) - 1, frame_epochs(recorded)
+    chosen = (
+        [min(first, last)] if exactly else [at for at in steps if at >= first][:_FRAMES_AT_ONCE]
+    )
+    view = values["view"], values["samples"]
+    listed = [recorded.cached((at, view), partial(_frame, recorded, values, at)) for at in chosen]
+    names = run_figures.figure_names(recorded, values["view"])
     head = {
         "epochs": recorded.trainer.epochs,
-        "figures": (_curves if first else figures)(recorded, values),
-        "failure": recorded.failure * (first + len(listed) >= len(recorded.runs)),
+        "steps": steps,
+        "last": last if recorded.finished else None,
+        "failure": recorded.failure,
+        "names": names,
+        "curves": run_figures.curves(recorded, values, last, names),
     }
     return b'%b,"frames":[%b]}' % (encoded(head)[:-1], b",".join(listed))
-
-
-def final_figures(values: Values) -> dict[str, Figure]:
-    """The figures after the last epoch, with the certificate marked."""
-    if values["data"] == "upload":
-        raise ValueError("link names an upload, which a link does not hold. Use pbcore.train.")
-    recorded = start(values)
-    while not recorded.finished:
-        recorded.advance()
-    if recorded.failure:
-        raise ValueError(recorded.failure)
-    drawn, last = figures(recorded, values), recorded.runs[-1]
-    (mark,) = (trace for trace in drawn["bound"]["data"] if trace["uid"] == "certificate")
-    mark |= {"x": [last.epoch], "y": [last.certify().value]}
-    return drawn

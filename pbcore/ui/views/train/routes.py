@@ -1,55 +1,145 @@
-"""What the Train page's player asks for: a run's frames, and an epoch's receipt."""
+"""What Train's scripts ask for. Each request trains one short turn at most, so none is long.
 
+An answer with "wait", or with "done" false, is to be asked for again.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
+from weakref import proxy
 
 from pbcore.ui.content import encoded
 from pbcore.ui.server.recording import RecordedRun
-from pbcore.ui.server.scheduler import SCHEDULER, RunRequest
-from pbcore.ui.server.uploads import TRAINING_DATA, TrainingUpload
+from pbcore.ui.server.routes import computed
+from pbcore.ui.server.scheduler import SCHEDULER, Job, RunRequest
+from pbcore.ui.server.uploads import TRAINING_DATA
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train import playback
-from pbcore.ui.views.train.content import with_upload
-from pbcore.ui.views.train.receipt import receipt
-from pbcore.ui.views.train.settings import TRAIN, VIEWING
+from pbcore.ui.views.train import kept, playback, run_figures, runs, sweep
+from pbcore.ui.views.train.settings import TRAIN
+
+#: A request for frames trains this far past its first epoch, so that it has some to give.
+_AHEAD = 16
 
 
-def _requested(query: dict[str, str]) -> tuple[RunRequest, Values]:
+def _values(query: dict[str, str]) -> dict[str, Any]:
     token = query.pop("token", "")
-    values = TRAIN.read_strictly(query)
-    key = (token, *(value for name, value in values.items() if name not in VIEWING))
-    if not token and values["data"] != "upload":
-        large = values["width"] > 128 or values["n"] > 2000
-        return RunRequest(key, partial(playback.start, values), large), values
-
-    def start() -> RecordedRun:
-        # Looked up anew, since a request that held the upload would keep it in memory.
-        return playback.start(values, _upload(token).encoded.dataset)
-
-    request = RunRequest(key, start, large=True, has_data=lambda: token in TRAINING_DATA)
-    return request, with_upload(values, _upload(token))
-
-
-def _upload(token: str) -> TrainingUpload:
-    if (upload := TRAINING_DATA.get(token)) is None:
+    values, upload = TRAIN.read_strictly(query), TRAINING_DATA.get(token)
+    if values["data"] == "upload" and upload is None:
         raise ValueError("The server no longer holds your file. Upload it again.")
-    return upload
+    # A proxy, since a run that held the upload itself would keep it after its visitor has gone.
+    return values | runs.of_text(runs.to_text(values), proxy(upload) if upload else None)
+
+
+def _request(values: Values, start: Callable[[Values], Job], *key: str) -> RunRequest[Job]:
+    token = values["upload"].token if values["upload"] else ""
+    return RunRequest(
+        key=(token, runs.to_text(values), *key),
+        start=partial(start, values),
+        large=bool(token) or values["width"] > 128 or values["n"] > 2000,
+        has_data=lambda: not token or token in TRAINING_DATA,
+    )
+
+
+async def _with_run(values: Values, epoch: int, job: Callable[[RecordedRun], Any]) -> Any:
+    request = _request(values, run_figures.start)
+    recorded = await SCHEDULER.advanced(request, epoch)
+    return await SCHEDULER.work(request, partial(job, recorded))
+
+
+async def _at_epoch(values: Values, epoch: int, job: Callable[[RecordedRun], bytes]) -> bytes:
+    def when_reached(recorded: RecordedRun) -> bytes:
+        if recorded.has_reached(epoch):
+            return job(recorded)
+        return encoded({"wait": f"Training on to epoch {epoch}: at {len(recorded.runs) - 1}…"})
+
+    answer: bytes = await _with_run(values, epoch, when_reached)
+    return answer
 
 
 async def frames(query: dict[str, str], epoch: int) -> bytes:
-    request, values = _requested(query)
-    recorded = await SCHEDULER.advanced(request, epoch)
-    return await SCHEDULER.work(request, partial(playback.frames, recorded, values, epoch))
+    values = _values(query)
+    answer: bytes = await _with_run(
+        values, epoch + _AHEAD * bool(epoch), partial(playback.frames, values=values, first=epoch)
+    )
+    return answer
+
+
+async def frame(query: dict[str, str], epoch: int) -> bytes:
+    values = _values(query)
+    return await _at_epoch(
+        values, epoch, partial(playback.frames, values=values, first=epoch, exactly=True)
+    )
 
 
 async def certificate(query: dict[str, str], epoch: int) -> bytes:
-    request, values = _requested(query)
-    recorded = await SCHEDULER.advanced(request, epoch)
-    if epoch >= len(recorded.runs):
-        if recorded.finished:
+    values = _values(query)
+
+    def issue(recorded: RecordedRun) -> bytes:
+        if epoch >= len(recorded.runs):
             raise ValueError(f"This run has no epoch {epoch}.")
-        return encoded({"wait": "Certifying…"})
+        return kept.receipt_of(recorded, values, epoch)
 
-    def compute() -> bytes:
-        return encoded(receipt(recorded.runs[epoch], recorded.data, values))
+    return await _at_epoch(values, epoch, issue)
 
-    return await SCHEDULER.work(request, partial(recorded.cached, ("receipt", epoch), compute))
+
+async def _summaries(others: Sequence[Values], *, whole: bool) -> tuple[list[kept.Summary], bool]:
+    """Each run as far as it has got, and whether all are done. They train one after another."""
+    summaries, done = [], True
+    for run in others:
+        if not done:
+            summaries.append(kept.Summary("Waiting its turn…"))
+            continue
+        epoch = runs.last_epoch(run)
+
+        def summed_up(recorded: RecordedRun, run: Values = run, epoch: int = epoch) -> Any:
+            return kept.summary(recorded, run, whole=whole), recorded.has_reached(epoch)
+
+        try:
+            summary, done = await _with_run(run, epoch, summed_up)
+        except ValueError as error:
+            summary = kept.Summary(str(error))
+        summaries.append(summary)
+    return summaries, done
+
+
+async def comparison(query: dict[str, str]) -> bytes:
+    values = _values(query)
+    summaries, done = await _summaries(kept.kept_runs(values), whole=True)
+    return await computed(
+        lambda: encoded({"done": done, "content": kept.comparison(values, summaries)})
+    )
+
+
+async def overlays(query: dict[str, str]) -> bytes:
+    previous = query.pop("previous", "")
+    values = _values(query)
+    others = kept.kept_runs(values) if values["view"] == "path" else []
+    if previous := previous * (
+        previous.partition(";epoch")[0] not in [runs.to_text(run) for run in others]
+    ):
+        others.append(runs.of_text(previous, values["upload"]))
+    summaries, done = await _summaries(others, whole=False)
+    return encoded(
+        {"done": done, "figures": kept.overlays(values, others, summaries, bool(previous))}
+    )
+
+
+async def swept(query: dict[str, str]) -> bytes:
+    """Without "go" nothing is trained, and the answer is the sweep as far as it has got."""
+    go = query.pop("go", "")
+    values = _values(query)
+    # The sweep sets these itself, so their values on the page make no difference to it.
+    request = _request(sweep.points(values)[0], sweep.Sweep, values["sweep"])
+    job = (
+        await SCHEDULER.advanced(request)
+        if go and not sweep.refusal(values)
+        else SCHEDULER.held(request)
+    )
+    share, outcomes = (job.share, job.outcomes[:]) if job else (0, [])
+    return encoded(
+        {
+            "done": bool(job and job.has_reached(0)),
+            "share": share,
+            "content": sweep.content(values, outcomes),
+        }
+    )

@@ -1,21 +1,26 @@
 """The Train page's rows of the settings table. Their limits are what one server can bear."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pbcore.datasets import DATASETS
+from pbcore.datasets import DATASETS, EXAMPLE_BLOBS
+from pbcore.rounding import exact
+from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import bounds_within
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.recipes import ACTIVATIONS, RECIPES
 from pbcore.ui.settings.common import DELTA, SEED
-from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Values
 from pbcore.ui.settings.page import Page
 
-#: Data sets whose rows are drawn anew for each seed.
-GENERATED = [name for name, source in DATASETS.items() if source.shape]
 #: The bounds that a run has all the inputs of.
 LIVE_BOUNDS = bounds_within([*COMMON, LAM])
+MOST_KEPT, MOST_BLOBS = 4, 12
+#: How far from the middle a blob may lie.
+PAINT_REACH = 2
+_PLACE = Number(name="", label="", default=0, limits=(-PAINT_REACH, PAINT_REACH))
 
 
 def _of_recipe(name: str) -> Callable[[Values], object]:
@@ -64,9 +69,32 @@ OVERRIDES = (
     ),
 )
 
-TRAIN = Page(
+
+@dataclass(frozen=True, kw_only=True)
+class Blobs(Setting):
+    """The painted distribution: "x,y,class" for each blob."""
+
+    def parse(self, text: str) -> tuple[tuple[float, float, int], ...]:
+        blobs = [word.split(",") for word in text.split()]
+        if {tuple(blob[2:]) for blob in blobs} != {("0",), ("1",)} or len(blobs) > MOST_BLOBS:
+            raise ValueError(
+                f"{quoted(text)} is not up to {MOST_BLOBS} blobs like 0.5,-1,0 (x, y and the class "
+                "0 or 1), with one or more of each class."
+            )
+        return tuple((_PLACE.parse(x), _PLACE.parse(y), int(label)) for x, y, label in blobs)
+
+    def to_text(self, value: Any) -> str:
+        return " ".join(",".join(map(exact, blob)) for blob in value)
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "text"}
+
+
+_DATA = {name: each.label for name, each in DATASETS.items()} | {"upload": "Upload a CSV or TSV…"}
+#: What makes one run differ from another.
+RUN = Page(
     "train",
-    "Watch a net earn a certificate",
+    "",
     Choice(
         name="recipe",
         label="Recipe",
@@ -74,16 +102,10 @@ TRAIN = Page(
         options={recipe.id: recipe.label for recipe in RECIPES.values()},
         also={setting.name: None for setting in OVERRIDES},
     ),
-    Choice(
-        name="data",
-        label="Data",
-        default="moons",
-        options={name: each.label for name, each in DATASETS.items()}
-        | {"upload": "Upload a CSV or TSV…"},
-    ),
+    Choice(name="data", label="Data", default="moons", options=_DATA),
     Number(
         name="n",
-        label="Sample size",
+        label="Rows n",
         help="Training rows. The test set has 2,000 more.",
         default=140,
         limits=(20, 20_000),
@@ -91,20 +113,90 @@ TRAIN = Page(
         whole=True,
     ),
     Number(name="noise", label="Noise", default=0.2, limits=(0, 1), slider=(0, 1), step=0.01),
+    Blobs(
+        name="blobs",
+        label="Blobs: x,y,class",
+        help=f"Up to {MOST_BLOBS}, each within {PAINT_REACH} of the middle. Noise is their spread.",
+        default=EXAMPLE_BLOBS,
+    ),
     SEED,
     *OVERRIDES,
     replace(DELTA, help="In all: for the bound and the Monte Carlo step.", limits=(1e-9, 0.5)),
+    Number(
+        name="tries",
+        label="Runs that share δ",
+        help="Each gets an equal part, so that the best of that many, fixed beforehand, is valid.",
+        default=1,
+        limits=(1, 1000),
+        whole=True,
+    ),
+    Number(name="epoch", label="Epoch", default=0, limits=(0, 1000), whole=True),
+)
+RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "hide", "present")]
+
+
+def parse_run(text: str) -> dict[str, Any]:
+    """The settings of a run written as "recipe:bound;width:8"."""
+    pairs = (pair.partition(":") for pair in text.split(";"))
+    return RUN.read_strictly({name: value for name, _, value in pairs})
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptRuns(Setting):
+    """Runs as `parse_run` reads them, with "|" between."""
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        runs = tuple(dict.fromkeys(filter(None, text.split("|"))))
+        if len(runs) > MOST_KEPT:
+            raise ValueError(f"It lists {len(runs)} runs, and {MOST_KEPT} can be kept.")
+        for run in runs:
+            parse_run(run)
+        return runs
+
+    def to_text(self, value: Any) -> str:
+        return "|".join(value)
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "text"}
+
+
+#: The values that a sweep tries. They are fixed, since a union bound needs them chosen beforehand.
+SWEEPS = {
+    "kl_weight": (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0),
+    "n": (20, 50, 140, 300, 600, 1200, 3000),
+    "noise": (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5),
+    "prior_std": (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0),
+    "width": (4, 8, 16, 32, 64, 128, 256),
+}
+_VIEWS = {
+    "watch": "Watch",
+    "path": "Risk against KL",
+    "weights": "Prior and posterior",
+    "accuracy": "Accuracy",
+    "kept": "Kept runs",
+    "sweep": "Sweep",
+}
+
+TRAIN = Page(
+    "train",
+    "Watch a net earn a certificate",
+    # Another run starts from its first epoch.
+    *(replace(RUN.settings[n], also={**RUN.settings[n].also, "epoch": None}) for n in RUN_SETTINGS),
+    RUN.settings["epoch"],
+    Choice(name="view", label="View", default="watch", options=_VIEWS),
     Choice(
         name="curve",
-        label="Live curve",
-        help="It changes the provisional curve, never the certificate.",
+        label="A further curve",
+        help="It adds a provisional curve, and never changes the certificate.",
         default="own",
-        options={
-            "own": "The certificate's bound",
-            **{bound.id: bound.name for bound in LIVE_BOUNDS},
-        },
+        options={"own": "None", **{bound.id: bound.name for bound in LIVE_BOUNDS}},
     ),
-    Flag(name="samples", label="Show sampled boundaries", default=False),
+    Flag(name="samples", label="Show drawn nets' boundaries", default=False),
+    KeptRuns(name="kept", label="Kept runs", default=()),
+    Choice(
+        name="sweep",
+        label="Sweep",
+        default="kl_weight",
+        options={name: RUN.settings[name].label for name in SWEEPS},
+    ),
 )
-#: The settings that change what is drawn, and not the run.
-VIEWING = ("curve", "samples", "hide", "present")

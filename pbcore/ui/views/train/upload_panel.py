@@ -27,7 +27,7 @@ def _account(encoded: Encoded) -> list[str]:
     lines = [
         f"{data.reserved:,} rows fix the scaling and encoding, {len(data.y_train):,} train and "
         f"certify, and {len(data.y_test):,} test. Features: {len(data.features):,}. "
-        f"Classes: {len(data.classes)}. Always guessing the commonest class errs "
+        f"Classes: {len(data.classes)}. Always guessing the commonest class errs an estimated "
         f"{data.guessing_error:.3f}. The certificate assumes independent rows: no repeated "
         "subjects, and no time series. It covers only rows that would not be dropped."
     ]
@@ -48,7 +48,9 @@ def _prepared(upload: uploads.Upload, label: str, seed: int) -> TrainingUpload:
         with uploads.ONE_AT_A_TIME:
             uploads.require_room(0)
             encoded = encode(upload.table, label=label, seed=seed)
-        upload.derived[label, seed] = TrainingUpload(upload.name, label, encoded)
+        upload.derived[label, seed] = TrainingUpload(
+            upload.name, label, seed, len(upload.table), encoded
+        )
     prepared: TrainingUpload = upload.derived[label, seed]
     return prepared
 

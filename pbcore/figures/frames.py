@@ -1,0 +1,42 @@
+"""Values that differ between the frames of a drag.
+
+One input may be a column of shape (frames, 1). Coordinates then have a row for each frame, and
+texts a piece for each, which is how a whole drag is computed at once. With one frame, each helper
+here gives an ordinary list or string.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pbcore.validation import Value
+
+#: A string, or a `FrameText` in a drag.
+Text: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class FrameText:
+    """Pieces to join. Writing out each frame's whole text would cost more than its curves."""
+
+    pieces: list[str | list[str]]
+
+
+def text(*pieces: Text | list[str]) -> Text:
+    """The pieces joined, where a list holds that piece for each frame."""
+    flat = [p for piece in pieces for p in getattr(piece, "pieces", [piece])]
+    flat = [p[0] if isinstance(p, list) and len(set(p)) == 1 else p for p in flat]
+    return "".join(flat) if all(isinstance(p, str) for p in flat) else FrameText(flat)
+
+
+def written(write: Callable[..., str], *values: Value) -> list[str]:
+    """`write` of the values in each frame."""
+    return list(map(write, *(v.tolist() for v in np.broadcast_arrays(*map(np.ravel, values)))))
+
+
+def numbers(*values: Value) -> Value:
+    """A list of these numbers, or an array with that row for each frame."""
+    rows = np.column_stack(np.broadcast_arrays(*map(np.ravel, values))).astype(float)
+    return rows[0].tolist() if (rows == rows[0]).all() else rows

@@ -1,0 +1,162 @@
+// A figure as a LaTeX document that pdflatex compiles, with the picture ready to copy into a paper.
+/** @import { AxisName, Figure, Trace } from "./types" */
+/** @import { Geometry } from "./geometry.js" */
+import { forPrint } from "./export-image.js";
+import { dashLengths, legendTraces } from "./legend.js";
+
+/** @type {Record<string, string>} */
+const MATH = {
+  ...{ δ: "\\delta", λ: "\\lambda", σ: "\\sigma", ξ: "\\xi", "√": "\\surd", "−": "-", "′": "'", "∞": "\\infty" },
+  ...{ "≤": "\\le", "≈": "\\approx", "±": "\\pm", "×": "\\times", "÷": "\\div", "·": "\\cdot", "…": "\\ldots" },
+  ...{ "₁": "_1", "₂": "_2", "⁻": "^-", "¹": "^1", "²": "^2", "<": "<", ">": ">", "|": "|" },
+  ...{ "\\": "\\backslash", "~": "\\sim", "^": "\\wedge" },
+};
+/** @type {Record<string, string>} */
+const MARKS = { x: "x", diamond: "diamond*", square: "square*", "triangle-up": "triangle*", "circle-open": "o" };
+
+/**
+ * Text stays text. A character that pdflatex has no glyph for becomes a question mark.
+ * @param {string} text
+ */
+function escaped(text) {
+  const one = (/** @type {string} */ character) => {
+    if (MATH[character]) return `\${${MATH[character].replace(/^[_^]/, "{}$&")}}$`;
+    if (character === "\u00a0") return "~";
+    if ("&%$#_{}[]".includes(character)) return "[]".includes(character) ? `{${character}}` : `\\${character}`;
+    return /[ -~À-ÏÑ-Ýß-ïñ-ýÿ“”‘’]/.test(character) ? character : "?";
+  };
+  return Array.from(text, one).join("");
+}
+
+/** @param {string} hex */
+function colour(hex) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  return `{rgb,255:red,${red};green,${green};blue,${blue}}`;
+}
+
+/**
+ * The points of a trace. TeX overflows on those far outside the axes, so they are drawn nearer.
+ * @param {Trace} trace
+ * @param {Geometry} place
+ */
+function coordinates(trace, place) {
+  const near = (/** @type {AxisName} */ axis, /** @type {number} */ value) => {
+    const { low, high, log } = place[axis];
+    const limit = (/** @type {number} */ end) => (log ? 10 ** Math.max(-300, Math.min(300, end)) : end);
+    const reach = 8 * (high - low);
+    return Number(Math.max(limit(low - reach), Math.min(limit(high + reach), value)).toPrecision(7));
+  };
+  const points = trace.y.map((y, i) =>
+    Number.isNaN(y + trace.x[i]) ? "(nan,nan)" : `(${near("x", trace.x[i])},${near("y", y)})`,
+  );
+  return `coordinates {${points.map((point, i) => (i % 5 ? " " : "\n  ") + point).join("")}\n};`;
+}
+
+/**
+ * A heat map as rectangles, one for each run of equal cells in a row.
+ * @param {Trace} trace
+ * @param {Geometry} place
+ */
+function cells({ x, y, z = [], zmin = 0, zmax = 1, colorscale = [], texttemplate }, place) {
+  const edge = (/** @type {AxisName} */ axis, /** @type {number[]} */ centres, /** @type {number} */ at) => {
+    const [first, second] = [0, 1].map((i) => place[axis].pixel(centres[i]));
+    const share = Math.max(0, Math.min(1, (first + (at - 0.5) * (second - first)) / place[axis].length));
+    return (axis === "y" ? 1 - share : share).toFixed(4);
+  };
+  const at = (/** @type {number} */ column, /** @type {number} */ row) =>
+    `(rel axis cs:${edge("x", x, column)},${edge("y", y, row)})`;
+  return z.flatMap((values, row) =>
+    values.flatMap((value, column) => {
+      const count = texttemplate ? [`\\node[font=\\tiny] at ${at(column + 0.5, row + 0.5)} {${value}};`] : [];
+      if (values[column - 1] === value) return count;
+      const length = [...values.slice(column), NaN].findIndex((other) => other !== value);
+      const share = (value - zmin) / (zmax - zmin);
+      // A table of counts has one colour that deepens; a map has a colour for each region.
+      const [, hex] = (texttemplate ? colorscale.at(-1) : colorscale.find(([upTo]) => upTo >= share)) ?? [0, "#888888"];
+      const style = `fill=${colour(hex)}, opacity=${texttemplate ? (0.8 * share).toFixed(2) : 0.5}`;
+      return [`\\fill[${style}] ${at(column, row)} rectangle ${at(column + length, row + 1)};`, ...count];
+    }),
+  );
+}
+
+/**
+ * @param {Trace} trace
+ * @param {Geometry} place
+ * @param {boolean} inLegend
+ */
+function plot(trace, place, inLegend) {
+  const { line, marker, opacity = 1 } = trace;
+  if (trace.z) return cells(trace, place);
+  if (trace.text) return [`\\node at (axis cs:${trace.x[0]},${trace.y[0]}) {${escaped(trace.text[0])}};`];
+  const style = [`color=${colour((line ?? marker)?.color ?? "#000000")}`, `opacity=${opacity}`];
+  const dashes = dashLengths(line?.dash ?? "solid").map((length, i) => `${i % 2 ? "off" : "on"} ${length / 2}pt`);
+  if (trace.fill) style.push("draw=none", "fill=black!15");
+  else if (line)
+    style.push(
+      `line width=${(0.75 * line.width).toFixed(2)}pt`,
+      ...(dashes.length ? [`dash pattern=${dashes.join(" ")}`] : []),
+    );
+  else if (trace.type === "bar") style.push("ybar", "fill");
+  else
+    style.push(
+      "only marks",
+      `mark=${MARKS[marker?.symbol ?? ""] ?? "*"}`,
+      `mark size=${(0.35 * (marker?.size ?? 6)).toFixed(1)}pt`,
+    );
+  const drawn = trace.y.some((y, i) => !Number.isNaN(y + trace.x[i]));
+  return [
+    ...(drawn
+      ? [`% ${escaped(trace.name)}`, `\\addplot[${style.join(", ")}, forget plot] ${coordinates(trace, place)}`]
+      : []),
+    ...(inLegend ? [`\\addlegendimage{${style.join(", ")}}\\addlegendentry{${escaped(trace.name)}}`] : []),
+  ];
+}
+
+/**
+ * @param {AxisName} name
+ * @param {Geometry} place
+ */
+function axisOptions(name, place) {
+  const { low, high, log } = place[name];
+  const { values, texts, powers } = place.ticks[name];
+  const [least, most] = [low, high].map((end) => Number((log ? 10 ** end : end).toPrecision(9)));
+  const labels = texts.map((text) => (powers ? `{$10^{${text.replace("−", "-")}}$}` : `{${escaped(text)}}`));
+  const ticks = values.length ? `{${values.map((value) => Number(value.toPrecision(9)))}}` : "\\empty";
+  return [
+    `${name}mode=${log ? "log" : "linear"}, ${name}min=${least}, ${name}max=${most}, ${name}label={${escaped(place.axes[name].title.text)}}`,
+    `${name}tick=${ticks}, ${name}ticklabels={${labels}}`,
+  ];
+}
+
+/**
+ * @param {Figure} figure
+ * @param {string} caption
+ */
+export function pgfplots(figure, caption) {
+  const { printed, place, labels } = forPrint(figure);
+  const { x, y } = place;
+  const inLegend = legendTraces(printed);
+  const options = [
+    `scale only axis, width=${0.75 * x.length - 8}pt, height=${0.75 * y.length}pt, font=\\footnotesize`,
+    "scaled ticks=false, unbounded coords=jump, axis lines*=left, grid=major, grid style={black!8}",
+    "legend columns=2, legend cell align=left, legend style={at={(0.5,-0.25)}, anchor=north, draw=none}",
+    ...axisOptions("x", place),
+    ...axisOptions("y", place),
+  ];
+  const names = labels.map(({ text, colour: hex, left, top, width, height }) => {
+    const at = `${((left + width / 2) / x.length).toFixed(3)},${(1 - (top + height / 2) / y.length).toFixed(3)}`;
+    return `\\node[text=${colour(hex)}, font=\\scriptsize] at (rel axis cs:${at}) {${escaped(text)}};`;
+  });
+  const lines = [
+    "% In a paper, load pgfplots and copy the figure environment.",
+    "\\documentclass[twocolumn]{article}\n\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}",
+    "\\begin{document}\n\\begin{figure}\n\\centering\n\\begin{tikzpicture}",
+    `\\begin{axis}[\n  ${options.join(",\n  ")},\n]`,
+    ...printed.data.flatMap((trace) => plot(trace, place, inLegend.includes(trace))),
+    ...names,
+    "\\end{axis}\n\\end{tikzpicture}",
+    `\\caption{${escaped(`${figure.layout.title.text}. ${caption}`)}}`,
+    "\\end{figure}\n\\end{document}\n",
+  ];
+  return new Blob([lines.join("\n")], { type: "application/x-tex" });
+}

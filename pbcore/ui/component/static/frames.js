@@ -1,0 +1,128 @@
+// One view of one run: the frames fetched so far, and the figures of any of them.
+/** @import { Figure, Frame, Trace } from "./types" */
+
+const READ_AHEAD = 30;
+
+/**
+ * Python's curves, as they stood at an earlier epoch.
+ * @param {Figure} figure
+ * @param {number} epoch
+ * @returns {Figure}
+ */
+function upTo({ data, layout }, epoch) {
+  const cut = (/** @type {Trace} */ trace, /** @type {number} */ first) => ({
+    x: trace.x.slice(first, epoch + 1),
+    y: trace.y.slice(first, epoch + 1),
+  });
+  const traces = data.map((trace) => {
+    const followed = data.find(({ uid }) => uid === trace.meta?.tip);
+    if (followed) return { ...trace, ...cut(followed, epoch) };
+    return trace.meta?.grows ? { ...trace, ...cut(trace, 0) } : trace;
+  });
+  const top = layout.meta?.tops?.[epoch];
+  return { data: traces, layout: top ? { ...layout, yaxis: { ...layout.yaxis, range: [0, top] } } : layout };
+}
+
+export class Frames {
+  /** @type {Map<number, Frame>} */
+  held = new Map();
+  /** The epochs that playback shows, as far as the run has got. */
+  steps = [0];
+  epochs = 0;
+  /**
+   * The run's final epoch, once it is known. It is early if the run failed.
+   * @type {number | null}
+   */
+  last = null;
+  failure = "";
+  /** @type {string[]} */
+  #names = [];
+  /** @type {Record<string, Figure>} */
+  #curves = {};
+  #fetching = false;
+
+  /** @param {(route: string, wanted?: () => boolean) => Promise<any>} ask */
+  constructor(ask) {
+    this.ask = ask;
+  }
+
+  /**
+   * @param {string} route
+   * @param {() => boolean} [wanted]
+   * @returns {Promise<Frame | undefined>} The first frame of the answer.
+   */
+  async #fetch(route, wanted) {
+    const answer = await this.ask(route, wanted);
+    if (!answer) return undefined;
+    this.failure = answer.error ?? answer.failure;
+    if (answer.error) {
+      this.last = this.steps.findLast((epoch) => this.held.has(epoch)) ?? 0;
+      return undefined;
+    }
+    for (const frame of answer.frames) if (!this.held.has(frame.epoch)) this.held.set(frame.epoch, frame);
+    // Answers can overtake each other, and the longer curves are the newer.
+    const reached = (/** @type {Record<string, Figure>} */ curves) =>
+      Object.values(curves)[0]?.data.find(({ meta }) => meta?.grows)?.y.length ?? 0;
+    if (answer.steps.length >= this.steps.length && reached(answer.curves) >= reached(this.#curves)) {
+      Object.assign(this, { epochs: answer.epochs, steps: answer.steps, last: answer.last });
+      [this.#names, this.#curves] = [answer.names, answer.curves];
+    }
+    return answer.frames[0];
+  }
+
+  /**
+   * The frame of exactly this epoch, or of the last if the run ends before it.
+   * @param {number} epoch
+   * @param {() => boolean} [wanted]
+   */
+  async exactly(epoch, wanted) {
+    return this.held.get(epoch) ?? (await this.#fetch(`frame/${epoch}`, wanted));
+  }
+
+  /**
+   * The frame that playback shows after `epoch`, if it has come. Later ones are sent for.
+   * @param {number} epoch
+   */
+  after(epoch) {
+    const coming = this.steps.filter((step) => step > epoch).slice(0, READ_AHEAD);
+    const more = coming.length < READ_AHEAD && this.last === null ? Math.max(epoch, ...coming) + 1 : undefined;
+    const missing = coming.find((step) => !this.held.has(step)) ?? more;
+    if (missing !== undefined && missing <= (this.last ?? missing) && !this.#fetching) {
+      this.#fetching = true;
+      this.#fetch(`frames/${missing}`).finally(() => {
+        this.#fetching = false;
+      });
+    }
+    return this.held.get(coming[0]);
+  }
+
+  /**
+   * @param {Frame} frame
+   * @returns {Record<string, Figure>}
+   */
+  figures({ epoch, figures }) {
+    const entries = this.#names.map((name) => {
+      if (!figures[name]) return [name, upTo(this.#curves[name], epoch)];
+      // Traces that never change come with epoch 0 alone.
+      const first = this.held.get(0)?.figures[name].data ?? [];
+      const data = figures[name].data.map((trace) => (trace.x ? trace : first.find(({ uid }) => uid === trace.uid)));
+      return [name, { ...figures[name], data }];
+    });
+    return Object.fromEntries(entries);
+  }
+}
+
+/**
+ * `figure` with the curves of `other` under its own, on axes that hold both.
+ * @param {Figure} figure
+ * @param {Figure | undefined} other
+ * @returns {Figure}
+ */
+export function overlaid(figure, other) {
+  if (!other) return figure;
+  const [xaxis, yaxis] = /** @type {const} */ (["xaxis", "yaxis"]).map((name) => {
+    const [low, high] = figure.layout[name].range;
+    return { ...figure.layout[name], range: [low, Math.max(high, other.layout[name].range[1])] };
+  });
+  return { data: [...other.data, ...figure.data], layout: { ...figure.layout, xaxis, yaxis } };
+}

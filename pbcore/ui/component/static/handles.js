@@ -1,0 +1,86 @@
+// Markers that can be dragged. Each works the sliders of its settings, which do the rest.
+// A marker that opens something is a button instead.
+/** @import { Address, AxisName, Figure, Slider, Sliders, Trace } from "./types" */
+/** @import { Geometry } from "./geometry.js" */
+import { arrange, el, kept } from "./dom.js";
+
+/** @type {AxisName[]} */
+export const AXES = ["x", "y"];
+
+export class Handles {
+  /**
+   * @param {Address} address
+   * @param {Sliders} sliders
+   */
+  constructor(address, sliders) {
+    this.address = address;
+    this.sliders = sliders;
+    this.node = el("div.pb-handles");
+    /** @type {(uid: string, build: () => HTMLElement) => HTMLElement} */
+    this.handle = kept();
+  }
+
+  /**
+   * @param {Figure} figure
+   * @param {Geometry} geometry
+   */
+  show(figure, geometry) {
+    const movable = figure.data.filter((trace) => trace.meta?.opens || this.#slidersOf(trace).length);
+    const nodes = movable.map((trace) => {
+      const opens = trace.meta?.opens;
+      const node = this.handle(trace.uid, () =>
+        el(opens ? "button.pb-handle" : "div.pb-handle", { "data-handle": trace.uid }),
+      );
+      node.dataset.along = this.#slidersOf(trace)
+        .map(([axis]) => axis)
+        .join("");
+      node.style.translate = `${geometry.x.pixel(trace.x[0])}px ${geometry.y.pixel(trace.y[0])}px`;
+      node.style.color = trace.marker?.color ?? "";
+      if (opens) {
+        node.ariaLabel = opens.label;
+        node.onclick = () => this.address.change(opens.sets ?? {});
+        return node;
+      }
+      node.onpointerenter = () => this.#slidersOf(trace)[0]?.[1].prepare();
+      node.onpointerdown = (event) => this.#grab(event, node, trace, geometry);
+      return node;
+    });
+    arrange(this.node, nodes);
+  }
+
+  /**
+   * @param {Trace} trace
+   * @returns {[AxisName, Slider][]}
+   */
+  #slidersOf({ meta }) {
+    return AXES.flatMap((axis) => {
+      const slider = this.sliders(meta?.drag?.[axis] ?? "");
+      return slider ? [[axis, slider]] : [];
+    });
+  }
+
+  /**
+   * The whole drag uses the axes as they were when it began, so that a pointer held still keeps
+   * its value even if they follow the marker.
+   * @param {PointerEvent} down
+   * @param {HTMLElement} node
+   * @param {Trace} trace
+   * @param {Geometry} geometry
+   */
+  #grab(down, node, trace, geometry) {
+    const sliders = this.#slidersOf(trace);
+    down.preventDefault();
+    node.setPointerCapture(down.pointerId);
+    sliders[0][1].prepare();
+    node.onpointermove = (event) => {
+      const moved = { x: event.clientX - down.clientX, y: event.clientY - down.clientY };
+      for (const [axis, slider] of sliders) {
+        slider.slide(geometry[axis].value(geometry[axis].pixel(trace[axis][0]) + moved[axis]));
+      }
+    };
+    node.onlostpointercapture = () => {
+      node.onpointermove = null;
+      for (const [, slider] of sliders) slider.release();
+    };
+  }
+}

@@ -1,0 +1,48 @@
+// The key to a figure whose curves are not labelled where they run. As HTML, it wraps.
+/** @import { Figure, Trace } from "./types" */
+import { el } from "./dom.js";
+import { INK } from "./plotly-figure.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+/** @type {Record<string, string>} */
+const DASHES = { solid: "", dot: "2,3", dash: "7,5", longdash: "12,5", dashdot: "7,3,2,3", longdashdot: "12,3,2,3" };
+/** @type {Record<string, string>} */
+const SYMBOLS = { x: "✖", diamond: "◆", square: "■", "triangle-up": "▲", "circle-open": "○" };
+
+/**
+ * The lengths of a dash pattern's strokes and gaps.
+ * @param {string} dash
+ */
+export function dashLengths(dash) {
+  return (DASHES[dash] ?? dash).split(",").filter(Boolean).map(parseFloat);
+}
+
+/** @param {Trace} trace */
+export function glyph({ marker }) {
+  return SYMBOLS[marker?.symbol ?? ""] ?? "●";
+}
+
+/** @param {Figure} figure */
+export function legendTraces({ data, layout }) {
+  return layout.meta?.labelled ? [] : data.filter((trace) => trace.showlegend);
+}
+
+/** @param {Trace} trace */
+export function legendEntry(trace) {
+  const { line, marker, opacity } = trace;
+  const given = (line ?? marker)?.color ?? INK;
+  const colour = given === INK ? "currentColor" : given;
+  if (!line)
+    return el("span", {}, el("i", { style: `color:${colour}`, "aria-hidden": "true" }, glyph(trace)), trace.name);
+  const swatch = document.createElementNS(SVG, "svg");
+  const path = swatch.appendChild(document.createElementNS(SVG, "path"));
+  swatch.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", "M0,5H26");
+  Object.assign(path.style, {
+    stroke: colour,
+    strokeWidth: line.width,
+    strokeDasharray: dashLengths(line.dash).join(),
+    opacity,
+  });
+  return el("span", {}, swatch, trace.name);
+}

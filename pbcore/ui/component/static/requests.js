@@ -1,0 +1,24 @@
+// Asking the server about a run. It trains only while it is asked, so no asking means no work.
+import { unpacked } from "./payload.js";
+
+const RETRY_MS = 700;
+
+/**
+ * Asks until there is an answer: through training, a queue, a lost connection or a restart.
+ * @param {string} url
+ * @param {() => boolean} wanted Whether anyone still waits for it.
+ * @param {(why: string) => void} tell Shows why it takes time.
+ * @returns {Promise<any>} Null if it is no longer wanted.
+ */
+export async function ask(url, wanted, tell) {
+  while (wanted()) {
+    const answer = await fetch(url)
+      .then((response) => response.json())
+      .catch(() => ({ wait: "The server cannot be reached. Trying again…", full: true }));
+    if (!wanted()) break;
+    tell(answer.wait ?? "");
+    if (!answer.wait) return unpacked(answer);
+    if (answer.full) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+  return null;
+}

@@ -1,0 +1,179 @@
+// What Python sends, as the scripts see it after `unpacked`. ui/content.py has the meanings.
+
+export type AxisName = "x" | "y";
+
+/** Hints on a trace, from `with_meta` in figures/parts.py. */
+export interface Meta {
+  /** Words to write beside it, in place of its name. */
+  label?: string;
+  /** In a drag the axes hold still until this marker would leave them. */
+  follow?: boolean;
+  /** The settings that dragging this marker sets. */
+  drag?: Partial<Record<AxisName, string>>;
+  /** Where a marker really is, if it is drawn at the edge. */
+  true?: Record<AxisName, number[]>;
+  /** It has a point for each epoch, and is drawn up to the epoch on screen. */
+  grows?: boolean;
+  /** It marks the end of the growing trace with this uid. */
+  tip?: string;
+  /** A click on this marker follows the link. */
+  opens?: Link;
+}
+
+export interface Trace {
+  type: string;
+  uid: string;
+  name: string;
+  mode?: string;
+  x: number[];
+  y: number[];
+  z?: number[][];
+  zmin?: number;
+  zmax?: number;
+  colorscale?: [number, string][];
+  text?: string[];
+  texttemplate?: string;
+  fill?: string;
+  opacity?: number;
+  showlegend?: boolean;
+  line?: { color: string; dash: string; width: number };
+  marker?: { color: string; symbol?: string; size?: number };
+  meta?: Meta;
+}
+
+export interface Axis {
+  title: { text: string };
+  type: "log" | "linear";
+  /** On a log axis, the powers of ten. */
+  range: number[];
+  scaleanchor?: string;
+  tickvals?: number[];
+  ticktext?: string[];
+}
+
+export interface Figure {
+  data: Trace[];
+  layout: {
+    title: { text: string };
+    xaxis: Axis;
+    yaxis: Axis;
+    images?: { source: string }[];
+    /** `tops` is the top of the y axis at each epoch. */
+    meta?: { labelled?: boolean; tops?: number[] };
+  };
+}
+
+export interface Link {
+  label: string;
+  href?: string;
+  sets?: Record<string, string>;
+}
+
+export interface Card {
+  title: string;
+  readout: { value: string; badge?: string; detail?: string; note?: string };
+  colour: string;
+  bound: string;
+  formula: string;
+  figure: string;
+  links: Link[];
+}
+
+export interface Ruler {
+  names: string[];
+  total_name: string;
+  scale: number[];
+  bars: { title: string; colour: string; ends: number[]; parts: string[]; total: string; pinned: number | null }[];
+}
+
+export interface Content {
+  sentence: string;
+  cards: Card[];
+  figures: Record<string, Figure>;
+  ruler: Ruler | null;
+  table: string[][];
+  remark: string;
+  warning: string;
+  numbers: Record<string, string> | null;
+  stressed: string;
+  notes: string[];
+  links: Record<string, Link[]>;
+  actions: Link[];
+  caption: string;
+  code: string;
+}
+
+/** address.js */
+export interface Address {
+  root: string;
+  page: string;
+  settings: Record<string, string>;
+  change(changes: Record<string, string | null>): void;
+  query(changes?: Record<string, string>): string;
+  /** Resolves once whatever was typed has been answered and drawn. */
+  settled(): Promise<void>;
+  /** What else has to come to rest first. */
+  before?: () => Promise<void>;
+  /** Makes `parent` hold a control for each link. */
+  showLinks(parent: HTMLElement, links: Link[]): void;
+}
+
+/** controls.js: a slider that is on screen and enabled. */
+export interface Slider {
+  prepare(): void;
+  slide(value: number): void;
+  release(): void;
+}
+export type Sliders = (name: string) => Slider | undefined;
+
+/** From `player_settings` in train/content.py. The first five are parts of a query. */
+export interface Run {
+  query: string;
+  view: string;
+  kept: string;
+  sweep: string;
+  upload: string;
+  id: string;
+  refusal: string;
+  tries: { sample: string; prior: string }[];
+  allowed: number;
+  warning: string;
+  remedy: Link[];
+  paint: false | { most: number; reach: number; colours: string[] };
+}
+
+/** One epoch, from train/playback.py. A phase with no bound has no KL, estimate or bar. */
+export interface Frame {
+  epoch: number;
+  sentence: string;
+  figures: Record<string, Figure>;
+  kl?: string;
+  estimate?: string;
+  bar?: Ruler;
+  ruler?: Ruler;
+}
+
+/** From train/receipt.py. */
+export interface Receipt {
+  sentence: string;
+  remark: string;
+  heading: string;
+  bar: Ruler;
+  rows: string[][];
+  value: number;
+  file: string;
+  links: Link[];
+  onward: string;
+}
+
+export interface Font {
+  size: number;
+  family: string;
+}
+
+declare global {
+  const Plotly: {
+    react(node: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
+    toImage(figure: object, options: object): Promise<string>;
+  };
+}

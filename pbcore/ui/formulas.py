@@ -1,0 +1,39 @@
+"""A bound's formula for a page: as MathML that can show its numbers, or as plain LaTeX."""
+
+import html
+import re
+from functools import cache
+
+from latex2mathml.converter import convert
+
+from pbcore.theory.catalogue import INPUTS, Bound
+
+_INPUT = re.compile(r"<(\w+)>")
+
+
+def latex(bound: Bound) -> str:
+    """The formula in the inputs' symbols."""
+
+    def symbol(key: re.Match[str]) -> str:
+        text = INPUTS[key[1]].symbol
+        return rf"\mathrm{{{text}}}" if len(text) > 1 else f"{{{text}}}"
+
+    return _INPUT.sub(symbol, bound.latex).replace(" * ", " ")
+
+
+@cache
+def mathml(bound: Bound) -> str:
+    """The formula with a symbol and an empty number at each input. The browser shows one."""
+    marked = _INPUT.sub(r"\\text{@\1}", bound.latex).replace(" * ", r" \text{@} ")
+
+    def filled(key: re.Match[str]) -> str:
+        if not key[1]:
+            return '<mo class="pb-times" lspace="0.1em" rspace="0.1em">·</mo>'
+        symbol = html.escape(INPUTS[key[1]].symbol)
+        return f'<mrow data-input="{key[1]}"><mi>{symbol}</mi><mn></mn></mrow>'
+
+    markup = re.sub(r"<mtext>@(\w*)</mtext>", filled, convert(marked, display="block"))
+    # The converter spaces a slash and a sign like a plus, and puts no space after log.
+    markup = markup.replace("<mo>&#x0002F;</mo>", '<mo lspace="0" rspace="0">/</mo>')
+    markup = markup.replace("<mrow><mo>&#x02212;</mo></mrow>", '<mo lspace="0" rspace="0">−</mo>')
+    return markup.replace("<mi>log</mi><mrow d", '<mi>log</mi><mspace width="0.2em"/><mrow d')

@@ -1,0 +1,140 @@
+"""One run's settings: which of them count, how they are named, and the trainer that they make."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pbcore import training
+from pbcore.datasets import DATASETS, Dataset, load_dataset
+from pbcore.rounding import round_down
+from pbcore.training.recipes import RECIPES
+from pbcore.ui import snippets
+from pbcore.ui.server.uploads import TrainingUpload
+from pbcore.ui.settings.kinds import Choice, Flag, Values
+from pbcore.ui.views.train.settings import OVERRIDES, RUN, RUN_SETTINGS, parse_run
+
+_DATA_SETTINGS = ("n", "noise", "blobs")
+
+
+def data_arguments(values: Values) -> dict[str, Any]:
+    """The keywords of `load_dataset`, or of `read_dataset` for an upload."""
+    if values["data"] == "upload":
+        return {"label": values["upload"].label, "seed": values["seed"]}
+    return {name: values[name] for name in DATASETS[values["data"]].keywords}
+
+
+def train_arguments(values: Values) -> dict[str, Any]:
+    """The keywords of `train`. Its δ is this run's part of the whole."""
+    names = ("recipe", "delta", "seed", *(setting.name for setting in OVERRIDES))
+    part = float(round_down(values["delta"] / values["tries"]))
+    return {name: values[name] for name in names} | ({"delta": part} if values["tries"] > 1 else {})
+
+
+def idle_settings(values: Values) -> dict[str, str]:
+    """Why each setting that makes no difference to this run makes none."""
+    source = DATASETS.get(values["data"])
+    unused = [name for name in _DATA_SETTINGS if not source or name not in source.keywords]
+    idle = dict.fromkeys(unused, "this data set does not have it")
+    if values["frozen"] and RECIPES[values["recipe"]].start == "features":
+        idle["prior_std"] = "a frozen layer has none"
+    return idle
+
+
+def to_text(values: Values, *, epoch: int = 0, without: Sequence[str] = ()) -> str:
+    """The run as `parse_run` reads it: its recipe, and what differs from that recipe's defaults."""
+    defaults, skipped = parse_run(f"recipe:{values['recipe']}"), {*idle_settings(values), *without}
+    given = {n: values[n] for n in RUN_SETTINGS if n not in skipped and values[n] != defaults[n]}
+    given = (
+        {"recipe": values["recipe"]}
+        | given
+        | ({"epoch": epoch} if 0 < epoch < values["epochs"] else {})
+    )
+    return ";".join(f"{name}:{text}" for name, text in RUN.to_query(given).items())
+
+
+def of_text(text: str, upload: TrainingUpload | None) -> dict[str, Any]:
+    """The settings of a run from `to_text`, with the upload if it is this run's."""
+    values = parse_run(text)
+    fits = values["data"] == "upload" and upload and upload.seed == values["seed"]
+    return values | {"upload": upload if fits else None}
+
+
+def last_epoch(values: Values) -> int:
+    """The epoch that a link stands at. One that names none means the whole run."""
+    return int(min(values["epoch"] or values["epochs"], values["epochs"]))
+
+
+def _worded(name: str, values: Values) -> str:
+    setting, value = RUN.settings[name], values[name]
+    if isinstance(setting, Choice):
+        return setting.options[value].removesuffix(" a CSV or TSV…")
+    if isinstance(setting, Flag):
+        return setting.label if value else f"No {setting.label.lower()}"
+    if name == "blobs":
+        return f"Blobs {setting.to_text(value)}"
+    return (
+        f"{setting.label}\xa0{value:.6g}"
+        if isinstance(value, float)
+        else f"{setting.label}\xa0{value}"
+    )
+
+
+def described(values: Values, without: str = "") -> str:
+    """Every setting that played a part, for a caption."""
+    skipped = {without, *idle_settings(values), *["tries"] * (values["tries"] == 1)}
+    return ", ".join(_worded(name, values) for name in RUN_SETTINGS if name not in skipped)
+
+
+def names(runs: Sequence[Values]) -> list[str]:
+    """Each run named by what sets it apart from the others."""
+    written = [
+        dict(p.split(":", 1) for p in to_text(run, epoch=run["epoch"]).split(";")) for run in runs
+    ]
+    differing = [n for n in (*RUN_SETTINGS, "epoch") if len({each.get(n) for each in written}) > 1]
+
+    def name(run: Values, own: dict[str, str]) -> str:
+        # Where the recipes differ, their own defaults go without saying.
+        obvious = {s.name for s in OVERRIDES} | {"epoch"} if "recipe" in differing else set()
+        shown = [
+            n for n in differing if n not in idle_settings(run) and (n in own or n not in obvious)
+        ]
+        paintings = list(dict.fromkeys(each["blobs"] for each in runs))
+        words = {n: _worded(n, {**run, "epoch": last_epoch(run)}) for n in shown or ["recipe"]}
+        if "blobs" in words:
+            words["blobs"] = f"Painting\xa0{paintings.index(run['blobs']) + 1}"
+        return ", ".join(words.values())
+
+    return list(map(name, runs, written))
+
+
+def dataset(values: Values) -> Dataset:
+    if values["data"] != "upload":
+        return load_dataset(values["data"], **data_arguments(values))
+    if not values.get("upload"):
+        raise ValueError("This run needs its uploaded file and its seed, and a link holds no file.")
+    data: Dataset = values["upload"].encoded.dataset
+    return data
+
+
+def trainer(values: Values, data: Dataset) -> "training.Trainer":
+    rows = data.x_train, data.y_train
+    return training.Trainer(*rows, classes=len(data.classes), **train_arguments(values))
+
+
+def python(values: Values) -> str:
+    """Source that trains the run to its epoch, and prints its certificate and test error."""
+    function, source = "load_dataset", values["data"]
+    if source == "upload":
+        function, source = "read_dataset", values["upload"].file_name
+    settings = "".join(
+        f"    {name}={value!r},\n" for name, value in train_arguments(values).items()
+    )
+    given = f"(\n    data.x_train,\n    data.y_train,\n    classes=len(data.classes),\n{settings})"
+    code = f"run = pbcore.train{given}"
+    if (epoch := last_epoch(values)) < values["epochs"]:
+        steps = f"for _ in range({epoch}):\n    trainer.step()"
+        code = f"trainer = pbcore.Trainer{given}\n{steps}\nrun = trainer.snapshot()"
+    return (
+        f"data = {snippets.call(function, data_arguments(values), source)}\n{code}\n"
+        'print(run.certify() if run.certifiable else "No certificate yet")\n'
+        "print(run.gibbs_risk(data.x_test, data.y_test))"
+    )

@@ -1,0 +1,166 @@
+"""A sweep: one net for each of seven values of one setting, with δ shared among them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pbcore.figures import parts
+from pbcore.figures.parts import FIRST, SECOND, Axis, Figure
+from pbcore.rounding import confidence, exact, round_up
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.training.recipes import customised
+from pbcore.training.results import Diverged
+from pbcore.ui.content import PageContent
+from pbcore.ui.server.recording import TURN_SECONDS, require_sound
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.views import phrases
+from pbcore.ui.views.train import kept, runs
+from pbcore.ui.views.train.settings import RUN, SWEEPS
+
+
+def points(values: Values) -> list[dict[str, Any]]:
+    """The settings of each run of the sweep."""
+    tried = SWEEPS[values["sweep"]]
+    return [{**values, values["sweep"]: value, "tries": len(tried), "epoch": 0} for value in tried]
+
+
+def refusal(values: Values) -> str:
+    """Why this setting cannot be swept for this run, if it cannot."""
+    reason = runs.idle_settings(values).get(values["sweep"])
+    return f"{RUN.settings[values['sweep']].label} cannot be swept: {reason}." if reason else ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    certificate: float
+    train_error: float
+    test_error: float
+
+
+class Sweep:
+    """Trains the nets in short turns, and keeps only their results. None is a net that diverged."""
+
+    def __init__(self, values: Values) -> None:
+        self.outcomes: list[Outcome | None] = []
+        #: How far along it is, from 0 to 1.
+        self.share, self.nbytes = 0.0, 0
+        self._count = len(SWEEPS[values["sweep"]])
+        self._steps = self._train(points(values))
+
+    def _train(self, settings: Sequence[Values]) -> Iterator[None]:
+        for values in settings:
+            data = runs.dataset(values)
+            trainer, outcome = runs.trainer(values, data), None
+            self.nbytes = trainer.nbytes
+            try:
+                while not trainer.done:
+                    trainer.step()
+                    self.share = (len(self.outcomes) + trainer.epoch / trainer.epochs) / self._count
+                    yield
+                run = trainer.snapshot()
+                certificate = run.certify()
+                require_sound(certificate.kl, run.epoch)
+                yield
+                test = run.gibbs_risk(data.x_test, data.y_test)
+                outcome = Outcome(certificate.value, certificate.empirical_risk, test)
+            except Diverged:
+                pass
+            self.outcomes.append(outcome)
+        self.share, self.nbytes = 1.0, 0
+
+    def has_reached(self, epoch: float) -> bool:
+        return len(self.outcomes) == self._count
+
+    def advance(self) -> None:
+        deadline = time.monotonic() + TURN_SECONDS
+        for _ in self._steps:
+            if time.monotonic() > deadline:
+                break
+
+
+def _figure(values: Values, done: Sequence[tuple[Values, Outcome]]) -> Figure:
+    name, tried = values["sweep"], SWEEPS[values["sweep"]]
+    setting = RUN.settings[name]
+    bound = BOUNDS[customised(values["recipe"], objective=values["objective"]).bound]
+    along = [run[name] for run, _ in done]
+    x = Axis(setting.label, tried[0] / 1.5, tried[-1] * 1.5, log=True)
+    if name == "noise":
+        x = Axis(setting.label, 0, tried[-1] + tried[0])
+    highest = max((each.certificate for _, each in done), default=0)
+    y = Axis("Risk", 0, next((top for top in (0.35, 0.7) if 0 < 1.1 * highest <= top), 1.1))
+    traces = [
+        parts.vacuous_line(x),
+        parts.bound_line(bound, along, [each.certificate for _, each in done])
+        | {"name": "Certificate"},
+    ]
+    for uid, label, colour, dash in (
+        ("train_error", "Train error", FIRST, "dot"),
+        ("test_error", "Test error", SECOND, "solid"),
+    ):
+        errors = [getattr(each, uid) for _, each in done]
+        traces.append(parts.line(uid, along, errors, name=label, colour=colour, dash=dash))
+        traces.append(
+            parts.points(f"{uid}_at", along, errors, name=f"{label}, marked", colour=colour, size=7)
+        )
+    for at, (run, each) in enumerate(done):
+        title = f"{setting.label} {exact(run[name])}"
+        point = parts.points(
+            f"point{at}", run[name], each.certificate, name=title, colour=bound.colour, size=13
+        )
+        opens = kept.opening(run, f"Open the run with {title}")
+        traces.append(
+            parts.with_meta(
+                parts.kept_in_view(point, x, y), label=round_up(each.certificate), opens=opens
+            )
+        )
+    drawn = parts.figure(f"Certificate against {setting.label}", x, y, traces, labelled=True)
+    drawn["layout"]["xaxis"] |= {"tickvals": list(tried), "ticktext": list(map(exact, tried))}
+    return drawn
+
+
+def content(values: Values, outcomes: Sequence[Outcome | None]) -> PageContent:
+    """The sweep with the results so far."""
+    settings, name = points(values), values["sweep"]
+    label, count = RUN.settings[name].label, len(settings)
+    done = [(run, each) for run, each in zip(settings, outcomes, strict=False) if each]
+    sentence = f"A sweep trains {count} nets that differ only in {label}."
+    if done:
+        run, best = min(done, key=lambda pair: pair[1].certificate)
+        among = f"{len(outcomes)} so far" if len(outcomes) < count else f"the {count}"
+        sentence = (
+            f"The best of {among} is at {label} {exact(run[name])}: with "
+            f"{confidence(values['delta'])} confidence, its true error is at most "
+            f"{round_up(best.certificate)}.{phrases.caveat(best.certificate)}"
+        )
+    diverged = [exact(run[name]) for run, each in zip(settings, outcomes, strict=False) if not each]
+    part = runs.train_arguments(settings[0])["delta"]
+    shared = (
+        f"Each net gets δ\xa0=\xa0{exact(part)}, a share of {exact(values['delta'])}, so the best "
+        "is a valid certificate."
+    )
+    return PageContent(
+        sentence=sentence,
+        figures={"sweep": _figure(values, done)},
+        remark=shared + " Click a point to open its run." * bool(done),
+        warning=refusal(values) or f"Training diverged at {', '.join(diverged)}." * bool(diverged),
+        caption=f"{sentence} {shared} {runs.described({**values, 'tries': 1}, without=name)}.",
+    )
+
+
+def python(values: Values) -> str:
+    """One run's source, in a loop over the swept setting."""
+    name, first = values["sweep"], points(values)[0]
+    body = runs.python(first).replace(f" {name}={first[name]!r},", f" {name}={name},")
+    indented = "".join(f"    {line}\n" for line in body.splitlines())
+    return f"for {name} in {list(SWEEPS[name])}:\n{indented}".rstrip()
+
+
+def final_figures(values: Values) -> dict[str, Figure]:
+    """For a notebook: the whole sweep, trained here and now."""
+    if refusal(values):
+        raise ValueError(refusal(values))
+    sweep = Sweep(values)
+    while not sweep.has_reached(0):
+        sweep.advance()
+    return content(values, sweep.outcomes).figures

@@ -1,0 +1,89 @@
+import re
+
+from playwright.sync_api import expect
+
+from pbcore.rounding import round_up
+
+
+def test_kept_runs_are_named_compared_and_held_by_the_link(visit):
+    visitor, values = visit("train?epochs=20&width=16"), []
+    for width in ("16", "8"):
+        visitor.box("width").fill(width)
+        values.append(round_up(visitor.train().value))
+        visitor.answered(lambda: visitor.press("Keep this run"))
+        visitor.press("Reset")
+        expect(visitor.sentence).to_contain_text("Press Play")
+    visitor.answered(lambda: visitor.press("Kept: see all 2"))
+    other = visit(visitor.page.evaluate("'train' + location.search"))
+    expect(other.page.locator(".pb-value")).to_have_text(values)
+    expect(other.page.locator(".pb-card h2")).to_have_text(["Width 16", "Width 8"])
+    expect(other.page.locator(".pb-card .pb-shading")).to_have_count(2)
+    expect(other.page.locator("[data-figure=kept_bound] .js-line")).to_have_count(2)
+    assert values[1] in other.printed()
+    other.page.get_by_role("button", name="Remove").first.click()
+    expect(other.page.locator(".pb-value")).to_have_text(values[1:])
+    other.press("Open")
+    expect(other.sentence).to_contain_text(f"at most {values[1]}")
+
+
+def test_one_click_sets_fit_against_certificate(visit):
+    visitor = visit("train?present=1")
+    visitor.press("Fit against certificate")
+    expect(visitor.sentence).to_contain_text("certificates run from 0.1")
+    names = ["Textbook variational net", "Train on the bound"]
+    expect(visitor.page.locator(".pb-card h2")).to_have_text(names)
+    expect(visitor.page.locator(".pb-value").first).to_have_text(re.compile(r"0\.[89]"))
+    visitor.expect_on_first_screen(".pb-card, .pb-plot")
+    visitor.choose("Risk against KL")
+    expect(visitor.labels().filter(has_text=names[0])).to_be_visible()
+
+
+def test_a_sweep_can_be_stopped_and_resumed_and_a_point_opens_its_run(visit):
+    visitor, asked = visit("train?view=sweep&epochs=120&width=16&seed=5"), []
+    visitor.page.on("request", lambda request: "go=1" in request.url and asked.append(request))
+    points = visitor.page.locator("button.pb-handle")
+    visitor.press("Run the sweep")
+    expect(points.first).to_be_visible()
+    visitor.press("Stop")
+    count = len(asked)
+    visitor.page.wait_for_timeout(1000)
+    assert len(asked) == count and points.count() < 7
+    visitor.press("Run the sweep")
+    expect(points).to_have_count(7)
+    (row,) = (row for row in visitor.rows() if row["series"] == "KL weight 3")
+    visitor.press("Open the run with KL weight 3")
+    expect(visitor.sentence).to_contain_text(f"at most {round_up(float(row['y']))}")
+    assert visitor.certificate().delta <= 0.05 / 7
+    expect(visitor.page.get_by_text("optimistic")).to_be_hidden()
+
+
+def test_painting_by_pointer_and_keyboard_changes_the_distribution(visit):
+    visitor = visit("train?epochs=30&data=painted&blobs=-1,0,0+1,0,1")
+    page, blobs = visitor.page, visitor.page.locator(".pb-blob")
+    expect(visitor.sentence).to_contain_text("Press Play")
+
+    def place(x, y):
+        across = visitor.centre(f"[data-figure=boundary] .xtick text:text-is('{x}')")[0]
+        return across, visitor.centre(f"[data-figure=boundary] .ytick text:text-is('{y}')")[1]
+
+    def painted():
+        expect(visitor.sentence).to_contain_text("Press Play")
+        return [
+            [round(float(v), 1) for v in blob.split(",")] for blob in visitor.link["blobs"].split()
+        ]
+
+    visitor.press("Class 1")
+    visitor.answered(lambda: page.mouse.click(*place(0, 1)))
+    assert painted()[2] == [0, 1, 1]
+    visitor.answered(lambda: page.keyboard.press("ArrowLeft"))
+    assert painted()[2] == [-0.1, 1, 1]
+    blobs.nth(1).hover()
+    page.mouse.down()
+    page.mouse.move(*place(1, "−1"), steps=4)
+    visitor.answered(page.mouse.up)
+    assert painted()[1] == [1, -1, 1]
+    blobs.first.press("Delete")
+    expect(page.get_by_text("Each class needs a blob")).to_be_visible()
+    visitor.answered(lambda: blobs.nth(2).press("Delete"))
+    assert painted() == [[-1, 0, 0], [1, -1, 1]]
+    assert visitor.train().settings["data"] == "painted"

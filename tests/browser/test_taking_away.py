@@ -1,0 +1,93 @@
+import io
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import pbcore
+from pbcore.rounding import round_up
+
+
+def maurer(kl):
+    return pbcore.maurer(empirical_risk=0.1, kl=kl, n=1000, delta=0.05)
+
+
+def test_a_click_acts_on_the_value_just_typed(visit, capsys):
+    visitor = visit("?view=chart", permissions=["clipboard-read", "clipboard-write"])
+    page = visitor.page
+    visitor.box("kl").fill("50")
+    (now,) = (row for row in visitor.rows() if row["series"] == "Maurer, now")
+    assert float(now["y"]) == maurer(50)
+
+    visitor.box("kl").fill("60")
+    assert f"Maurer: {round_up(maurer(60))}" in visitor.printed()
+
+    visitor.box("kl").fill("70")
+    exec(visitor.download("Python file").decode().split("for figure in")[0], {})
+    assert float(capsys.readouterr().out.split()[-1]) == maurer(70)
+
+    page.get_by_text("Python", exact=True).click()
+    visitor.box("kl").fill("80")
+    visitor.press("Copy Python")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert "kl=80.0" in page.evaluate("navigator.clipboard.readText()")
+
+    # The answer arrives while the button is still held down.
+    visitor.box("kl").fill("2000")
+    page.get_by_role("button", name="Pin", exact=True).click(delay=250)
+    expect(page.locator(".pb-remark")).to_contain_text("Pinned: r = 0.1, KL = 2000")
+
+
+def test_plan_hands_over_the_answer_to_a_target_just_typed(visit):
+    visitor = visit("plan")
+    visitor.box("target").fill("0.03")
+    visitor.page.locator(".pb-links").get_by_role("link", name="Compare").click()
+    expect(visitor.page.locator(".pb[data-page=compare] #pb-n")).to_have_value("56207")
+
+
+def test_a_csv_holds_the_true_numbers_where_the_drawing_is_clipped(visit, server):
+    visitor = visit("plan?unknown=delta&n=20000")
+    (now,) = (row for row in visitor.rows() if row["series"] == "Maurer, now")
+    assert float(now["y"]) == pytest.approx(5.06e-43, rel=1e-2, abs=0)
+    visitor.open(f"{server.url}?kl=0&x=kl")
+    (now,) = (row for row in visitor.rows() if row["series"] == "Maurer, now")
+    assert (float(now["x"]), float(now["y"])) == (0, maurer(0))
+
+
+def test_a_figure_is_a_column_wide_with_its_values_and_only_the_settings_that_matter(visit, server):
+    visitor = visit()
+    words = visitor.printed()
+    assert "McAllester: 0.1780; Catoni: 0.1439; Maurer: 0.1532" in words
+    assert "r = 0.1, KL = 5, n = 1000, δ = 0.05, λ = 300" in words
+    assert b'width="3.375in"' in visitor.download("SVG")
+    assert Image.open(io.BytesIO(visitor.download("PNG"))).width == 1296
+    words = visitor.open(f"{server.url}plan?tune=1").printed()
+    assert "Maurer: 8,914" in words
+    assert "n = " not in words and "λ = " not in words
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "?x=lam&pin=0.2+9+500+0.1+99&also=catoni_grid",
+        "?view=plane",
+        "plan?unknown=delta&n=20000",
+        "plan?view=map",
+        "learn?lesson=gibbs",
+        "train?epochs=12&epoch=12&view=accuracy",
+    ],
+)
+def test_the_pgfplots_file_compiles_and_fits_a_column(visit, link, tmp_path, missing):
+    if not (shutil.which("pdflatex") and shutil.which("kpsewhich")):
+        missing("No TeX: install texlive-latex-base and texlive-pictures.")
+    if subprocess.run(["kpsewhich", "pgfplots.sty"], capture_output=True).returncode:
+        missing("No pgfplots: install texlive-pictures.")
+    visitor = visit(link)
+    expect(visitor.page.locator(".pb-plot .main-svg").first).to_be_visible()
+    (tmp_path / "figure.tex").write_bytes(visitor.download("pgfplots"))
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "figure.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+    assert run.returncode == 0, run.stdout[-2000:]
+    assert b"Overfull" not in run.stdout

@@ -1,0 +1,235 @@
+import json
+from decimal import Decimal
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from plotly import graph_objects as go
+
+import pbcore
+from pbcore.figures.boundary import confusion, short_names
+from pbcore.recipes import RECIPES
+from pbcore.rounding import round_up
+from pbcore.ui.content import encoded
+from pbcore.ui.notebook import figures
+from pbcore.ui.views.train import kept, playback, run_figures, runs, sweep
+from pbcore.ui.views.train.content import content, player_settings
+from pbcore.ui.views.train.receipt import receipt
+from pbcore.ui.views.train.settings import SWEEPS, TRAIN
+
+
+def at(link):
+    return TRAIN.read_strictly(dict(parse_qsl(link)))
+
+
+def receipt_at(link):
+    recorded = run_figures.finished(values := at(link))
+    return receipt(recorded.runs[-1], recorded.data, values)
+
+
+def traces(link):
+    return {
+        (name, trace.uid): trace for name, figure in figures(link).items() for trace in figure.data
+    }
+
+
+def test_a_link_gives_its_figures_without_a_server():
+    drawn = traces("http://localhost:8501/pacbayes/train?epochs=8&curve=catoni_grid&samples=1")
+    for bound in ("mcallester", "catoni", "maurer", "catoni_grid"):
+        assert len(drawn["bound", bound].y) == 9
+    assert drawn["bound", "maurer"].line.width > drawn["bound", "catoni"].line.width
+    assert len(drawn["boundary", "sampled"].x) > len(drawn["boundary", "mean"].x) > 0
+    parts = np.add(drawn["loss", "data_term"].y, drawn["loss", "complexity_term"].y)
+    assert drawn["loss", "objective"].y == pytest.approx(parts)
+
+
+def test_a_link_at_an_epoch_gives_that_epoch():
+    drawn = traces("/train?epochs=40&epoch=30")
+    assert (len(drawn["kl", "kl"].y), drawn["bound", "certificate"].x) == (31, (30,))
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["width=8&epochs=60", "recipe=dziugaite_roy&epochs=20", "recipe=learned_prior&epochs=20"],
+)
+def test_a_receipt_s_printed_parts_add_up(link):
+    shown = receipt_at(link)
+    *parts, total = (Decimal(row[1]) for row in shown["rows"])
+    assert sum(parts) == total == Decimal(round_up(shown["value"]))
+
+
+@pytest.mark.parametrize("link", ["n=20&epochs=5", "data=random_labels&epochs=40"])
+def test_guessing_errs_one_half_on_generated_data(link):
+    assert "guessing one class, which errs 0.5." in receipt_at(link)["sentence"]
+
+
+def test_guessing_on_a_table_is_called_an_estimate():
+    assert "errs an estimated 0.3" in receipt_at("data=breast_cancer&epochs=2")["sentence"]
+
+
+def test_digits_carry_their_caveat():
+    assert "few writers" in content(at("data=digits")).warning
+
+
+def test_a_run_whose_kl_explodes_stops_as_diverged():
+    with pytest.raises(ValueError, match="diverged"):
+        run_figures.finished(at("recipe=variational&learning_rate=20&epochs=40"))
+
+
+def test_a_setting_that_does_nothing_is_idle_and_is_no_further_try():
+    one, other = (at(f"recipe=learned_prior&prior_std={std}") for std in (0.03, 2))
+    assert "prior_std" in runs.idle_settings(one)
+    assert player_settings(one)["tries"] == player_settings(other)["tries"]
+    assert (
+        receipt_at("recipe=learned_prior&epochs=9&prior_std=2")["value"]
+        == receipt_at("recipe=learned_prior&epochs=9")["value"]
+    )
+
+
+def test_labels_that_begin_alike_keep_an_entry_each():
+    stem = "a very long label that goes on "
+    assert len(set(short_names([f"{stem}{i}{end}" for i in "12" for end in ("", stem)]))) == 4
+
+
+def test_the_confusion_matrix_counts_rows_by_true_class_and_answer():
+    data = pbcore.load_dataset("moons")
+    drawn = confusion(data, np.array([0, 1, 1, 1, 0]), np.array([0, 0, 0, 1, -1]))
+    assert drawn["data"][0]["z"] == [[1, 2], [0, 1], [1, 0]]
+
+
+def test_playback_spends_its_frames_where_the_bound_changes():
+    steps = np.array(playback.frame_epochs(run_figures.finished(at(""))))
+    assert (steps[0], steps[-1]) == (0, 280)
+    # The last 60% of the default run is flat.
+    assert (steps > 112).mean() < 0.4
+
+
+@pytest.mark.parametrize(
+    ("view", "pictures"),
+    [
+        ("watch", ["boundary"]),
+        ("path", []),
+        ("weights", ["prior", "posterior", "weights"]),
+        ("accuracy", ["confusion"]),
+    ],
+)
+def test_frames_hold_the_open_view_s_pictures_and_no_others(view, pictures):
+    values = at(f"epochs=6&view={view}")
+    answer = json.loads(playback.frames(run_figures.finished(values), values, 0))
+    assert [list(frame["figures"]) for frame in answer["frames"]] == [pictures] * 7
+    assert "sampled" not in json.dumps(answer) or view == "weights"
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_the_layers_kl_adds_up_to_the_certificate_s(recipe):
+    data = pbcore.load_dataset("moons")
+    run = pbcore.train(data.x_train, data.y_train, recipe=recipe, epochs=40)
+    total = sum(layer.moving + layer.narrowing for layer in run.weights())
+    assert total == pytest.approx(run.certify().kl, rel=1e-9)
+
+
+@pytest.mark.parametrize("recipe", ["bound", "learned_prior"])
+def test_nets_drawn_from_the_prior_are_those_that_training_starts_from(recipe):
+    recorded = run_figures.finished(at(f"recipe={recipe}&epochs=20"))
+    first, x = next(run for run in recorded.runs if run.certifiable), recorded.data.x_train
+    drawn = first.sampled_scores(x, 3)
+    assert np.array_equal(recorded.runs[-1].sampled_scores(x, 3, prior=True), drawn)
+    assert not np.allclose(recorded.runs[-1].sampled_scores(x, 3), drawn)
+
+
+def test_the_recipes_take_three_different_paths():
+    paths = {
+        r: traces(f"/train?recipe={r}&view=path")["path", "path"]
+        for r in ("bound", "variational", "dziugaite_roy")
+    }
+    ends = {name: np.array(path.x)[np.isfinite(path.x)][[0, -1]] for name, path in paths.items()}
+    assert ends["bound"][0] < 1 < 10 < ends["bound"][1] < 50
+    assert ends["variational"] == pytest.approx(250, rel=0.2)
+    assert ends["dziugaite_roy"][0] > 10_000 > 200 > ends["dziugaite_roy"][1]
+
+
+@pytest.mark.parametrize(
+    ("texts", "names"),
+    [
+        ("recipe:bound|recipe:bound;width:8", ["Width 64", "Width 8"]),
+        (
+            "recipe:variational|recipe:bound;n:50",
+            ["Textbook variational net, Rows n 140", "Train on the bound, Rows n 50"],
+        ),
+        ("recipe:bound;epoch:30|recipe:bound", ["Epoch 30", "Epoch 280"]),
+        ("recipe:learned_prior;seed:4", ["Learned prior"]),
+    ],
+)
+def test_kept_runs_are_named_by_what_differs(texts, names):
+    given = runs.names(kept.kept_runs(TRAIN.read_strictly({"kept": texts})))
+    assert [name.replace("\xa0", " ") for name in given] == names
+
+
+def test_a_kept_run_reads_back_whole():
+    values = at("recipe=variational&data=painted&blobs=-1,0.5,0+1,0,1&width=9&delta=0.01&tries=3")
+    again = runs.of_text(runs.to_text(values, epoch=7), None)
+    assert runs.train_arguments(again) == runs.train_arguments(values)
+    assert (runs.data_arguments(again), again["epoch"]) == (runs.data_arguments(values), 7)
+
+
+def printed_by(values, monkeypatch, capsys):
+    """Runs the page's Python. Returns what it printed and its figures' titles."""
+    titles = []
+    monkeypatch.setattr(go.Figure, "show", lambda figure: titles.append(figure.layout.title.text))
+    exec(content(values).code, {})
+    return capsys.readouterr().out, titles
+
+
+def test_the_comparison_s_python_gives_its_certificates(monkeypatch, capsys):
+    values = at("view=kept&kept=recipe:variational%3Bepochs:9|recipe:bound%3Bepochs:20%3Bepoch:11")
+    summaries = [
+        kept.summary(run_figures.finished(run), run, whole=True) for run in kept.kept_runs(values)
+    ]
+    printed, titles = printed_by(values, monkeypatch, capsys)
+    cards = kept.comparison(values, summaries).cards
+    assert len(cards) == 2 and all(card.readout["value"] in printed for card in cards)
+    assert len(titles) == 4
+
+
+def swept(values):
+    job = sweep.Sweep(values)
+    while not job.has_reached(0):
+        job.advance()
+    return job.outcomes
+
+
+@pytest.mark.parametrize("name", SWEEPS)
+def test_a_sweep_shares_delta_and_its_python_gives_its_points(name, monkeypatch, capsys):
+    values = at(f"view=sweep&sweep={name}&epochs=4&width=6&recipe=variational&frozen=1")
+    outcomes = swept(values)
+    printed, titles = printed_by(values, monkeypatch, capsys)
+    lines = [line for line in printed.splitlines() if "except with probability 0.00714 " in line]
+    assert [line.split()[4] for line in lines] == [
+        f"{round_up(each.certificate)}," for each in outcomes
+    ]
+    assert len(titles) == 1
+
+
+def test_a_point_of_a_sweep_opens_the_run_with_that_certificate():
+    values = at("view=sweep&epochs=10&width=6")
+    shown = json.loads(encoded(sweep.content(values, outcomes := swept(values))))
+    (point,) = (trace for trace in shown["figures"]["sweep"]["data"] if trace["uid"] == "point2")
+    opened = TRAIN.read_strictly(point["meta"]["opens"]["sets"])
+    assert run_figures.finished(opened).runs[-1].certify().value == outcomes[2].certificate
+
+
+def test_the_kl_weight_gives_a_u_with_its_bottom_near_1():
+    certificates = [each.certificate for each in swept(at("view=sweep"))]
+    assert SWEEPS["kl_weight"][np.argmin(certificates)] in (0.3, 1, 3)
+    assert min(certificates[0], certificates[-1]) > 1.5 * min(certificates)
+
+
+def test_a_setting_that_does_nothing_is_not_swept():
+    assert "cannot be swept" in sweep.refusal(at("sweep=noise&data=digits"))
+
+
+@pytest.mark.parametrize(
+    "bad", ["", "0,0,0", "0,0,0 1,1,2", "0,0,0 9,0,1", "0,0 1,1", " ".join(["0,0,0 1,1,1"] * 7)]
+)
+def test_a_bad_painting_is_named(bad):
+    assert "(blobs)" in TRAIN.read({"blobs": bad}).problems["blobs"]
