@@ -12,6 +12,8 @@ from websockets.sync.client import connect
 from tests.serving import STREAMLIT, Server
 
 TIMEOUT = 60
+#: As in player.js and frames.js.
+FRAMES_A_SECOND, READ_AHEAD = 25, 30
 
 
 def plain_server():
@@ -74,28 +76,33 @@ class Client(ExitStack):
         self.run(query=f"{query}&{slider}={value}")
         return time.perf_counter() - start
 
+    def ask(self, route):
+        """A route's answer, through any wait."""
+        deadline = time.monotonic() + 5 * TIMEOUT
+        while "wait" in (answer := json.loads(self.get(route))):
+            if time.monotonic() > deadline:
+                raise TimeoutError(answer["wait"])
+            time.sleep(0.7 * answer.get("full", False))
+        return answer
+
     def play(self, query, *, paced=True, stop=lambda: False):
         """Play a run as the page's player does, and certify it. Returns the frames a second."""
         self.run("train", query)
-        deadline = time.monotonic() + 5 * TIMEOUT
-
-        def ask(route):
-            while "wait" in (answer := json.loads(self.get(f"{route}?{query}"))):
-                if time.monotonic() > deadline:
-                    raise TimeoutError(answer["wait"])
-                time.sleep(0.7 * answer.get("full", False))
-            return answer
-
-        first = ask("frames/0")
-        epochs, held = first["epochs"], len(first["frames"])
-        rate = max(epochs / 10, 21) if paced else 1e6
-        start = time.perf_counter()
+        answer, epoch, count = self.ask(f"frame/0?{query}"), 0, 0
+        rate = FRAMES_A_SECOND if paced else 1e6
         # When the last frame held will have been shown. A late answer holds the picture still.
-        shown_by = start + held / rate
-        while held <= epochs and not stop():
-            time.sleep(max(0, shown_by - 20 / rate - time.perf_counter()))
-            count = len(ask(f"frames/{held}")["frames"])
-            shown_by, held = max(shown_by, time.perf_counter()) + count / rate, held + count
+        start = shown_by = time.perf_counter()
+        while epoch != answer["last"] and not stop():
+            time.sleep(max(0, shown_by - READ_AHEAD / rate - time.perf_counter()))
+            answer = self.ask(f"frames/{epoch + 1}?{query}")
+            frames = answer["frames"]
+            shown_by = max(shown_by, time.perf_counter()) + len(frames) / rate
+            epoch, count = frames[-1]["epoch"] if frames else epoch, count + len(frames)
         time.sleep(max(0, shown_by - time.perf_counter()))
-        ask(f"certificate/{held - 1}")
-        return held / (shown_by - start)
+        self.ask(f"certificate/{epoch}?{query}")
+        return count / (shown_by - start)
+
+    def sweep(self, query, stop=lambda: False):
+        """Run a sweep to its end, as the page does."""
+        while not self.ask(f"sweep?{query}&go=1")["done"] and not stop():
+            pass

@@ -74,6 +74,29 @@ def slider_beside_training(server):
     )
 
 
+def run_beside_a_sweep(server):
+    done = threading.Event()
+
+    def sweep():
+        with Client(server) as client:
+            for seed in range(3000, 3020):
+                if not done.is_set():
+                    client.sweep(f"seed={seed}", stop=done.is_set)
+
+    alone = frame_rate(server, 1, "seed=3")
+    with ThreadPoolExecutor(1) as background:
+        sweeping = background.submit(sweep)
+        try:
+            beside, slider = frame_rate(server, 1, "seed=4"), slider_p95(server, 1, 40, every=0.2)
+        finally:
+            done.set()
+        sweeping.result()
+    print(
+        f"A run beside another visitor's sweep: {beside:.1f} frames a second against {alone:.1f} "
+        f"alone (target 20); p95 of a slider change {slider:.0f} ms"
+    )
+
+
 def memory(server):
     process = psutil.Process(server.process.pid)
 
@@ -109,6 +132,7 @@ def main():
             f"alone, {thirty / one:.0%} (target 80%)"
         )
         slider_beside_training(server)
+        run_beside_a_sweep(server)
     with Server() as server:
         memory(server)
 

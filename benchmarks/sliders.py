@@ -8,6 +8,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.clients import Client, plain_server
+from pbcore.ui.views.compare.settings import COMPARE
 from tests.browser.visitor import Visitor
 from tests.serving import Server, launch_browser
 
@@ -35,6 +36,18 @@ def cpu_for_a_change():
         f"Server CPU for a slider change, drag frames included: {whole:.1f} ms against "
         f"{yardstick:.0f} ms, {whole / yardstick:.3f} (target 0.1); the release alone "
         f"{release:.1f} ms, {release / yardstick:.3f}"
+    )
+
+
+def cpu_for_a_sweep():
+    with Server() as app, Client(app) as client:
+        client.play("epochs=5", paced=False)
+        seeds = iter(range(1, 99))
+        run = cpu_ms(app, lambda: client.play(f"seed={next(seeds)}", paced=False), 3)
+        sweep = cpu_ms(app, lambda: client.sweep(f"seed={next(seeds)}"), 2)
+    print(
+        f"Server CPU for a default sweep: {sweep / 1000:.1f} s against {run / 1000:.1f} s for a "
+        f"played run, {sweep / run:.1f} runs (target 4)"
     )
 
 
@@ -69,16 +82,21 @@ _DRAG = """async (slider) => {
 def redraws(browser):
     with Server() as server, browser.new_context() as context:
         visitor = Visitor(context.new_page())
-        for view in ("panels", "sweeps", "families"):
-            visitor.open(f"{server.url}?view={view}")
+        links = [f"?view={view}" for view in COMPARE.settings["view"].options]
+        for link, slider in [
+            *((link, "kl") for link in links),
+            ("?view=plane", "n"),
+            ("plan?", "kl"),
+            ("reference?", "kl"),
+        ]:
+            visitor.open(server.url + link).slider(slider).hover()
             visitor.page.wait_for_timeout(1000)
             visitor.record()
-            visitor.slider("kl").hover()
-            elapsed = visitor.slider("kl").evaluate(_DRAG)
+            elapsed = visitor.slider(slider).evaluate(_DRAG)
             record = visitor.recorded()
             print(
-                f"Redraws in a drag, {view}: {record['changed']} of 120 moves (target 108), "
-                f"{120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
+                f"Redraws in a drag of {slider} at /{link}: {record['changed']} of 120 moves "
+                f"(target 108), {120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
             )
         visitor.open(f"{server.url}train").page.wait_for_selector(".pb-shading")
         visitor.record()
@@ -95,6 +113,7 @@ def redraws(browser):
 
 def main():
     cpu_for_a_change()
+    cpu_for_a_sweep()
     with sync_playwright() as playwright:
         browser = launch_browser(playwright)
         first_chart(browser)

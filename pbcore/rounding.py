@@ -78,15 +78,18 @@ def summands(*running: ArrayLike) -> list[list[str]]:
     """
     totals = np.stack(np.broadcast_arrays(*(np.ravel(each) for each in running))).astype(float)
     totals = np.minimum(np.maximum.accumulate(totals), totals[-1])
+    # A total that adds nothing to the measurement is rounded like it, so that its part is 0.
+    measured = totals == totals[0]
+    measured[-1] = False
     usual = _has_four_decimals(totals[-1])
     small = np.where(usual, totals, 0)
-    steps = np.vstack([np.rint(small[:1] * 1e4), _steps_up(small[1:])])
+    steps = np.where(measured, np.rint(small * 1e4), _steps_up(small))
     texts = [_looked_up(part) for part in np.diff(steps, axis=0, prepend=0)]
     for at in np.flatnonzero(~usual).tolist():
         total, before = Decimal(round_up(totals[-1, at])), Decimal(0)
         for part, value in enumerate(totals[:, at].tolist()):
             so_far = Decimal(repr(value)).quantize(
-                total, ROUND_CEILING if part else ROUND_HALF_EVEN
+                total, ROUND_HALF_EVEN if measured[part, at] else ROUND_CEILING
             )
             texts[part][at], before = _plain(so_far - before), so_far
     return texts

@@ -33,4 +33,4 @@ def test_printed_parts_add_up_to_the_bound_rounded_up(values, scale):
     parts = [Decimal(text) for (text,) in rounding.summands(*running)]
     assert min(parts) >= 0
     assert sum(parts) == Decimal(rounding.round_up(running[-1]))
-    assert float(parts[0] + parts[1]) >= running[1]
+    assert float(parts[0] + parts[1]) >= running[1] if running[1] > running[0] else parts[1] == 0

@@ -40,5 +40,7 @@ def against_prior(layers: Sequence[LayerWeights]) -> Figure:
         "key", np.nan, np.nan, name="Prior", colour=parts.GREY, symbol="square", legend=True
     )
     top = 3 * 2 ** np.ceil(np.log2(reach / 3))
-    x, y = Axis("Weight", 0, start - 1), Axis("In the prior's σ", -top, top)
-    return parts.figure("Each weight's mean ± σ, against its prior", x, y, [band, key, *traces])
+    x, y = Axis("", 0, start - 1), Axis("In the prior's σ", -top, top)
+    return parts.figure(
+        "Each weight's mean ± σ, one after another, against its prior", x, y, [band, key, *traces]
+    )

@@ -102,7 +102,8 @@ def test_axes_hold_still_until_a_marker_would_leave_and_then_follow(visit):
     )
     expect(ticks.first).to_be_visible()
     before, value = ticks.all_text_contents(), visitor.value("maurer").text_content()
-    move = visitor.grab("risk", 0.04)
+    move = visitor.grab("risk", 0.03)
+    move(0.045)
     expect(visitor.value("maurer")).not_to_have_text(value)
     assert ticks.all_text_contents() == before
     move(0.5)

@@ -36,6 +36,9 @@ def test_one_click_sets_fit_against_certificate(visit):
     visitor.expect_on_first_screen(".pb-card, .pb-plot")
     visitor.choose("Risk against KL")
     expect(visitor.labels().filter(has_text=names[0])).to_be_visible()
+    visitor.choose("Kept runs")
+    visitor.page.get_by_role("button", name="Open").last.click()
+    expect(visitor.page.get_by_text("You have tried 2 settings")).to_be_visible()
 
 
 def test_a_sweep_can_be_stopped_and_resumed_and_a_point_opens_its_run(visit):

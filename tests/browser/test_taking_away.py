@@ -49,7 +49,7 @@ def test_plan_hands_over_the_answer_to_a_target_just_typed(visit):
 
 def test_a_csv_holds_the_true_numbers_where_the_drawing_is_clipped(visit, server):
     visitor = visit("plan?unknown=delta&n=20000")
-    (now,) = (row for row in visitor.rows() if row["series"] == "Maurer, now")
+    (now,) = (row for row in visitor.rows() if row["series"] == "Catoni, now")
     assert float(now["y"]) == pytest.approx(5.06e-43, rel=1e-2, abs=0)
     visitor.open(f"{server.url}?kl=0&x=kl")
     (now,) = (row for row in visitor.rows() if row["series"] == "Maurer, now")

@@ -43,7 +43,7 @@ def test_the_first_screen_holds_the_whole_run(visit, link):
     assert visitor.page.locator("[data-figure=bound] .pb-plot").bounding_box()["height"] > 240
     for bound in ("mcallester", "catoni", "maurer", "train_gibbs", "test_gibbs"):
         expect(visitor.page.locator(f"[data-figure=bound] .trace{bound} .js-line")).to_have_count(1)
-    parts = visitor.page.locator(".pb-strip tbody td:not(.pb-track)").all_text_contents()
+    parts = visitor.page.locator(".pb-parts tbody td:not(.pb-track)").all_text_contents()
     assert sum(map(Decimal, parts[:-1])) == Decimal(parts[-1])
     assert parts[-1] == round_up(visitor.certificate().value)
 

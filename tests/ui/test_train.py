@@ -10,8 +10,10 @@ import pbcore
 from pbcore.figures.boundary import confusion, short_names
 from pbcore.recipes import RECIPES
 from pbcore.rounding import round_up
+from pbcore.tables.encoding import Encoded
 from pbcore.ui.content import encoded
 from pbcore.ui.notebook import figures
+from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.views.train import kept, playback, run_figures, runs, sweep
 from pbcore.ui.views.train.content import content, player_settings
 from pbcore.ui.views.train.receipt import receipt
@@ -233,3 +235,25 @@ def test_a_setting_that_does_nothing_is_not_swept():
 )
 def test_a_bad_painting_is_named(bad):
     assert "(blobs)" in TRAIN.read({"blobs": bad}).problems["blobs"]
+
+
+def test_a_run_kept_on_an_upload_is_never_trained_on_another():
+    one, other = (
+        TrainingUpload("mine.csv", "y", 0, 140, Encoded(pbcore.load_dataset(name), {}, {}))
+        for name in ("moons", "xor")
+    )
+    text = runs.to_text(at("data=upload") | {"upload": one})
+    assert runs.of_text(text, one)["upload"] is one
+    with pytest.raises(ValueError, match="needs that file"):
+        runs.dataset(runs.of_text(text, other))
+
+
+def test_kept_runs_carry_their_own_data_s_caveat():
+    assert "few writers" in content(at("view=kept&kept=data:digits")).warning
+    assert content(at("view=kept&data=digits&kept=data:moons")).warning == ""
+
+
+def test_an_exact_risk_pays_no_monte_carlo_slack():
+    for epoch in (1, 2, 3, 4):
+        recorded = run_figures.finished(values := at(f"frozen=1&epochs=10&epoch={epoch}"))
+        assert receipt(recorded.runs[epoch], recorded.data, values)["rows"][1][1] == "0.0000"

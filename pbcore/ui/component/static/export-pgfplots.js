@@ -137,7 +137,7 @@ export function pgfplots(figure, caption) {
   const { x, y } = place;
   const inLegend = legendTraces(printed);
   const options = [
-    `scale only axis, width=${0.75 * x.length - 8}pt, height=${0.75 * y.length}pt, font=\\footnotesize`,
+    `scale only axis, width=${0.75 * x.length - 18}pt, height=${0.75 * y.length}pt, font=\\footnotesize`,
     "scaled ticks=false, unbounded coords=jump, axis lines*=left, grid=major, grid style={black!8}",
     "legend columns=2, legend cell align=left, legend style={at={(0.5,-0.25)}, anchor=north, draw=none}",
     ...axisOptions("x", place),
@@ -145,7 +145,7 @@ export function pgfplots(figure, caption) {
   ];
   const names = labels.map(({ text, colour: hex, left, top, width, height }) => {
     const at = `${((left + width / 2) / x.length).toFixed(3)},${(1 - (top + height / 2) / y.length).toFixed(3)}`;
-    return `\\node[text=${colour(hex)}, font=\\scriptsize] at (rel axis cs:${at}) {${escaped(text)}};`;
+    return `\\node[text=${colour(hex)}, font=\\scriptsize, inner sep=0.5pt, fill=white, fill opacity=0.6, text opacity=1] at (rel axis cs:${at}) {${escaped(text)}};`;
   });
   const lines = [
     "% In a paper, load pgfplots and copy the figure environment.",

@@ -115,14 +115,15 @@ function ticksOf({ type, range: [low, high], tickvals, ticktext }, most) {
 export function geometry({ layout }, width, height, font) {
   const em = font.size;
   const axes = { x: layout.xaxis, y: layout.yaxis };
-  const margin = { l: 0, r: Math.round(1.5 * em), t: Math.round(0.6 * em), b: Math.round(1.5 * em) };
+  const margin = { l: 0, r: Math.round(1.5 * em), t: Math.round(0.6 * em), b: Math.round(1.7 * em) };
   if (axes.x.title.text) margin.b += Math.round(1.4 * em);
+  if (ticksOf(axes.x, 6).powers) margin.b += 5;
   const tall = height - margin.t - margin.b;
   const upTicks = () => ticksOf(axes.y, Math.min(tall / (1.7 * em), 8));
   const { texts, powers } = upTicks();
   const widest = Math.max(0, ...texts.map((text) => textWidth(powers ? `10${text}` : text, font)));
   // At least three digits' room, so that the plot seldom shifts when its ticks change.
-  margin.l = Math.round(Math.max(widest, texts.length ? 2 * em : 0) + (axes.y.title.text ? 1.9 : 0.5) * em);
+  margin.l = Math.round(Math.max(widest, texts.length ? 2 * em : 0) + (axes.y.title.text ? 2.1 : 0.6) * em);
   const longest = Math.max(0, ...ticksOf(axes.x, 6).texts.map((text) => textWidth(text, font)));
   margin.r = Math.round(Math.max(margin.r, longest / 2));
   const wide = width - margin.l - margin.r;

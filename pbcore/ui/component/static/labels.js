@@ -129,6 +129,8 @@ export function placeLabels(figure, geometry, before = []) {
     const anchors = trace.line
       ? Array.from({ length: PLACES }, (_, i) => points[Math.floor(((i + 0.5) / PLACES) * points.length)])
       : points;
+    // Where other curves run through the same spot, the name could be theirs.
+    const shared = anchors.map(([left, top]) => crowding.cover({ left: left - 4, top: top - 4, width: 8, height: 8 }));
     const last = before.find(({ uid }) => uid === trace.uid)?.choice;
     // The value of one curve among several alike is written on it, since between two it could be either's.
     const onCurve = Boolean(trace.line && trace.meta?.label);
@@ -149,8 +151,14 @@ export function placeLabels(figure, geometry, before = []) {
         const covered = crowding.cover(box);
         const cost =
           covered + 0.15 * Math.min(nearby - covered, 150) + (onCurve ? 3 : 0.3) * pushed - (2 * box.left) / x.length;
+        const confusing = 1.5 * shared[Math.floor(choice / (onCurve ? 1 : 8))];
         const overprints = labels.some((other) => overlap(box, other));
-        return { ...box, choice, overprints, cost: cost + (overprints ? COST.label : 0) - (choice === last ? 4 : 0) };
+        return {
+          ...box,
+          choice,
+          overprints,
+          cost: cost + confusing + (overprints ? COST.label : 0) - (choice === last ? 4 : 0),
+        };
       });
     const best = options.reduce((a, b) => (b.cost < a.cost ? b : a));
     // A curve can do without its label. A marker's may carry a caveat, so it always stays.

@@ -10,6 +10,7 @@ const FRAMES_A_SECOND = 25;
  * What the player needs of the page round it.
  * @typedef {object} Host
  * @property {(content: Partial<Content>, playing: boolean) => void} draw
+ * @property {() => void} prepare Another run is on its way.
  * @property {(why: string) => void} tell
  * @property {(epoch: number) => void} reached Any epoch has been shown.
  * @property {(epoch: number) => void} rested The player stands at an epoch that the link lacks.
@@ -25,15 +26,18 @@ export class Player {
   /** @type {Record<string, Figure>} */
   #overlays = {};
   #playing = false;
+  #typing = false;
   #clock = 0;
   /** The epoch that the visitor asked for last. Steps add to it while frames are on their way. */
   #aim = 0;
   /** Counts requests to move, so that a late answer to an earlier one is dropped. */
   #turn = 0;
   #resting = Promise.resolve();
+  /** @type {Promise<Frame | undefined> | undefined} */
+  #loading;
   #play = button("Play", () => this.#start(), { "aria-pressed": "false" });
   #scrubber = el("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Epoch" });
-  #box = el("input.pb-epoch", { type: "number", min: 0, "aria-label": "Epoch, exact value" });
+  #box = el("input.pb-box.pb-epoch", { type: "number", min: 0, "aria-label": "Epoch, exact value" });
   #total = el("span");
   transport = el(
     "div.pb-row.pb-player",
@@ -64,7 +68,13 @@ export class Player {
       if (scrubbed) this.#restAt(this.#aim);
       scrubbed = false;
     };
-    this.#box.onchange = () => this.#restAt(Math.max(0, Math.round(Number(this.#box.value))));
+    this.#box.oninput = () => {
+      this.#typing = true;
+    };
+    this.#box.onchange = this.#box.onblur = () => {
+      if (this.#typing) this.#restAt(Math.max(0, Math.round(Number(this.#box.value))));
+      this.#typing = false;
+    };
   }
 
   /**
@@ -83,11 +93,12 @@ export class Player {
       this.#frame = undefined;
       this.#certificate = null;
       this.receipt.show(undefined, null);
-      if (frames) this.host.draw({ sentence: "Preparing the net…", figures: {} }, false);
+      if (frames) this.host.prepare();
     }
     if (!frames) return;
     if (playing) this.#start(false);
-    const first = await frames.exactly(0);
+    this.#loading = frames.exactly(0);
+    const first = await this.#loading;
     if (frames !== this.#frames) return;
     if (!first) {
       this.#halt();
@@ -105,8 +116,9 @@ export class Player {
   }
 
   /** Pauses, and resolves when the epoch on screen is certified and in the link. */
-  rest() {
+  async rest() {
     if (this.#playing) this.#restAt(this.#aim);
+    await this.#loading;
     return this.#resting;
   }
 
@@ -125,7 +137,7 @@ export class Player {
     this.#scrubber.max = this.#box.max = `${frames.epochs}`;
     this.#scrubber.value = `${this.#aim}`;
     this.#scrubber.setAttribute("aria-valuetext", `${frame.epoch} of ${frames.epochs}`);
-    if (document.activeElement !== this.#box || !inMotion) this.#box.value = `${frame.epoch}`;
+    if (!this.#typing) this.#box.value = `${frame.epoch}`;
     setText(this.#total, ` of ${frames.epochs}`);
     const caption = `Epoch ${frame.epoch} of ${frames.epochs}. ${certificate?.sentence ?? frame.sentence} ${frame.kl ? `KL ${frame.kl}.` : ""}`;
     const figures = Object.fromEntries(entries);

@@ -20,6 +20,8 @@ export class Train {
   #previous = "";
   /** The epoch in the link, as far as the player knows. Any other was asked for by a button. */
   #epoch = "";
+  /** The last upload, which is remembered while the next is on its way. */
+  #upload = "";
   #sweeping = false;
   #status = el("p.pb-warning", { role: "status" });
   #actions = el("span.pb-row");
@@ -40,6 +42,11 @@ export class Train {
     this.painter = new Painter(address, stage.panel("boundary").plot);
     this.player = new Player(address, {
       draw: (content, playing) => this.#draw(content, playing),
+      prepare: () => {
+        // The figures keep their places, emptied, so that nothing jumps and a blob keeps its focus.
+        this.#draw({ sentence: "Preparing the net…", figures: stage.content?.figures ?? {} });
+        stage.node.classList.add("pb-preparing");
+      },
       tell: (why) => setText(this.#status, why),
       reached: (epoch) => this.#reached(epoch),
       rested: (epoch) => {
@@ -61,6 +68,12 @@ export class Train {
     this.#run = run;
     this.#page = content;
     if (another) this.#leave(before);
+    if (!run) this.tries.node.hidden = true;
+    // The comparison says for itself that its best is optimistic, so its runs are only counted.
+    if (run) this.tries.count(run, run.kept_tries);
+    if (run && (view !== "sweep" || !this.#showing.experiment.startsWith("sweep") || another)) {
+      this.tries.count(run, playable && this.#furthest ? run.tries : []);
+    }
     this.stage.node.toggleAttribute("data-ready", Boolean(run));
     this.player.transport.hidden = this.player.receipt.node.hidden = !playable;
     this.#sweep.hidden = !run || view !== "sweep";
@@ -68,7 +81,8 @@ export class Train {
     this.painter.show(view === "watch" && !hide.split(" ").includes("blobs") && (run?.paint ?? false));
 
     // Another file starts from its first epoch, though the link is the same.
-    const asked = before && run?.upload && run.upload !== before.upload ? 0 : Number(epoch);
+    const asked = this.#upload && run?.upload && run.upload !== this.#upload ? 0 : Number(epoch);
+    this.#upload = run?.upload || this.#upload;
     const moved = another || epoch !== this.#epoch || !this.#showing.player;
     this.#epoch = epoch;
     const playing = playable ? `${run?.id} ${run?.upload} ${run?.view}` : "";
@@ -91,7 +105,6 @@ export class Train {
     if (run?.upload !== this.#run?.upload) this.#previous = "";
     else if (run && this.#furthest) this.#previous = `${run.id};epoch:${this.#furthest}`;
     this.#furthest = 0;
-    this.tries.node.hidden = true;
   }
 
   /** @param {number} epoch */
@@ -99,7 +112,7 @@ export class Train {
     const first = !this.#furthest;
     this.#furthest = Math.max(this.#furthest, epoch);
     if (!first || !this.#run) return;
-    this.tries.count(this.#run);
+    this.tries.count(this.#run, this.#run.tries);
     if (!this.tries.node.hidden) this.player.redraw();
   }
 
@@ -130,6 +143,7 @@ export class Train {
       code: this.#page.code,
       warning: `${this.#page.warning} ${parts.warning ?? ""}`.trim(),
     };
+    this.stage.node.classList.remove("pb-preparing");
     // A screen reader should not be read every frame.
     this.stage.sentence.setAttribute("aria-live", playing ? "off" : "polite");
     this.stage.show(content, playing ? "play" : "");
@@ -184,12 +198,12 @@ export class Train {
     do {
       const answer = await this.#ask(route + extra, () => wanted() && (!extra || goOn()));
       if (!answer || !this.#run) return;
+      const { tries } = this.#run;
+      if (answer.share) this.tries.count(this.#run, tries.slice(0, Math.floor(answer.share * tries.length + 1e-9)));
       if (answer.error) setText(this.#status, answer.error);
       else this.#draw(answer.content);
       this.#progress.value = answer.share ?? 0;
       this.#go.disabled = Boolean(answer.done || this.#run.refusal);
-      const seen = Math.floor(this.#progress.value * this.#run.tries.length + 1e-9);
-      if (seen) this.tries.count(this.#run, seen);
       if (answer.done || answer.error) return this.#setSweeping(false);
     } while (goOn());
   }

@@ -1,5 +1,5 @@
 // The warning that this tab has tried more settings on one sample than δ is shared among.
-/** @import { Address, Run } from "./types" */
+/** @import { Address, Run, Try } from "./types" */
 import { el, remembered, setText } from "./dom.js";
 
 export class Tries {
@@ -15,17 +15,17 @@ export class Tries {
   /**
    * Counts these tries as made, since even a live curve tells how well one did.
    * @param {Run} run
-   * @param {number} count How many of the run's tries have been seen.
+   * @param {Try[]} seen
    */
-  count(run, count = run.tries.length) {
-    const made = run.tries.slice(0, count).map(({ sample, prior }) => {
+  count(run, seen) {
+    const excess = seen.map(({ sample, prior, allowed }) => {
       const tried = new Set(JSON.parse(remembered(`priors ${sample}`) ?? "[]")).add(prior);
       remembered(`priors ${sample}`, JSON.stringify([...tried]));
-      return tried.size;
+      return tried.size > allowed ? tried.size : 0;
     });
-    const most = Math.max(0, ...made);
-    this.node.hidden = most <= run.allowed;
-    setText(this.#words, run.warning.replace("{}", `${most}`));
+    const most = Math.max(0, ...excess);
+    this.node.hidden = !most;
+    setText(this.#words, most ? run.warning.replace("{}", `${most}`) : "");
     this.address.showLinks(this.#remedy, run.remedy);
   }
 }

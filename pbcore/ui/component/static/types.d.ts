@@ -126,6 +126,13 @@ export interface Slider {
 }
 export type Sliders = (name: string) => Slider | undefined;
 
+export interface Try {
+  sample: string;
+  prior: string;
+  /** How many tries its δ is shared among. */
+  allowed: number;
+}
+
 /** From `player_settings` in train/content.py. The first five are parts of a query. */
 export interface Run {
   query: string;
@@ -135,8 +142,9 @@ export interface Run {
   upload: string;
   id: string;
   refusal: string;
-  tries: { sample: string; prior: string }[];
-  allowed: number;
+  /** The run or the sweep's runs, and the kept runs that this view shows. */
+  tries: Try[];
+  kept_tries: Try[];
   warning: string;
   remedy: Link[];
   paint: false | { most: number; reach: number; colours: string[] };

@@ -18,12 +18,13 @@ PRESETS = (
     Preset(
         "Zero training error",
         {"risk": 0, "kl": 10, "n": 1000, "delta": 0.05, "lam": 5000},
-        "At zero error Maurer and Catoni shrink like 1/n, and McAllester only like 1/√n.",
+        "Maurer shrinks like 1/n here, and McAllester only like 1/√n. Catoni keeps up only if λ "
+        "grows with n.",
     ),
     Preset(
         "Vacuous deep net",
         {"risk": 0.01, "kl": 1e6, "n": 50_000, "delta": 0.05, "lam": 200_000},
-        "KL is twenty times n, so no bound says anything. They need a KL below n.",
+        "KL is twenty times n, so no bound says anything. KL has to be well below n.",
     ),
     Preset(
         "Dziugaite and Roy's MNIST net",

@@ -73,5 +73,8 @@ def warning(results: Results, inputs: Values) -> Text:
 
 
 def _lam_slip(far: bool, best: str) -> str:
-    advice = "several times n" if best == "∞" else f"near {best}"
-    return f"λ is far from sensible: inputs like these call for one {advice}." * far
+    hindsight = "above n" if best == "∞" else f"near {best}"
+    return (
+        f"λ is far off: hindsight puts it {hindsight}, but a λ picked by hindsight gives no bound."
+        * far
+    )

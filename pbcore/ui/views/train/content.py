@@ -1,5 +1,6 @@
 """What Train says round its player, and what the player needs to know of the run."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -44,18 +45,18 @@ def _is_drawn(values: Values) -> bool:
     return "n" not in runs.idle_settings(values)
 
 
-def _try(values: Values) -> dict[str, str]:
+def _try(values: Values) -> dict[str, Any]:
     """What tells this run's sample from another, and this try on it from another."""
     upload = values.get("upload")
     classes = len(upload.encoded.dataset.classes) if upload else DATASETS[values["data"]].classes
     exact = risk_is_exact(frozen=values["frozen"], classes=classes)
     free = _FREE if exact and not RECIPES[values["recipe"]].learns_prior else ()
-    prior = runs.to_text(values, without=free)
+    run = {"prior": runs.to_text(values, without=free), "allowed": values["tries"]}
     if upload:
         # A table with a column taken out, or under another name, still has the same rows.
-        return {"sample": f"upload of {upload.rows}", "prior": prior + upload.fingerprint}
+        return {"sample": f"upload of {upload.rows}", **run}
     drawn = runs.data_arguments(values) if _is_drawn(values) else {}
-    return {"sample": f"{values['data']} {drawn}", "prior": prior}
+    return {"sample": f"{values['data']} {drawn}", **run}
 
 
 def player_settings(values: Values) -> dict[str, Any] | None:
@@ -68,6 +69,7 @@ def player_settings(values: Values) -> dict[str, Any] | None:
         return urlencode(TRAIN.to_query({name: values[name] for name in names}))
 
     sweeping = values["view"] == "sweep"
+    usable = kept.usable_runs(values) if values["view"] in ("kept", "path") else []
     tried = sweep.points(values) if sweeping else [values]
     advice = "Draw a fresh sample for the settings that you chose."
     if not _is_drawn(values):
@@ -81,7 +83,7 @@ def player_settings(values: Values) -> dict[str, Any] | None:
         "sweep": query("sweep"),
         "refusal": sweep.refusal(values) if sweeping else "",
         "tries": [_try(each) for each in tried],
-        "allowed": tried[0]["tries"],
+        "kept_tries": [_try(each) for each in usable],
         "warning": "You have tried {} settings on this one sample. Each certificate holds alone, "
         f"but the best of them is optimistic. {advice}",
         "remedy": [links.fresh_sample(values["seed"], epoch="0")] * _is_drawn(values),
@@ -100,6 +102,11 @@ def _remark(values: Values) -> str:
     return f"{about} {f'δ is shared among {tries} runs. ' * (tries > 1)}".strip()
 
 
+def _caveats(shown: Sequence[Values]) -> str:
+    sources = [DATASETS[run["data"]] for run in shown if run["data"] in DATASETS]
+    return " ".join(dict.fromkeys(source.caveat for source in sources if source.caveat))
+
+
 def content(values: Values) -> PageContent:
     if values["data"] == "upload" and not values.get("upload"):
         return PageContent(sentence="Choose a file and its label column above.", notes=_NOTES)
@@ -112,7 +119,7 @@ def content(values: Values) -> PageContent:
     return PageContent(
         sentence="",
         remark=_remark(values),
-        warning=source.caveat if source else "",
+        warning=_caveats(kept.kept_runs(values) if view == "kept" else [values]),
         notes=_NOTES,
         links={"Try": [each for each in (fit, paths, *_TO_TRY) if each not in actions]},
         actions=actions,

@@ -25,6 +25,11 @@ def kept_runs(values: Values) -> list[dict[str, Any]]:
     return [runs.of_text(text, values.get("upload")) for text in values["kept"]]
 
 
+def usable_runs(values: Values) -> list[dict[str, Any]]:
+    """The kept runs but those whose upload is not at hand."""
+    return [run for run in kept_runs(values) if run["data"] != "upload" or run["upload"]]
+
+
 def _with(values: Values, texts: Sequence[str]) -> dict[str, str]:
     """The link parameter that keeps these too. The oldest make room."""
     others = [text for text in values["kept"] if text not in texts]
@@ -73,8 +78,7 @@ def opening(run: Values, label: str) -> Link:
 
 
 def python(values: Values) -> str:
-    usable = [run for run in kept_runs(values) if run["data"] != "upload" or run["upload"]]
-    return "\n\n".join(map(runs.python, usable))
+    return "\n\n".join(map(runs.python, usable_runs(values)))
 
 
 def receipt_of(recorded: RecordedRun, values: Values, epoch: int) -> bytes:

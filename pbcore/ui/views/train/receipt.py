@@ -52,8 +52,8 @@ def _rows(c: Certificate, printed: Sequence[str]) -> list[tuple[str, str, str]]:
     ]
 
 
-def _guessing(value: float, data: Dataset, values: Values) -> str:
-    """A sentence if the certificate promises less than always answering one class would give."""
+def caveat(value: float, data: Dataset, values: Values) -> str:
+    """A sentence if a certificate promises less than always answering one class would give."""
     source = DATASETS.get(values["data"])
     known = source is not None and source.shape is not None
     error = 1 - 1 / len(data.classes) if known else data.guessing_error
@@ -90,7 +90,7 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
     return {
         "sentence": f"Certified: with {confidence(values['delta'])} confidence, the posterior's "
         f"true error is at most {round_up(c.value)}. Its test error, {round_nearest(test)}, is "
-        f"{side}.{_guessing(c.value, data, values)}",
+        f"{side}.{caveat(c.value, data, values)}",
         "remark": " ".join(remarks),
         "heading": f"Certificate at epoch {run.epoch}: {round_up(c.value)}",
         "bar": parts,

@@ -27,7 +27,8 @@ def _values(query: dict[str, str]) -> dict[str, Any]:
     if values["data"] == "upload" and upload is None:
         raise ValueError("The server no longer holds your file. Upload it again.")
     # A proxy, since a run that held the upload itself would keep it after its visitor has gone.
-    return values | runs.of_text(runs.to_text(values), proxy(upload) if upload else None)
+    values["upload"] = proxy(upload) if upload and values["data"] == "upload" else None
+    return values | runs.of_text(runs.to_text(values), values["upload"])
 
 
 def _request(values: Values, start: Callable[[Values], Job], *key: str) -> RunRequest[Job]:
@@ -114,9 +115,9 @@ async def overlays(query: dict[str, str]) -> bytes:
     previous = query.pop("previous", "")
     values = _values(query)
     others = kept.kept_runs(values) if values["view"] == "path" else []
-    if previous := previous * (
-        previous.partition(";epoch")[0] not in [runs.to_text(run) for run in others]
-    ):
+    if previous.partition(";epoch:")[0] in map(runs.to_text, others):
+        previous = ""
+    if previous:
         others.append(runs.of_text(previous, values["upload"]))
     summaries, done = await _summaries(others, whole=False)
     return encoded(

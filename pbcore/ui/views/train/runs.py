@@ -48,13 +48,14 @@ def to_text(values: Values, *, epoch: int = 0, without: Sequence[str] = ()) -> s
         | given
         | ({"epoch": epoch} if 0 < epoch < values["epochs"] else {})
     )
-    return ";".join(f"{name}:{text}" for name, text in RUN.to_query(given).items())
+    table = {"table": values["upload"].fingerprint} if values.get("upload") else {}
+    return ";".join(f"{name}:{text}" for name, text in (table | RUN.to_query(given)).items())
 
 
 def of_text(text: str, upload: TrainingUpload | None) -> dict[str, Any]:
-    """The settings of a run from `to_text`, with the upload if it is this run's."""
+    """The settings of a run from `to_text`, with the upload if its rows are this run's."""
     values = parse_run(text)
-    fits = values["data"] == "upload" and upload and upload.seed == values["seed"]
+    fits = upload and (upload.fingerprint, upload.seed) == (values["table"], values["seed"])
     return values | {"upload": upload if fits else None}
 
 
@@ -66,9 +67,10 @@ def last_epoch(values: Values) -> int:
 def _worded(name: str, values: Values) -> str:
     setting, value = RUN.settings[name], values[name]
     if isinstance(setting, Choice):
-        return setting.options[value].removesuffix(" a CSV or TSV…")
+        option = setting.options[value].removesuffix(" a CSV or TSV…")
+        return option if name in ("recipe", "data") else f"{setting.label}\xa0{option}"
     if isinstance(setting, Flag):
-        return setting.label if value else f"No {setting.label.lower()}"
+        return setting.label if value else setting.label.replace("Frozen", "Trained")
     if name == "blobs":
         return f"Blobs {setting.to_text(value)}"
     return (
@@ -110,7 +112,7 @@ def dataset(values: Values) -> Dataset:
     if values["data"] != "upload":
         return load_dataset(values["data"], **data_arguments(values))
     if not values.get("upload"):
-        raise ValueError("This run needs its uploaded file and its seed, and a link holds no file.")
+        raise ValueError("This run is on an upload. It needs that file, label column and seed.")
     data: Dataset = values["upload"].encoded.dataset
     return data
 

@@ -136,9 +136,10 @@ RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "hide", "
 
 
 def parse_run(text: str) -> dict[str, Any]:
-    """The settings of a run written as "recipe:bound;width:8"."""
-    pairs = (pair.partition(":") for pair in text.split(";"))
-    return RUN.read_strictly({name: value for name, _, value in pairs})
+    """The settings of a run written as "recipe:bound;width:8". One on an upload has a "table"."""
+    given = {name: value for name, _, value in (pair.partition(":") for pair in text.split(";"))}
+    table = given.pop("table", "")
+    return RUN.read_strictly(given) | {"table": table}
 
 
 @dataclass(frozen=True, kw_only=True)

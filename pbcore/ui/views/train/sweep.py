@@ -14,8 +14,7 @@ from pbcore.training.results import Diverged
 from pbcore.ui.content import PageContent
 from pbcore.ui.server.recording import TURN_SECONDS, require_sound
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views import phrases
-from pbcore.ui.views.train import kept, runs
+from pbcore.ui.views.train import kept, receipt, runs
 from pbcore.ui.views.train.settings import RUN, SWEEPS
 
 
@@ -36,6 +35,7 @@ class Outcome:
     certificate: float
     train_error: float
     test_error: float
+    caveat: str
 
 
 class Sweep:
@@ -63,7 +63,12 @@ class Sweep:
                 require_sound(certificate.kl, run.epoch)
                 yield
                 test = run.gibbs_risk(data.x_test, data.y_test)
-                outcome = Outcome(certificate.value, certificate.empirical_risk, test)
+                outcome = Outcome(
+                    certificate.value,
+                    certificate.empirical_risk,
+                    test,
+                    receipt.caveat(certificate.value, data, values),
+                )
             except Diverged:
                 pass
             self.outcomes.append(outcome)
@@ -76,7 +81,9 @@ class Sweep:
         deadline = time.monotonic() + TURN_SECONDS
         for _ in self._steps:
             if time.monotonic() > deadline:
-                break
+                return
+        if not self.has_reached(0):
+            raise ValueError("This sweep stopped at an error. Change a setting to start another.")
 
 
 def _figure(values: Values, done: Sequence[tuple[Values, Outcome]]) -> Figure:
@@ -131,7 +138,7 @@ def content(values: Values, outcomes: Sequence[Outcome | None]) -> PageContent:
         sentence = (
             f"The best of {among} is at {label} {exact(run[name])}: with "
             f"{confidence(values['delta'])} confidence, its true error is at most "
-            f"{round_up(best.certificate)}.{phrases.caveat(best.certificate)}"
+            f"{round_up(best.certificate)}.{best.caveat}"
         )
     diverged = [exact(run[name]) for run, each in zip(settings, outcomes, strict=False) if not each]
     part = runs.train_arguments(settings[0])["delta"]
