@@ -16,7 +16,7 @@ check: .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -ra --ignore=tests/browser
+	$(BIN)/pytest -ra -n auto --maxprocesses 4 --ignore=tests/browser
 
 # The one target that needs Node.js.
 check-scripts:

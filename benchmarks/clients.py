@@ -13,7 +13,7 @@ from tests.serving import STREAMLIT, Server
 
 TIMEOUT = 60
 #: As in player.js and frames.js.
-FRAMES_A_SECOND, READ_AHEAD = 25, 30
+FRAMES_A_SECOND, READ_AHEAD = 27, 30
 
 
 def plain_server():

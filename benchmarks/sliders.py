@@ -98,6 +98,16 @@ def redraws(browser):
                 f"Redraws in a drag of {slider} at /{link}: {record['changed']} of 120 moves "
                 f"(target 108), {120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
             )
+        visitor.open(f"{server.url}?view=plane")
+        (x, y), value, changed = visitor.centre(".pb-handle"), visitor.value("maurer"), 0
+        visitor.page.mouse.move(x, y)
+        visitor.page.mouse.down()
+        for move in range(1, 41):
+            before = value.text_content()
+            visitor.page.mouse.move(x + 5 * move, y - 4 * move)
+            visitor.page.evaluate("new Promise(requestAnimationFrame)")
+            changed += value.text_content() != before
+        print(f"New numbers in a drag of the point in the plane: {changed} of 40 moves (target 36)")
         visitor.open(f"{server.url}train").page.wait_for_selector(".pb-shading")
         visitor.record()
         start = time.perf_counter()

@@ -15,7 +15,7 @@ with st.container(key="upload"):
 
 view, idle = values["view"], idle_settings(values)
 sample = [name for name in ("blobs", "n", "noise") if name not in idle]
-net = ["width", "prior_std", "kl_weight", "learning_rate", "epochs", "seed"]
+net = ["width", "prior_std", "kl_weight", "learning_rate", "epochs", "seed", "delta"]
 drawing = {"watch": ["curve", "samples"]}.get(view, [])
 if view == "sweep":
     idle = {values["sweep"]: "the sweep sets it", "tries": "the sweep sets it"} | idle
@@ -23,7 +23,7 @@ explorer.show(
     content(values),
     tabs="view",
     controls=[*["sweep"] * (view == "sweep"), "recipe", "data", *sample, *net],
-    more=["objective", "activation", "frozen", "delta", "tries", *drawing],
+    more=["objective", "activation", "frozen", "tries", *drawing],
     idle=idle,
     run=player_settings(values),
 )

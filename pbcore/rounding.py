@@ -44,7 +44,7 @@ def _four_decimals() -> list[str]:
 
 
 def _has_four_decimals(values: Array) -> NDArray[np.bool_]:
-    return (values >= 0.01) & (values <= _TABULATED / 1e4)
+    return (values >= 0.01) & (values < 1e6)
 
 
 def _steps_up(values: Array) -> Array:
@@ -54,7 +54,8 @@ def _steps_up(values: Array) -> Array:
 
 
 def _looked_up(steps: Array) -> list[str]:
-    return list(map(_four_decimals().__getitem__, steps.astype(int).tolist()))
+    table = _four_decimals()
+    return [table[s] if s <= _TABULATED else f"{s / 1e4:.4f}" for s in steps.astype(int).tolist()]
 
 
 def round_up_each(values: ArrayLike) -> list[str]:

@@ -72,6 +72,7 @@ def test_a_slider_lights_its_symbol_and_its_number_moves_in_the_formulas(visit):
         ("?numbers=1&pin=0.1+5+1000+0.05+300", "n"),
         ("?view=chart&gap=1", "kl"),
         ("?view=plane", "n"),
+        ("?view=sanity", "n"),
         ("?view=sweeps", "risk"),
         ("?view=families", "delta"),
     ],

@@ -203,7 +203,6 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
     visitor = visit(QUICK + "&data=upload")
     visitor.upload(content)
     expect(visitor.page.get_by_text("assumes independent rows: no repeated")).to_be_visible()
-    visitor.page.get_by_text("More settings").click()
     visitor.type("delta", "0.01")
     assert visitor.train().value == pytest.approx(clean.value, rel=1e-4)
     visitor.expect_on_first_screen(".pb-plot, .pb-strip")

@@ -16,7 +16,8 @@ _RECORDER = """() => {
   const start = top();
   let plots = 0;
   const drawing = () => [...document.querySelectorAll(".pb-plot :is(.js-line, .point:only-child)")]
-    .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join();
+    .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join()
+    + document.querySelector(".pb-table").textContent;
   let last = drawing();
   (function look() {
     const now = drawing();

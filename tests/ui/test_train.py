@@ -156,7 +156,7 @@ def test_the_recipes_take_three_different_paths():
         ("recipe:bound|recipe:bound;width:8", ["Width 64", "Width 8"]),
         (
             "recipe:variational|recipe:bound;n:50",
-            ["Textbook variational net, Rows n 140", "Train on the bound, Rows n 50"],
+            ["Textbook variational net", "Train on the bound, Rows n 50"],
         ),
         ("recipe:bound;epoch:30|recipe:bound", ["Epoch 30", "Epoch 280"]),
         ("recipe:learned_prior;seed:4", ["Learned prior"]),

@@ -53,6 +53,8 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
             body, status = encoded({"error": str(error)}), 400
         # Naming an encoding keeps Streamlit from compressing, which costs more than the answer.
         headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
+        # Streamlit's socket holds a small body back for 40 ms on a connection that stays open.
+        headers |= {"Connection": "close"} if len(body) < 2**16 else {}
         return Response(body, status, headers, "application/octet-stream")
 
     return answer

@@ -51,9 +51,11 @@ class Explorer {
         setTimeout(resolve, 1500);
       });
     });
-    // On Train, what a button below the figures sets up happens above them.
-    if (answer.page === "train") part.links.onclick = ({ target }) => target.matches("button") && root.scrollIntoView({ block: "start" });
-    if (answer.page === "train") this.train = new Train(address, this.stage, this.takeaway);
+    if (answer.page !== "train") return;
+    this.train = new Train(address, this.stage, this.takeaway);
+    part.controls.after(this.train.tries.node);
+    // What a button below the figures sets up happens above them.
+    part.links.onclick = ({ target }) => target.matches("button") && root.scrollIntoView({ block: "start" });
   }
 
   async show(answer) {

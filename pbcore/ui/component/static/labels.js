@@ -9,8 +9,8 @@ import { textWidth } from "./geometry.js";
 
 const CELL = 4;
 const PLACES = 12;
-// What a label pays for each cell of a curve or a marker that it covers, and for touching another label.
-const COST = { curve: 2, marker: 15, label: 1000 };
+// What a label pays for each cell of a curve and each pixel of a marker's size that it covers, and for touching another label.
+const COST = { curve: 2, marker: 10, label: 1000 };
 
 /**
  * @param {Box} a
@@ -27,28 +27,41 @@ function overlap(a, b) {
 
 /** What is already drawn, on a coarse grid. */
 class Crowding {
-  /** @param {Geometry} geometry */
-  constructor({ x, y }) {
-    this.columns = Math.ceil(x.length / CELL) + 1;
-    this.rows = Math.ceil(y.length / CELL) + 1;
-    this.cells = new Float32Array(this.columns * this.rows);
+  /**
+   * @param {Geometry} geometry
+   * @param {{trace: Trace, points: Point[]}[]} drawn
+   */
+  constructor({ x, y }, drawn) {
+    this.columns = Math.ceil(x.length / CELL) + 2;
+    this.rows = Math.ceil(y.length / CELL) + 2;
+    /** Each cell holds the cost of all that lies above it and to its left, so a box takes four looks. */
+    this.sums = new Float32Array(this.columns * this.rows);
+    for (const { trace, points } of drawn) {
+      const cost = trace.marker ? COST.marker * (trace.marker.size ?? 6) : COST.curve * (trace.opacity ?? 1);
+      for (const [left, top] of points)
+        this.sums[this.#cell(Math.max(left, 0) + CELL, Math.max(top, 0) + CELL)] += cost;
+    }
+    for (let at = this.columns + 1; at < this.sums.length; at++) {
+      const above = at - this.columns;
+      if (at % this.columns) this.sums[at] += this.sums[at - 1] + this.sums[above] - this.sums[above - 1];
+    }
   }
 
   /**
-   * Adds `cost` to the cells of a box, and returns what they cost before.
-   * @param {Box} box
+   * @param {number} left
+   * @param {number} top
    */
-  cover({ left, top, width, height }, cost = 0) {
-    let total = 0;
-    const right = Math.min((left + width) / CELL, this.columns - 1);
-    const bottom = Math.min((top + height) / CELL, this.rows - 1);
-    for (let row = Math.max(0, Math.floor(top / CELL)); row <= bottom; row++) {
-      for (let column = Math.max(0, Math.floor(left / CELL)); column <= right; column++) {
-        total += this.cells[row * this.columns + column];
-        this.cells[row * this.columns + column] += cost;
-      }
-    }
-    return total;
+  #cell(left, top) {
+    const within = (/** @type {number} */ pixel, /** @type {number} */ count) =>
+      Math.max(0, Math.min(Math.floor(pixel / CELL), count - 1));
+    return within(top, this.rows) * this.columns + within(left, this.columns);
+  }
+
+  /** @param {Box} box */
+  cover({ left, top, width, height }) {
+    const [right, bottom] = [left + width + CELL, top + height + CELL];
+    const at = (/** @type {number} */ x, /** @type {number} */ y) => this.sums[this.#cell(x, y)];
+    return at(right, bottom) - at(left, bottom) - at(right, top) + at(left, top);
   }
 }
 
@@ -68,6 +81,8 @@ function visiblePoints(trace, { x, y }) {
     const from = trace.mode === "lines" && last ? last : here;
     last = here;
     if (!here || !from) return;
+    if (Math.max(here[0], from[0]) < -1 || Math.min(here[0], from[0]) > x.length + 1) return;
+    if (Math.max(here[1], from[1]) < -1 || Math.min(here[1], from[1]) > y.length + 1) return;
     const steps = Math.min(Math.ceil(Math.hypot(here[0] - from[0], here[1] - from[1]) / CELL), 2000) || 1;
     for (let step = 1; step <= steps; step++) {
       const [left, top] = [0, 1].map((side) => from[side] + ((here[side] - from[side]) * step) / steps);
@@ -108,14 +123,8 @@ function around([left, top], width, height, gap) {
 export function placeLabels(figure, geometry, before = []) {
   if (!figure.layout.meta?.labelled) return [];
   const { x, y, font } = geometry;
-  const crowding = new Crowding(geometry);
   const drawn = figure.data.map((trace) => ({ trace, points: visiblePoints(trace, geometry) }));
-  for (const { trace, points } of drawn) {
-    const size = trace.marker?.size ?? 0;
-    const cost = trace.marker ? COST.marker : COST.curve * (trace.opacity ?? 1);
-    for (const [left, top] of points)
-      crowding.cover({ left: left - size / 2, top: top - size / 2, width: size, height: size }, cost);
-  }
+  const crowding = new Crowding(geometry, drawn);
   const rank = (/** @type {Trace} */ { line, opacity = 1 }) => (line ? line.width * opacity : 9);
   const wanted = drawn.filter(
     ({ trace, points }) => points.length && (trace.meta?.label || (trace.line && trace.showlegend)),

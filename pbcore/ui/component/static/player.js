@@ -4,7 +4,7 @@ import { button, el, setText } from "./dom.js";
 import { Frames, overlaid } from "./frames.js";
 import { Receipt } from "./receipt.js";
 
-const FRAMES_A_SECOND = 25;
+const FRAMES_A_SECOND = 27;
 
 /**
  * What the player needs of the page round it.

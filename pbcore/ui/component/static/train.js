@@ -57,7 +57,7 @@ export class Train {
     address.before = () => this.player.rest();
     const transport = el("div.pb-row.pb-transport", {}, this.player.transport, this.#sweep, this.#actions);
     stage.node.prepend(transport, this.#status);
-    stage.words.after(this.tries.node, this.player.receipt.node, this.painter.node);
+    stage.words.after(this.player.receipt.node, this.painter.node);
   }
 
   /** @param {{run: Run | null, content: Content}} answer */
@@ -113,7 +113,6 @@ export class Train {
     this.#furthest = Math.max(this.#furthest, epoch);
     if (!first || !this.#run) return;
     this.tries.count(this.#run, this.#run.tries);
-    if (!this.tries.node.hidden) this.player.redraw();
   }
 
   /** @param {(string | undefined)[]} parts */

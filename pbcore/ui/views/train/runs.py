@@ -94,11 +94,9 @@ def names(runs: Sequence[Values]) -> list[str]:
     differing = [n for n in (*RUN_SETTINGS, "epoch") if len({each.get(n) for each in written}) > 1]
 
     def name(run: Values, own: dict[str, str]) -> str:
-        # Where the recipes differ, their own defaults go without saying.
-        obvious = {s.name for s in OVERRIDES} | {"epoch"} if "recipe" in differing else set()
-        shown = [
-            n for n in differing if n not in idle_settings(run) and (n in own or n not in obvious)
-        ]
+        # Where the recipes differ they lead the names, and their defaults go without saying.
+        worth_saying = own if "recipe" in differing else RUN.settings
+        shown = [n for n in differing if n in worth_saying and n not in idle_settings(run)]
         paintings = list(dict.fromkeys(each["blobs"] for each in runs))
         words = {n: _worded(n, {**run, "epoch": last_epoch(run)}) for n in shown or ["recipe"]}
         if "blobs" in words:

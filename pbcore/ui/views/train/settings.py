@@ -21,6 +21,12 @@ MOST_KEPT, MOST_BLOBS = 4, 12
 #: How far from the middle a blob may lie.
 PAINT_REACH = 2
 _PLACE = Number(name="", label="", default=0, limits=(-PAINT_REACH, PAINT_REACH))
+_HINTS = {
+    "width": "hidden units",
+    "prior_std": "the prior's spread",
+    "kl_weight": "what training pays for KL",
+    "learning_rate": "the size of a step",
+}
 
 
 def _of_recipe(name: str) -> Callable[[Values], object]:
@@ -35,6 +41,7 @@ def _number(
     return Number(
         name=name,
         label=label,
+        hint=_HINTS.get(name, ""),
         help=help,
         default=default,
         limits=(low, high),
@@ -121,7 +128,12 @@ RUN = Page(
     ),
     SEED,
     *OVERRIDES,
-    replace(DELTA, help="In all: for the bound and the Monte Carlo step.", limits=(1e-9, 0.5)),
+    replace(
+        DELTA,
+        hint="the chance that a certificate is wrong",
+        help="In all: for the bound and the Monte Carlo step.",
+        limits=(1e-9, 0.5),
+    ),
     Number(
         name="tries",
         label="Runs that share δ",
