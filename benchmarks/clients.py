@@ -100,7 +100,7 @@ class Client(ExitStack):
             epoch, count = frames[-1]["epoch"] if frames else epoch, count + len(frames)
         time.sleep(max(0, shown_by - time.perf_counter()))
         self.ask(f"certificate/{epoch}?{query}")
-        return count / (shown_by - start)
+        return count and count / (shown_by - start)
 
     def sweep(self, query, stop=lambda: False):
         """Run a sweep to its end, as the page does."""

@@ -55,6 +55,8 @@ def _steps_up(values: Array) -> Array:
 
 def _looked_up(steps: Array) -> list[str]:
     table = _four_decimals()
+    if steps.max() <= _TABULATED:
+        return list(map(table.__getitem__, steps.astype(int).tolist()))
     return [table[s] if s <= _TABULATED else f"{s / 1e4:.4f}" for s in steps.astype(int).tolist()]
 
 

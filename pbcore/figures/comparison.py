@@ -89,7 +89,13 @@ class BoundCurves:
         whole = self._whole
         along = grid(self.name, whole) if whole.log else whole.points(_POINTS) ** 2
         marked = [place for place in self._places if np.ndim(place) == 0 and place >= whole.low]
-        return np.union1d(along, marked)
+        along = np.union1d(along, marked)
+        moving = any(np.ndim(value) for value in self.inputs.values())
+        if moving and not self.gap and np.ndim(self.x.low) == np.ndim(self.x.high) == 0:
+            # In this drag the x axis stands still, so what lies outside it is never seen.
+            first, last = np.searchsorted(along, [self.x.low, self.x.high])
+            return along[max(first - 1, 0) : last + 1]
+        return along
 
     @cached_property
     def _now(self) -> dict[str, Value]:

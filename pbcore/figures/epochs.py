@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,18 @@ from pbcore.figures.parts import FIRST, GREY, INK, SECOND, Axis, Figure, Trace
 from pbcore.theory.catalogue import Bound
 from pbcore.validation import Array
 
-_RISK_TOPS = np.array([0.1, 0.2, 0.4, 0.6, 0.8, 1.08])
-_LOSS_TOPS = np.array([0.2, 0.5, 0.8, 1.1, 2, 3, 5])
-_KL_TOPS = np.outer(10.0 ** np.arange(1, 13), [1, 2.5, 5]).ravel()
+
+class RisingAxis(NamedTuple):
+    """A y axis from 0 to the first of these round tops that holds the curves so far."""
+
+    title: str
+    tops: Sequence[float]
+
+
+RISK_AXIS = RisingAxis("Risk", (0.1, 0.2, 0.4, 0.6, 0.8, 1.08))
+KL_AXIS = RisingAxis(
+    "KL, in nats", [m * 10.0**power for power in range(1, 13) for m in (1, 2.5, 5)]
+)
 #: For runs that are drawn together. No bound has any of these styles.
 RUN_STYLES: Sequence[dict[str, Any]] = (
     {"colour": FIRST, "dash": "solid"},
@@ -43,30 +52,25 @@ class History:
         return parts.line(uid, nats, risk, **style)
 
 
-def over_epochs(title: str, y: str, epochs: int, lines: Sequence[Trace], *more: Trace) -> Figure:
+def over_epochs(
+    title: str, y: RisingAxis, epochs: int, lines: Sequence[Trace], *more: Trace
+) -> Figure:
     """Curves that grow with the epochs, on a y axis that rises to round tops as they do."""
-    tops = {"KL, in nats": _KL_TOPS, "Loss": _LOSS_TOPS}.get(y, _RISK_TOPS)
+    tops = np.array(y.tops)
     highest = np.zeros(max((len(line["y"]) for line in lines), default=1))
     for line in lines:
         own = highest[: len(line["y"])]
         np.fmax(own, line["y"], out=own)
     reached = tops[np.searchsorted(tops[:-1], np.maximum.accumulate(highest))]
-    x, up = Axis("Epoch", 0, 1.03 * epochs), Axis(y, 0, reached[-1])
+    x, up = Axis("Epoch", 0, 1.03 * epochs), Axis(y.title, 0, reached[-1])
     growing = [parts.with_meta(line, grows=True) for line in lines]
     return parts.figure(title, x, up, [*growing, *more], labelled=True, tops=reached)
 
 
-def _phase_ends(history: History, named: bool) -> list[Trace]:
+def _phase_ends(history: History) -> list[Trace]:
+    style: dict[str, Any] = {"width": 1, "dash": "dash"}
     return [
-        parts.line(
-            f"phase{at}",
-            [at] * 2,
-            [0, 1e15 if not named else 1.1],
-            name=f"{before} ends",
-            width=1,
-            dash="dash",
-            legend=named,
-        )
+        parts.line(f"phase{at}", [at] * 2, [0, 1.1], name=f"{before} ends", **style)
         for (before, _), (_, at) in pairwise(history.phases)
     ]
 
@@ -89,10 +93,10 @@ def bounds(history: History, shown: Sequence[Bound], own: Bound) -> Figure:
         history.curve("test_gibbs", name="Test error", colour=SECOND),
     ]
     mark = parts.points("certificate", [], [], name="Certificate", symbol="diamond", size=13)
-    more = [parts.vacuous_line(Axis("", 0, 2 * history.epochs)), *_phase_ends(history, named=True)]
+    more = [parts.vacuous_line(Axis("", 0, 2 * history.epochs)), *_phase_ends(history)]
     title = "Bound over epochs: provisional until certified"
     return over_epochs(
-        title, "Risk", history.epochs, lines, *more, parts.with_meta(mark, label="Certificate")
+        title, RISK_AXIS, history.epochs, lines, *more, parts.with_meta(mark, label="Certificate")
     )
 
 
@@ -103,15 +107,13 @@ def loss(history: History) -> Figure:
         history.curve("objective", name="Sum", colour=INK),
     ]
     return over_epochs(
-        "Loss components", "Loss", history.epochs, lines, *_phase_ends(history, False)
+        "Loss components", RisingAxis("Loss", (0.2, 0.5, 0.8, 1.1, 2, 3, 5)), history.epochs, lines
     )
 
 
 def kl(history: History) -> Figure:
     lines = [history.curve("kl", name="KL", colour=INK, width=2.5, legend=False)]
-    return over_epochs(
-        "KL from the prior", "KL, in nats", history.epochs, lines, *_phase_ends(history, False)
-    )
+    return over_epochs("KL from the prior", KL_AXIS, history.epochs, lines)
 
 
 def accuracy(history: History) -> Figure:
@@ -120,9 +122,8 @@ def accuracy(history: History) -> Figure:
         history.curve("test_accuracy", name="Test", colour=SECOND),
     ]
     title = "Accuracy of the mean net, which no certificate here covers"
-    drawn = over_epochs(title, "Accuracy", history.epochs, lines, *_phase_ends(history, False))
-    drawn["layout"] |= {"yaxis": Axis("Accuracy", 0, 1.03).layout(), "meta": {"labelled": True}}
-    return drawn
+    y = RisingAxis("Accuracy", (1.03,))
+    return over_epochs(title, y, history.epochs, lines)
 
 
 def plane(bound: Bound, n: float, paths: Sequence[Trace], *others: Trace) -> Figure:

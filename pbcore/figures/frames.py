@@ -5,7 +5,7 @@ texts a piece for each, which is how a whole drag is computed at once. With one 
 here gives an ordinary list or string.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -27,7 +27,7 @@ class FrameText:
 def text(*pieces: Text | list[str]) -> Text:
     """The pieces joined, where a list holds that piece for each frame."""
     flat = [p for piece in pieces for p in getattr(piece, "pieces", [piece])]
-    flat = [p[0] if isinstance(p, list) and len(set(p)) == 1 else p for p in flat]
+    flat = [p[0] if isinstance(p, list) and p.count(p[0]) == len(p) else p for p in flat]
     return "".join(flat) if all(isinstance(p, str) for p in flat) else FrameText(flat)
 
 
@@ -36,7 +36,14 @@ def written(write: Callable[..., str], *values: Value) -> list[str]:
     return list(map(write, *(v.tolist() for v in np.broadcast_arrays(*map(np.ravel, values)))))
 
 
+def picked(options: Sequence[str], index: Value) -> list[str]:
+    """The option at each frame's index, or at False and True. Far quicker than `written`."""
+    return list(map(options.__getitem__, np.ravel(index).tolist()))
+
+
 def numbers(*values: Value) -> Value:
     """A list of these numbers, or an array with that row for each frame."""
+    if all(np.ndim(value) == 0 for value in values):
+        return list(map(float, values))
     rows = np.column_stack(np.broadcast_arrays(*map(np.ravel, values))).astype(float)
     return rows[0].tolist() if (rows == rows[0]).all() else rows

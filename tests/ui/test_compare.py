@@ -69,11 +69,18 @@ def test_a_frame_of_a_drag_is_the_content_at_that_stop(slider, view):
         assert moved["ends"] == pytest.approx(bar["ends"], rel=1e-6)
     for name, figure in exact["figures"].items():
         for moved, trace in zip(dragged["figures"][name]["data"], figure["data"], strict=True):
-            # A still curve also passes through its marker's x, so it may have one more point.
-            shared = np.isclose(np.array(trace["x"])[:, None], moved["x"], rtol=1e-6).any(axis=1)
-            assert len(trace["x"]) - shared.sum() <= 1
-            wanted = np.array(trace["y"])[shared if len(trace["x"]) > len(moved["x"]) else ...]
-            assert moved["y"] == pytest.approx(wanted, rel=1e-5, nan_ok=True)
+            xs, ys, (low, high) = (
+                np.array(trace["x"]),
+                np.array(trace["y"]),
+                figure["layout"]["xaxis"]["range"],
+            )
+            if len(xs) != len(moved["x"]):
+                # A drag leaves out points beyond a still axis, and the one at a moving marker.
+                shared = np.isclose(xs[:, None], moved["x"], rtol=1e-6).any(axis=1)
+                assert (~shared & (np.log10(xs) >= low) & (np.log10(xs) <= high)).sum() <= 1
+                xs, ys = xs[shared], ys[shared]
+            assert moved["x"] == pytest.approx(xs, rel=1e-5, nan_ok=True)
+            assert moved["y"] == pytest.approx(ys, rel=1e-5, nan_ok=True)
 
 
 def test_any_accepted_link_gives_a_drag():

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pbcore.training import Run, Trainer
 
 #: One turn on the worker: at most this many epochs, and no new one after this many seconds.
-_TURN_EPOCHS, TURN_SECONDS = 24, 0.08
+_TURN_EPOCHS, _TURN_SECONDS = 24, 0.08
 #: No sound run comes near this KL, and past it scores overflow and figures disagree.
 _DIVERGED_KL = 1e12
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class RecordedRun:
 
     def advance(self) -> None:
         """Record a few more epochs."""
-        until, deadline = len(self.runs) + _TURN_EPOCHS, time.monotonic() + TURN_SECONDS
+        until, deadline = len(self.runs) + _TURN_EPOCHS, time.monotonic() + _TURN_SECONDS
         while not self.finished and len(self.runs) < until and time.monotonic() < deadline:
             try:
                 if self.runs:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from pbcore.rounding import exact, is_vacuous
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.inputs import LAM
 from pbcore.ui.content import Card
 from pbcore.ui.settings.kinds import Values
+from pbcore.validation import Value
 
 ASSUMPTIONS = (
     "Every bound here is on the Gibbs risk, the error averaged over weights drawn from the "
@@ -19,17 +22,29 @@ TIGHTEST = (
 )
 
 
+BADGES = ("", "tightest", "vacuous")
+#: Each has a space in front, and is for a bound that promises nothing useful.
+CAVEATS = (
+    "",
+    " Such a bound is no better than guessing: a coin toss errs 0.5 on two classes.",
+    " A bound of 1 or more is vacuous: no error rate can exceed 1 anyway.",
+)
+
+
+def badge_index(value: Value, least: Value) -> Value:
+    return np.where(is_vacuous(value), 2, value == least)
+
+
+def caveat_index(value: Value) -> Value:
+    return np.where(is_vacuous(value), 2, value >= 0.5)
+
+
 def badge(value: float, least: float) -> str:
-    return "vacuous" if is_vacuous(value) else "tightest" if value == least else ""
+    return BADGES[int(badge_index(value, least))]
 
 
 def caveat(value: float) -> str:
-    """A sentence, with a space in front, for a bound that promises nothing useful."""
-    if is_vacuous(value):
-        return " A bound of 1 or more is vacuous: no error rate can exceed 1 anyway."
-    if value >= 0.5:
-        return " Such a bound is no better than guessing: a coin toss errs 0.5 on two classes."
-    return ""
+    return CAVEATS[int(caveat_index(value))]
 
 
 def restated(inputs: Values, bounds: Iterable[Bound], without: str = "") -> str:

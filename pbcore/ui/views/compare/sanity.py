@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from pbcore.figures.comparison import evaluate
-from pbcore.figures.frames import Text, text, written
+from pbcore.figures.frames import Text, picked, text, written
 from pbcore.rounding import change, confidence, exact, is_vacuous, round_up_each
 from pbcore.theory.catalogue import BOUNDS, Bound
 from pbcore.ui.settings.kinds import Values
@@ -62,19 +62,19 @@ def warning(results: Results, inputs: Values) -> Text:
     above = "KL is above n, which leaves little or nothing to promise. "
     pieces = [
         written(_confidence_slip, inputs["delta"]),
-        written(above.__mul__, np.greater(inputs["kl"], inputs["n"])),
+        picked(("", above), np.greater(inputs["kl"], inputs["n"])),
     ]
     if BOUNDS["catoni"] in results.bounds:
         (best, envelope), risk = results.hindsight, np.ravel(inputs["risk"])
         gap = results.values[results.bounds.index(BOUNDS["catoni"])] - risk
         far = (gap > _FAR * (envelope - risk)) & ~is_vacuous(envelope)
-        pieces.append(written(_lam_slip, far, best))
+        pieces += [
+            picked(("", "λ is far off: hindsight puts it "), far),
+            written(_best_lam, far, best) if far.any() else [""],
+            picked(("", ", but a λ picked by hindsight gives no bound."), far),
+        ]
     return text(*pieces)
 
 
-def _lam_slip(far: bool, best: str) -> str:
-    hindsight = "above n" if best == "∞" else f"near {best}"
-    return (
-        f"λ is far off: hindsight puts it {hindsight}, but a λ picked by hindsight gives no bound."
-        * far
-    )
+def _best_lam(far: bool, best: str) -> str:
+    return ("above n" if best == "∞" else f"near {best}") * far

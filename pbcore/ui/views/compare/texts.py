@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from pbcore.figures.comparison import Pin, arguments
-from pbcore.figures.frames import Text, numbers, text, written
+from pbcore.figures.frames import Text, numbers, picked, text, written
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import change, confidence, exact, is_vacuous, round_up, round_up_each, summands
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope, grid_size
@@ -21,11 +21,6 @@ _TUNED = {bound.tuned for bound in BOUNDS.values()}
 
 def short(lam: float) -> str:
     return f"{lam:,.0f}" if 10 < lam < 1e7 else f"{lam:.2g}".replace("inf", "∞")
-
-
-def _caveat(stressed: float, loosest: float) -> str:
-    others = is_vacuous(loosest) and not is_vacuous(stressed)
-    return phrases.caveat(stressed) + " A bound of 1 or more is vacuous: it says nothing." * others
 
 
 class Results:
@@ -55,14 +50,10 @@ class Results:
 
     def verdict(self, about_lam: bool = False) -> Text:
         """What the stressed bound promises, as the end of a sentence."""
-        frames, least = np.arange(len(self.stressed)), self.values.min(axis=0)
-
-        def subject(at: int, least: float) -> str:
-            name = self.bounds[at].name
-            if self._chosen or is_vacuous(least):
-                return f"{name}" + " gives the least, and" * (not self._chosen)
-            return f"{name} is tightest: if chosen beforehand, it"
-
+        frames = np.arange(len(self.stressed))
+        value, names = self.values[self.stressed, frames], [bound.name for bound in self.bounds]
+        vacuous, others = is_vacuous(value), is_vacuous(self.values.max(axis=0))
+        claims = (" is tightest: if chosen beforehand, it", " gives the least, and")
         aside: list[Text] = []
         if about_lam and BOUNDS["catoni"] in self.bounds:
             at, write = self.bounds.index(BOUNDS["catoni"]), " At λ = {}, Catoni gives {}.".format
@@ -76,14 +67,16 @@ class Results:
                 )
             ]
         return text(
-            written(subject, self.stressed, least),
+            picked(names, self.stressed),
+            "" if self._chosen else picked(claims, vacuous),
             " puts the true risk at ",
             [self._printed[at][frame] for frame, at in enumerate(self.stressed.tolist())],
             " or less, with ",
             written(confidence, self._inputs["delta"]),
             " confidence.",
             *aside,
-            written(_caveat, self.values[self.stressed, frames], self.values.max(axis=0)),
+            picked(phrases.CAVEATS, phrases.caveat_index(value)),
+            picked(("", " A bound of 1 or more is vacuous: it says nothing."), others & ~vacuous),
         )
 
     def sentence(self, about_lam: bool) -> Text:
@@ -110,7 +103,7 @@ class Results:
     def readout(self, at: int) -> Readout:
         bound, printed = self.bounds[at], self._printed[at]
         least = -1 if self._chosen else self.values.min(axis=0)
-        badge = text(written(phrases.badge, self.values[at], least))
+        badge = text(picked(phrases.BADGES, phrases.badge_index(self.values[at], least)))
         readout = Readout(value=text(printed), badge=badge, note=self._note(bound))
         if self._pin:
             before = round_up(self._pin.value(bound))

@@ -134,10 +134,10 @@ def overlays(
                 each.history.path(f"kept{at}", name=labels[at], width=3, **RUN_STYLES[at])
             )
     longest = max((each.history.epochs for each in summaries if each.history), default=1)
-    titles = {"bound": "Risk", "kl": "KL, in nats"}
+    axes = {"bound": epochs.RISK_AXIS, "kl": epochs.KL_AXIS}
     drawn = {
         name: epochs.over_epochs("", y, longest, lines[name])
-        for name, y in titles.items()
+        for name, y in axes.items()
         if lines[name]
     }
     return drawn | (
@@ -203,7 +203,7 @@ def comparison(values: Values, summaries: Sequence[Summary]) -> PageContent:
             for at, so_far in ready
         ]
         if lines:
-            figures[f"kept_{name}"] = epochs.over_epochs(title, "Risk", longest, lines)
+            figures[f"kept_{name}"] = epochs.over_epochs(title, epochs.RISK_AXIS, longest, lines)
     details = "; ".join(
         f"{c.title}: certificate\xa0{c.readout['value']}, {c.readout['detail']}" for c in cards
     )

@@ -1,4 +1,4 @@
-"""What Train's scripts ask for. Each request trains one short turn at most, so none is long.
+"""What Train's scripts ask for. Each request trains only briefly, so none is long.
 
 An answer with "wait", or with "done" false, is to be asked for again.
 """
@@ -19,6 +19,8 @@ from pbcore.ui.views.train.settings import TRAIN
 
 #: A request for frames trains this far past its first epoch, so that it has some to give.
 _AHEAD = 16
+#: A sweep's turns are short, so one request takes several. Other runs get theirs in between.
+_SWEEP_TURNS = 10
 
 
 def _values(query: dict[str, str]) -> dict[str, Any]:
@@ -131,11 +133,9 @@ async def swept(query: dict[str, str]) -> bytes:
     values = _values(query)
     # The sweep sets these itself, so their values on the page make no difference to it.
     request = _request(sweep.points(values)[0], sweep.Sweep, values["sweep"])
-    job = (
+    for _ in range(_SWEEP_TURNS if go and not sweep.refusal(values) else 0):
         await SCHEDULER.advanced(request)
-        if go and not sweep.refusal(values)
-        else SCHEDULER.held(request)
-    )
+    job = SCHEDULER.held(request)
     share, outcomes = (job.share, job.outcomes[:]) if job else (0, [])
     return encoded(
         {

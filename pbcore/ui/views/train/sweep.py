@@ -12,10 +12,13 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.training.recipes import customised
 from pbcore.training.results import Diverged
 from pbcore.ui.content import PageContent
-from pbcore.ui.server.recording import TURN_SECONDS, require_sound
+from pbcore.ui.server.recording import require_sound
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import kept, receipt, runs
 from pbcore.ui.views.train.settings import RUN, SWEEPS
+
+#: Much shorter than a played run's turn, so that a run beside a sweep keeps its frame rate.
+_TURN_SECONDS = 0.012
 
 
 def points(values: Values) -> list[dict[str, Any]]:
@@ -78,7 +81,7 @@ class Sweep:
         return len(self.outcomes) == self._count
 
     def advance(self) -> None:
-        deadline = time.monotonic() + TURN_SECONDS
+        deadline = time.monotonic() + _TURN_SECONDS
         for _ in self._steps:
             if time.monotonic() > deadline:
                 return
