@@ -140,7 +140,7 @@ def test_leaving_the_page_stops_the_work(visit):
 def test_a_run_that_diverges_stops_with_a_message(visit):
     visitor = visit("train?recipe=variational&learning_rate=20&epochs=40")
     visitor.press("Play")
-    expect(visitor.page.locator(".pb-warning").first).to_contain_text("diverged")
+    expect(visitor.page.locator(".pb-stage .pb-warning")).to_contain_text("diverged")
 
 
 def test_a_learned_prior_shows_its_rows_and_the_hold_out_bound(visit):
