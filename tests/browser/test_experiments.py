@@ -35,7 +35,7 @@ def test_one_click_sets_fit_against_certificate(visit):
     expect(visitor.page.locator(".pb-value").first).to_have_text(re.compile(r"0\.[89]"))
     visitor.expect_on_first_screen(".pb-card, .pb-plot")
     visitor.choose("Risk against KL")
-    expect(visitor.labels().filter(has_text=names[0])).to_be_visible()
+    expect(visitor.labels("[data-figure=path]").filter(has_text=names[0])).to_be_visible()
     visitor.choose("Kept runs")
     visitor.page.get_by_role("button", name="Open").last.click()
     expect(visitor.page.get_by_text("You have tried 2 settings")).to_be_visible()
