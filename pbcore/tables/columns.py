@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,9 @@ from pbcore.tables.numbers import Mark, is_ambiguous, read_number
 from pbcore.validation import Array
 
 Features: TypeAlias = NDArray[np.float32]
-#: The positions of the cells that cannot be encoded, by reason.
-Faults: TypeAlias = dict[str, list[int]]
+#: The positions of the cells that held no number, by reason.
+Gaps: TypeAlias = dict[str, list[int]]
+ColumnType: TypeAlias = Literal["number", "category"]
 
 #: "None" and "-" are not here, since either may name a class.
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
@@ -25,8 +26,12 @@ _MISSING_NUMBER = MISSING | {"-", "–", "—", ".", "none"}
 _MOST_DEVIATIONS = 1e3
 _NUMERIC_SHARE = 0.8
 _UNIQUE_SHARE = 0.8
-#: With gaps this common, dropping their rows would cost too much of the table.
+#: Gaps this common get a feature of their own. Rarer ones would cost more KL than they tell.
 _GAP_SHARE = 0.1
+#: A category is common with this many reserved rows, or with two that are a twentieth of them.
+_COMMON_COUNT, _COMMON_SHARE = 5, 0.05
+#: Fewer rare categories than this cost little KL, and keep their own features.
+_LEAST_POOLED = 5
 
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}([T ]\d\d?:.*)?")
 # Shortcuts past `read_number`, for forms that fill whole files.
@@ -72,7 +77,7 @@ def _finite(value: float) -> float:
     return value if math.isfinite(value) else math.nan
 
 
-def _numbers_in(cells: Sequence[str], mark: Mark) -> Array:
+def numbers_in(cells: Sequence[str], mark: Mark) -> Array:
     """`number_in` of each cell, many times faster when all are plain."""
     plain = cells if mark != "," else [c.replace(".", "?").replace(",", ".") for c in cells]
     try:
@@ -85,38 +90,40 @@ def _numbers_in(cells: Sequence[str], mark: Mark) -> Array:
 
 @dataclass(frozen=True)
 class Numeric:
-    """(value/size − mean)/deviation. Dividing by `size` first keeps huge values finite."""
+    """(value/size − mean)/deviation, and 0 for a cell that holds no number.
+
+    Dividing by `size` first keeps huge values finite.
+    """
 
     name: str
     mark: Mark
     size: float
     mean: float
     deviation: float
-    #: Whether a gap takes the mean and sets a second feature. If not, it drops its row.
-    fills_gaps: bool
+    #: Whether a cell that holds no number also sets a second feature.
+    marks_gaps: bool
 
     @property
     def features(self) -> tuple[str, ...]:
-        return (self.name, f"{self.name} is missing") if self.fills_gaps else (self.name,)
+        return (self.name, f"{self.name} is missing") if self.marks_gaps else (self.name,)
 
     @np.errstate(over="ignore")
-    def encode(self, cells: Sequence[str], out: Features) -> Faults:
-        values = _numbers_in(cells, self.mark)
+    def encode(self, cells: Sequence[str], out: Features) -> Gaps:
+        values = numbers_in(cells, self.mark)
         scaled = np.nan_to_num((values / self.size - self.mean) / self.deviation)
         out[:, 0] = np.clip(scaled, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
         unread = np.flatnonzero(np.isnan(values)).tolist()
+        if self.marks_gaps:
+            out[unread, 1] = 1
         reasons = {cell: self._reason(cell) for cell in {cells[at] for at in unread}}
-        faults: Faults = {}
+        gaps: Gaps = {}
         for at in unread:
-            if reason := reasons[cells[at]]:
-                faults.setdefault(reason, []).append(at)
-            else:
-                out[at, 1] = 1
-        return faults
+            gaps.setdefault(reasons[cells[at]], []).append(at)
+        return gaps
 
-    def _reason(self, cell: str) -> str | None:
+    def _reason(self, cell: str) -> str:
         if cell.lower() in _MISSING_NUMBER:
-            return None if self.fills_gaps else "has no value"
+            return "has no value"
         if self.mark is None and is_ambiguous(cell):
             return "has a comma that could mark decimals or thousands"
         return "is not a number"
@@ -124,52 +131,76 @@ class Numeric:
 
 @dataclass(frozen=True)
 class Categorical:
-    """One feature a category. A blank, or a category that was not reserved, sets none of them."""
+    """One feature for each common category, and one for all others if some were rare.
+
+    A blank sets no feature, and nor does an unseen category if none was rare.
+    """
 
     name: str
     positions: dict[str, int]
+    #: How many of the reserved rows' categories share the last feature.
+    rare: int = 0
 
     @property
     def features(self) -> tuple[str, ...]:
-        return tuple(f"{self.name} = {key}" for key in self.positions)
+        own = tuple(f"{self.name} = {key}" for key in self.positions)
+        return (*own, f"{self.name} is rare") if self.rare else own
 
-    def encode(self, cells: Sequence[str], out: Features) -> Faults:
-        known = {cell: self.positions.get(category(cell), -1) for cell in set(cells)}
+    def encode(self, cells: Sequence[str], out: Features) -> Gaps:
+        known = {cell: self._position(category(cell)) for cell in set(cells)}
         positions = np.array([known[cell] for cell in cells])
         seen = np.flatnonzero(positions >= 0)
         out[seen, positions[seen]] = 1
         return {}
 
+    def _position(self, key: str) -> int:
+        return self.positions.get(
+            key, len(self.positions) if self.rare and key not in MISSING else -1
+        )
+
 
 Column: TypeAlias = Numeric | Categorical
 
 
-def fit_column(name: str, cells: Sequence[str], mark: Mark) -> Column | str:
+def fit_column(
+    name: str, cells: Sequence[str], mark: Mark, kind: ColumnType | None = None
+) -> Column | str:
     """The encoding that these reserved cells call for, or the reason why the column is no use."""
     present = [cell for cell in cells if cell.lower() not in _MISSING_NUMBER]
-    values = _numbers_in(present, mark or ".")
+    values = numbers_in(present, mark or ".")
     values = values[~np.isnan(values)]
-    if present and len(values) >= _NUMERIC_SHARE * len(present):
-        gaps = len(cells) - len(present) >= _GAP_SHARE * len(cells)
-        return _fit_numeric(name, values, mark, fills_gaps=gaps)
-    if 2 * sum(bool(_DATE.fullmatch(cell)) for cell in present) > len(present):
+    if kind == "number" and not len(values):
+        return "none of the reserved rows has a number in it"
+    if kind == "number" or (not kind and present and len(values) >= _NUMERIC_SHARE * len(present)):
+        gaps = len(cells) - len(values) >= _GAP_SHARE * len(cells)
+        return _fit_numeric(name, values, mark, marks_gaps=gaps)
+    if not kind and 2 * sum(bool(_DATE.fullmatch(cell)) for cell in present) > len(present):
         return "it holds dates"
+    return _fit_categorical(name, cells, asked=bool(kind))
+
+
+def _fit_categorical(name: str, cells: Sequence[str], *, asked: bool) -> Categorical | str:
     counts = Counter(map(category, cells))
     named = sorted(key for key in counts if key not in MISSING)
     if not named:
         return "it is empty in the reserved rows"
     if len(counts) == 1:
         return "it has one value in all the reserved rows"
-    if len(named) > max(2, _UNIQUE_SHARE * sum(counts[key] for key in named)):
+    least = min(_COMMON_COUNT, max(2, _COMMON_SHARE * len(cells)))
+    common = [key for key in named if counts[key] >= least]
+    if len(named) - len(common) < _LEAST_POOLED:
+        common = named
+    unique = len(named) > max(2, _UNIQUE_SHARE * sum(counts[key] for key in named))
+    if not common or (unique and not asked):
         return "its text hardly ever repeats, like a name or an identifier"
-    return Categorical(name, {key: at for at, key in enumerate(named)})
+    return Categorical(name, {key: at for at, key in enumerate(common)}, len(named) - len(common))
 
 
-def _fit_numeric(name: str, values: Array, mark: Mark, *, fills_gaps: bool) -> Numeric | str:
+def _fit_numeric(name: str, values: Array, mark: Mark, *, marks_gaps: bool) -> Numeric | str:
     distinct = len(np.unique(values))
-    if distinct == 1 and not fills_gaps:
+    if distinct == 1 and not marks_gaps:
         return "it has one value in all the reserved rows"
     size = float(np.abs(values).max()) or 1.0
     unit = values / size
     deviation = float(unit.std()) if distinct > 1 else 1.0
-    return Numeric(name, mark, size, float(unit.mean()), deviation or 1.0, fills_gaps)
+    return Numeric(name, mark, size, float(unit.mean()), deviation or 1.0, marks_gaps)

@@ -6,42 +6,36 @@ encoded, or dropped, on its own content, so those rows stay independent of the e
 one another.
 """
 
-import math
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from os import PathLike
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pbcore.datasets import Dataset
-from pbcore.tables.columns import (
-    MISSING,
-    Column,
-    Features,
-    Numeric,
-    category,
-    fit_column,
-    number_in,
-)
-from pbcore.tables.numbers import Mark, ambiguity, decimal_marks, is_ambiguous, is_number, quoted
+from pbcore.tables.columns import ColumnType, Numeric
+from pbcore.tables.encoder import Encoder, fit_encoder
+from pbcore.tables.frames import table_of_frame
+from pbcore.tables.labels import ClassKey, class_key, reserved_classes, rows_to_reserve
+from pbcore.tables.numbers import quoted
 from pbcore.tables.reader import read_file
-from pbcore.tables.table import Table, TableError
+from pbcore.tables.suspects import gives_away
+from pbcore.tables.table import Table, TableError, TableWarning
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["Encoded", "Encoder", "encode", "fit_encoder", "read_dataset"]
 
 MIN_ROWS = 30
-MAX_CLASSES = 100
-MAX_FEATURES = 1_000
 _MIN_TRAINING_ROWS = 10
 _TEST_SHARE = 0.2
-#: Cells held as separate strings at one time.
-_BLOCK = 500_000
 #: Keeps the shuffle independent of the random streams that training derives from the same seed.
 _STREAM = int.from_bytes(b"rows")
-_ROW_NUMBER = re.compile(r"(?i:(.*[ _])?id|index|idx|row|unnamed: 0|#)|.*[a-z]I[dD]")
-
-ClassKey = tuple[float, str]
+_MOST_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -56,6 +50,10 @@ class Encoded:
         The lines of the file whose rows were dropped, by reason.
     ignored
         Why each column that gave no feature was left out, by column name.
+    types
+        "number" or "category" for each other column but the label.
+    notes
+        Sentences on all that was dropped, filled in or guessed. `read_dataset` warns with them.
 
     Examples
     --------
@@ -68,24 +66,41 @@ class Encoded:
     dataset: Dataset
     dropped: Mapping[str, tuple[int, ...]]
     ignored: Mapping[str, str]
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
-def read_dataset(path: str | PathLike[str], *, label: str, seed: int = 0) -> Dataset:
-    r"""Read a CSV or TSV file as scaled training and test rows.
+def read_dataset(
+    path: "str | PathLike[str] | pd.DataFrame",
+    *,
+    label: str,
+    seed: int = 0,
+    header: bool | None = None,
+    ignore: Collection[str] = (),
+    types: Mapping[str, ColumnType] | None = None,
+) -> Dataset:
+    r"""Read a file of text, a workbook or a DataFrame as scaled training and test rows.
 
     The rows are shuffled. A reserved part alone fixes the classes, the column types and the
     scaling, and is then left out, so that a certificate may count the other rows. A fifth of those
-    become the test set. Rows with no label or an unreadable number are dropped;
-    `pbcore.tables.encoding.encode` says which.
+    become the test set. A row with no label is dropped, and a missing number takes the mean of the
+    reserved rows. Choose every argument before seeing a certificate: each change is another try.
 
     Parameters
     ----------
     path
-        The file, with one example a row.
+        The file or the DataFrame, with one example a row.
     label
         The name of the column that holds the classes.
     seed
         Decides the shuffle. Fix it before seeing any results.
+    header
+        Whether the file names its columns. The default is to guess. Without names they are
+        "column 1", "column 2" and so on.
+    ignore
+        Columns to leave out.
+    types
+        "number" or "category" by column name, in place of the guess.
 
     Returns
     -------
@@ -97,21 +112,44 @@ def read_dataset(path: str | PathLike[str], *, label: str, seed: int = 0) -> Dat
     TableError
         If the file cannot be read, has fewer than 30 rows, or has no usable label or feature.
 
+    Warns
+    -----
+    TableWarning
+        Of whatever was dropped, filled in or guessed, and of a column that gives the label away.
+
     Examples
     --------
     >>> import pathlib, tempfile
     >>> folder = tempfile.TemporaryDirectory()
     >>> path = pathlib.Path(folder.name, "table.csv")
-    >>> rows = "".join(f"{i},{'tall' if i > 150 else 'short'}\n" for i in range(100, 200))
+    >>> rows = "".join(f"{i % 9},{'tall' if i % 2 else 'short'}\n" for i in range(100))
     >>> _ = path.write_text("height,kind\n" + rows)
     >>> read_dataset(path, label="kind").classes
     ('short', 'tall')
     >>> folder.cleanup()
     """
-    return encode(read_file(path), label=label, seed=seed).dataset
+    if isinstance(path, str | PathLike):
+        table = read_file(path, header=header)
+    elif not hasattr(path, "iloc") or path.ndim != 2:
+        raise TableError(f"path must be a file's path or a DataFrame, got {type(path).__name__}.")
+    elif header is not None:
+        raise TableError("header is for files. A DataFrame has its own column names: leave it out.")
+    else:
+        table = table_of_frame(path)
+    encoded = encode(table, label=label, seed=seed, ignore=ignore, types=types)
+    if notes := (*table.notes, *encoded.notes):
+        warnings.warn("\n".join(notes), TableWarning, stacklevel=2)
+    return encoded.dataset
 
 
-def encode(table: Table, *, label: str, seed: int) -> Encoded:
+def encode(
+    table: Table,
+    *,
+    label: str,
+    seed: int,
+    ignore: Collection[str] = (),
+    types: Mapping[str, ColumnType] | None = None,
+) -> Encoded:
     r"""Turn a table of text into scaled training and test rows.
 
     The rows are shuffled. A reserved part alone fixes the classes, the column types and the
@@ -126,6 +164,10 @@ def encode(table: Table, *, label: str, seed: int) -> Encoded:
         The name of the column that holds the classes.
     seed
         Decides the shuffle. Fix it before seeing any results.
+    ignore
+        Columns to leave out.
+    types
+        "number" or "category" by column name, in place of the guess.
 
     Returns
     -------
@@ -147,7 +189,7 @@ def encode(table: Table, *, label: str, seed: int) -> Encoded:
     """
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number, 0 or more, got {seed!r}. Pass 0, say.")
-    label = table.header[table.position(label)]
+    label = table.name(label)
     if len(table) < MIN_ROWS:
         raise TableError(
             f"The table has too few rows: {len(table)}. Scaling, certifying and testing need at "
@@ -156,179 +198,76 @@ def encode(table: Table, *, label: str, seed: int) -> Encoded:
     order: list[int] = np.random.default_rng([_STREAM, seed]).permutation(len(table)).tolist()
     cells = table.column(label)
     spellings = ["" if row in table.problems else cells[row] for row in order]
-    keys = list(map(lru_cache(maxsize=1000)(_class_key), spellings))
-    reserved = _reserve(keys)
-    classes = _classes(label, keys, spellings, reserved)
-    usable = [row for row in order[:reserved] if row not in table.problems]
-    columns, ignored = _fit(table, label, usable)
-
-    rows = order[reserved:]
-    features = tuple(name for column in columns.values() for name in column.features)
-    x = np.zeros((len(rows), len(features)), dtype=np.float32)
-    reasons = {at: table.problems[row] for at, row in enumerate(rows) if row in table.problems}
-    for at, key in enumerate(keys[reserved:]):
-        if key is None:
-            reasons.setdefault(at, f"the label {quoted(label)} is missing")
-    _fill(x, table, rows, columns, reasons)
-    positions: dict[ClassKey | None, int] = {key: at for at, key in enumerate(classes)}
-    y = np.array([positions.get(key, -1) for key in keys[reserved:]], dtype=np.int64)
+    keys = list(map(lru_cache(maxsize=1000)(class_key), spellings))
+    reserved = rows_to_reserve(keys)
+    classes = reserved_classes(label, keys, spellings, reserved)
+    encoder = fit_encoder(table, order[:reserved], label=label, ignore=ignore, types=types)
+    positions: dict[ClassKey, int] = {key: at for at, key in enumerate(classes)}
+    class_of = {
+        row: positions.get(key, -1) for row, key in zip(order, keys, strict=True) if key is not None
+    }
 
     # The cut is placed before any row is dropped, so that no row can move another across it.
-    cut = len(rows) - round(_TEST_SHARE * len(rows))
-    if reasons:
-        x, y = np.delete(x, list(reasons), axis=0), np.delete(y, list(reasons))
-        cut -= sum(at < cut for at in reasons)
+    cut = len(order) - round(_TEST_SHARE * (len(order) - reserved))
+    fitting, train, test = (
+        [row for row in part if row in class_of]
+        for part in (order[:reserved], order[reserved:cut], order[cut:])
+    )
     dropped: dict[str, list[int]] = {}
-    for at in sorted(reasons, key=rows.__getitem__):
-        dropped.setdefault(reasons[at], []).append(table.lines[rows[at]])
-    if not _MIN_TRAINING_ROWS <= cut < len(y):
+    for row in sorted(set(order[reserved:]) - class_of.keys()):
+        reason = table.problems.get(row, f"the label {quoted(label)} is missing")
+        dropped.setdefault(reason, []).append(table.lines[row])
+    if len(train) < _MIN_TRAINING_ROWS or not test:
         reason, lines = max(dropped.items(), key=lambda pair: len(pair[1]))
         raise TableError(
-            f"Too few rows are left: {cut} to certify and {len(y) - cut} to test. Most were "
+            f"Too few rows are left: {len(train)} to certify and {len(test)} to test. Most were "
             f"dropped because {reason}, first on line {lines[0]}. Mend those rows."
         )
-    dataset = Dataset(
-        x[:cut], y[:cut], x[cut:], y[cut:], tuple(classes.values()), features, reserved
+    x, filled = encoder.transform_rows(table, train + test)
+    y = np.array([class_of[row] for row in train + test], dtype=np.int64)
+    n, names = len(train), tuple(classes.values())
+    notes = (
+        *_shortened(list(_giveaways(encoder, table, {row: class_of[row] for row in fitting}))),
+        *_shortened([f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]),
+        *_shortened(encoder.notes),
+        *_shortened(
+            [
+                f"{why} in {_rows(sorted(table.lines[row] for row in rows))}, so the mean of the "
+                "reserved rows stands in."
+                for why, rows in filled.items()
+            ]
+        ),
     )
-    return Encoded(dataset, {why: tuple(lines) for why, lines in dropped.items()}, ignored)
-
-
-def _class_key(cell: str) -> ClassKey | None:
-    """Equal for 1 and 1.0, and for Yes and yes. Numbers sort first, by value."""
-    if (key := category(cell)) in MISSING:
-        return None
-    value = number_in(cell, ".") if is_number(cell) else math.nan
-    return (math.inf, key) if math.isnan(value) else (value, "")
-
-
-def _reserve(keys: Sequence[ClassKey | None]) -> int:
-    """How many rows to reserve: a tenth, and more while new classes still turn up.
-
-    The decision to stop looks only at the rows taken so far, which leaves the rest independent.
-    """
-    most = len(keys) // 2
-    size = min(max(20, len(keys) // 10), 2000, len(keys) // 3)
-    while size < most:
-        counts = Counter(key for key in keys[:size] if key is not None)
-        # The share of classes seen once estimates the chance of one not yet seen (Good 1953).
-        seen_once = sum(count == 1 for count in counts.values())
-        if len(counts) > MAX_CLASSES or (len(counts) > 1 and seen_once <= size / 50):
-            break
-        size = min(size + size // 4, most)
-    return size
-
-
-def _classes(
-    label: str, keys: Sequence[ClassKey | None], spellings: Sequence[str], reserved: int
-) -> dict[ClassKey, str]:
-    """The reserved rows' classes in order, each under its commonest spelling."""
-    names: dict[ClassKey, str] = {}
-    pairs = Counter(zip(keys[:reserved], spellings[:reserved], strict=True))
-    for (key, spelling), _ in pairs.most_common():
-        if key is not None:
-            names.setdefault(key, spelling[:200])
-    column = f"The label column {quoted(label)}"
-    labelled = reserved - keys[:reserved].count(None)
-    if len(names) > min(MAX_CLASSES, max(10, 0.8 * labelled)):
-        raise TableError(
-            f"{column} has {len(names):,} different values in {labelled:,} rows sampled, like a "
-            f"measurement or an identifier. Choose a column of at most {MAX_CLASSES} classes."
+    if unseen := sorted(table.lines[row] for row, at in class_of.items() if at < 0):
+        notes += (
+            f"A class that no reserved row has is in {_rows(unseen)}, and counts as an error.",
         )
-    if len(names) > 1:
-        return dict(sorted(names.items()))
-    # The table is refused either way. The other rows are read only to choose the message.
-    everywhere = {key: spelling for key, spelling in zip(keys, spellings, strict=True) if key}
-    if not everywhere:
-        raise TableError(f"{column} is empty. Choose the column that holds the classes.")
-    if len(everywhere) == 1:
-        raise TableError(
-            f"{column} has one class only, {quoted(next(iter(everywhere.values())))}. Choose "
-            "another column, or add rows of a second class."
-        )
-    raise TableError(
-        f"{column} has a second class, but so rarely that half of the rows did not show it. Add "
-        "rows of the rare classes."
+    return Encoded(
+        Dataset(x[:n], y[:n], x[n:], y[n:], names, encoder.features, reserved),
+        {why: tuple(lines) for why, lines in dropped.items()},
+        encoder.ignored,
+        {c.name: "number" if isinstance(c, Numeric) else "category" for c in encoder.columns},
+        notes,
     )
 
 
-def _fit(table: Table, label: str, rows: list[int]) -> tuple[dict[int, Column], dict[str, str]]:
-    """The encoding of each usable column by position, and why the others are not."""
-    rows = rows[: 2 * _BLOCK // len(table.header)]
-    by_column = list(zip(*(table.rows[row] for row in rows), strict=True))
-    marks = [decimal_marks(set(cells)) for cells in by_column]
-    shown = set().union(*marks) or ({"."} if table.delimiter == "," else set())
-    columns: dict[int, Column] = {}
-    ignored: dict[str, str] = {}
-    for at, (name, cells) in enumerate(zip(table.header, by_column, strict=True)):
-        if name == label:
-            continue
-        mark = _mark(marks[at] or shown, cells)
-        # pandas and R leave the name of their index column blank.
-        unnamed = name == "column 1" and table.header[1:2] != ("column 2",)
-        if (unnamed or _ROW_NUMBER.fullmatch(name[:100])) and _are_row_numbers(cells):
-            ignored[name] = "it numbers the rows"
-            continue
-        fitted = fit_column(name, cells, mark)
-        if isinstance(fitted, str):
-            ignored[name] = fitted
-            continue
-        if isinstance(fitted, Numeric) and mark is None:
-            _refuse_ambiguous(name, cells, [table.lines[row] for row in rows])
-        columns[at] = fitted
-    _require_features(list(columns.values()), ignored)
-    return columns, ignored
+def _giveaways(encoder: Encoder, table: Table, class_of: Mapping[int, int]) -> Iterator[str]:
+    """A sentence for each column that tells the classes of these reserved rows by itself."""
+    x, _ = encoder.transform_rows(table, list(class_of))
+    edges = np.cumsum([len(column.features) for column in encoder.columns])[:-1]
+    for column, features in zip(encoder.columns, np.split(x, edges, axis=1), strict=True):
+        if gives_away(column, features, list(class_of.values())):
+            yield (
+                f"Column {quoted(column.name)} alone gives the label away in the reserved rows. "
+                "If it is not known before the label is, leave it out."
+            )
 
 
-def _are_row_numbers(cells: Sequence[str]) -> bool:
-    return len(set(cells)) == len(cells) and all(number_in(cell, ".") % 1 == 0 for cell in cells)
+def _rows(lines: Sequence[int]) -> str:
+    listed = ", ".join(map(str, lines[:5])) + ", …" * (len(lines) > 5)
+    return f"1 row (line {listed})" if len(lines) == 1 else f"{len(lines):,} rows (lines {listed})"
 
 
-def _mark(marks: set[str], cells: Sequence[str]) -> Mark:
-    if len(marks) == 1:
-        return "," if "," in marks else "."
-    # If every cell is like 1,234, the two readings differ by a factor that scaling removes.
-    return "," if not marks and all("," in cell for cell in cells if cell) else None
-
-
-def _refuse_ambiguous(name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
-    for line, cell in sorted(zip(lines, cells, strict=True)):
-        if "," in cell and is_ambiguous(cell):
-            raise TableError(f"Line {line}, column {quoted(name)}: {ambiguity(cell)}")
-
-
-def _require_features(columns: list[Column], ignored: Mapping[str, str]) -> None:
-    if not columns:
-        reasons = [f" {quoted(name)} is left out because {why}." for name, why in ignored.items()]
-        raise TableError(
-            f"The table has no usable feature.{''.join(reasons[:3])} Add a column of numbers or "
-            "of categories beside the label."
-        )
-    if (count := sum(len(column.features) for column in columns)) > MAX_FEATURES:
-        widest = max(columns, key=lambda column: len(column.features))
-        share = len(widest.features)
-        raise TableError(
-            f"The columns encode to {count:,} features, and the limit is {MAX_FEATURES:,}. Remove "
-            + (f"{quoted(widest.name)}, which has {share:,} categories." if share > 9 else "some.")
-        )
-
-
-def _fill(
-    x: Features,
-    table: Table,
-    rows: list[int],
-    columns: Mapping[int, Column],
-    reasons: dict[int, str],
-) -> None:
-    """Encode `rows` into `x` block by block, adding the reason for each row that cannot be."""
-    step = _BLOCK // len(table.header)
-    for start in range(0, len(rows), step):
-        by_column = list(zip(*(table.rows[row] for row in rows[start : start + step]), strict=True))
-        left = 0
-        for at, column in columns.items():
-            right = left + len(column.features)
-            faults = column.encode(by_column[at], x[start : start + step, left:right])
-            for fault, places in faults.items():
-                reason = f"{quoted(column.name)} {fault}"
-                for place in places:
-                    reasons.setdefault(start + place, reason)
-            left = right
+def _shortened(notes: Sequence[str]) -> list[str]:
+    more = len(notes) - _MOST_LISTED
+    return [*notes[:_MOST_LISTED], *[f"… and {more:,} more like these."] * (more > 0)]

@@ -57,11 +57,22 @@ def find_header(records: Sequence[Cells]) -> int:
     return at
 
 
+def find_first_row(records: Sequence[Cells]) -> int:
+    """The position of the first record as wide as most, in a file that has no header."""
+    usual = Counter(map(len, records)).most_common(1)[0][0]
+    return next(at for at, cells in enumerate(records) if len(cells) >= usual)
+
+
 def is_data(first: Cells, body: Sequence[Cells]) -> bool:
     """Whether the record in the header's place is just the first row of a file without one."""
     numbers = [cell for cell in first if is_number(cell)]
+    if not numbers:
+        # A name comes again only where the whole header does, but a category comes in any row.
+        others = [cells for cells in body if len(cells) == len(first) and cells != first]
+        again = [cell in below for cell, *below in zip(first, *others, strict=True) if cell]
+        return 2 * sum(again) > len(again)
     counted = [str(i) for i in range(len(numbers) + 1)]
-    if not numbers or (len(numbers) > 1 and numbers in (counted[:-1], counted[1:])):
+    if len(numbers) > 1 and numbers in (counted[:-1], counted[1:]):
         return False
     for at, cell in enumerate(first):
         below = [cells[at] for cells in body if at < len(cells) and cells[at]]

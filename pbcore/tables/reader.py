@@ -3,7 +3,6 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from os import PathLike
@@ -12,8 +11,7 @@ from typing import NamedTuple
 
 from pbcore.tables import layout
 from pbcore.tables.decoding import decode
-from pbcore.tables.numbers import quoted
-from pbcore.tables.table import JOINER, Rows, Table, TableError
+from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
 
 __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_file", "read_table"]
 
@@ -36,7 +34,7 @@ class _Record(NamedTuple):
     cells: list[str]
 
 
-def read_file(path: str | PathLike[str]) -> Table:
+def read_file(path: str | PathLike[str], *, header: bool | None = None) -> Table:
     r"""Read a table from a file, as `read_table` does. At most 50 MB is ever loaded.
 
     Parameters
@@ -72,10 +70,10 @@ def read_file(path: str | PathLike[str]) -> Table:
         raise TableError(
             f"Cannot read {str(path)!r}: {error.strerror}. Give the path of a CSV or TSV file."
         ) from error
-    return read_table(data)
+    return read_table(data, header=header)
 
 
-def read_table(data: bytes | str) -> Table:
+def read_table(data: bytes | str, *, header: bool | None = None) -> Table:
     r"""Read a table from the bytes of a file or from pasted text.
 
     The encoding, the separator and the header row are detected. Titles, units and a last row of
@@ -115,20 +113,24 @@ def read_table(data: bytes | str) -> Table:
     if not head:
         raise TableError("The file is empty. It needs a row of column names, then the data.")
 
-    at = layout.find_header([record.cells for record in head])
+    sample = [record.cells for record in head]
+    at = layout.find_first_row(sample) if header is False else layout.find_header(sample)
     if at:
         notes.append(f"The table begins on line {head[at].line}; the text above it was skipped.")
     first, body = head[at], head[at + 1 :]
     given = first.cells
-    if layout.is_data(given, [record.cells for record in body]):
+    if header is None and layout.is_data(given, sample[at + 1 :]):
         notes.append(f"Line {first.line} looks like data, so the columns were given numbers.")
+        header = False
+    if header is False:
         given, body = [""] * len(given), head[at:]
     elif body and layout.is_units(body[0].cells):
         notes.append(f"Line {body.pop(0).line} holds units or a rule, and was skipped.")
-    header = _names(given[: _width(given, body)], notes)
+    # numpy.savetxt writes its header as a comment.
+    names = distinct_names([given[0].removeprefix("# "), *given[1 : _width(given, body)]], notes)
     # Some programs end every row but the header with a separator.
     usual = max(len(given), min((len(record.cells) for record in body), default=0))
-    return _build_table(header, given, chain(body, records), delimiter, usual, notes)
+    return _build_table(names, given, chain(body, records), delimiter, usual, notes)
 
 
 def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
@@ -203,21 +205,6 @@ def _width(given: list[str], body: list[_Record]) -> int:
             "that you do not need."
         )
     return width
-
-
-def _names(given: list[str], notes: list[str]) -> tuple[str, ...]:
-    names: dict[str, None] = {}
-    copies: Counter[str] = Counter()
-    for at, cell in enumerate(given):
-        # numpy.savetxt writes its header as a comment.
-        name = base = " ".join(cell.removeprefix("# " * (at == 0)).split()) or f"column {at + 1}"
-        while name in names:
-            copies[base] += 1
-            name = f"{base} ({copies[base] + 1})"
-        names[name] = None
-    if copies:
-        notes.append(f"Repeated column names, such as {quoted(next(iter(copies)))}, were numbered.")
-    return tuple(names)
 
 
 def _build_table(

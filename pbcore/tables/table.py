@@ -1,5 +1,6 @@
 """A table of text cells, stored compactly."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -25,6 +26,10 @@ class TableError(ValueError):
         ...
     pbcore.tables.table.TableError: The file is empty. ...
     """
+
+
+class TableWarning(UserWarning):
+    """Part of a table was dropped, filled in or guessed. The message says which, and why."""
 
 
 class Rows(Sequence[tuple[str, ...]]):
@@ -74,9 +79,9 @@ class Table:
 
     def position(self, name: str) -> int:
         """Where the column is. Letter case counts only if two names differ by it alone."""
-        if name in self.header:
-            return self.header.index(name)
-        wanted = str(name).strip().casefold()
+        if (plain := " ".join(str(name).split())) in self.header:
+            return self.header.index(plain)
+        wanted = plain.casefold()
         alike = [i for i, column in enumerate(self.header) if column.casefold() == wanted]
         if len(alike) == 1:
             return alike[0]
@@ -88,7 +93,26 @@ class Table:
             f"{', '.join(map(quoted, shown))}."
         )
 
+    def name(self, name: str) -> str:
+        """A column's name as the header spells it."""
+        return self.header[self.position(name)]
+
     def column(self, name: str) -> list[str]:
         """The cells under one name."""
         at = self.position(name)
         return [row.split(JOINER, at + 1)[at] for row in self.rows.joined]
+
+
+def distinct_names(given: Sequence[str], notes: list[str]) -> tuple[str, ...]:
+    """Names for the columns: a blank one is numbered, and so is a repeated one, with a note."""
+    names: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for at, cell in enumerate(given):
+        name = base = " ".join(cell.split()) or f"column {at + 1}"
+        while name in names:
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
+        names[name] = None
+    if copies:
+        notes.append(f"Repeated column names, such as {quoted(next(iter(copies)))}, were numbered.")
+    return tuple(names)

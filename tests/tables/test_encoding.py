@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from pbcore.tables import encoding
+from pbcore.tables import encoder
 from pbcore.tables.columns import number_in
 from pbcore.tables.encoding import encode, read_dataset
 from pbcore.tables.reader import TableError, read_table
+from pbcore.tables.table import TableWarning
 
 HEADER = ["serial", "income", "city", "label"]
 SIZE = 200
@@ -25,16 +26,13 @@ def text_of(rows, header=HEADER, separator=";"):
     return "\n".join(separator.join(row) for row in [header, *rows])
 
 
-def encoded(rows, header=HEADER, seed=0):
-    return encode(read_table(text_of(rows, header)), label="label", seed=seed)
+def encoded(rows, header=HEADER, seed=0, **choices):
+    return encode(read_table(text_of(rows, header)), label="label", seed=seed, **choices)
 
 
 def parts(size=SIZE):
     """The rows that the seed makes reserved, training and test, found from outside."""
-    rows = sample(size)
-    for row in rows:
-        row[0] = row[0].replace(".5", "")
-    data = encoded(rows).dataset
+    data = encoded(sample(size)).dataset
     serial = np.concatenate([data.x_train[:, 0], data.x_test[:, 0]]).astype(float)
     step = np.diff(np.sort(serial)).min()
     offsets = np.rint((serial - serial.min()) / step).astype(int)
@@ -84,9 +82,9 @@ def test_numbers_are_scaled_by_the_reserved_rows_and_categories_are_one_hot():
     [
         (1, "1e300", False),
         (1, "12,5", False),
-        (1, "about 5", True),
-        (1, "", True),
-        (1, "inf", True),
+        (1, "about 5", False),
+        (1, "", False),
+        (1, "inf", False),
         (2, "Atlantis", False),
         (2, "", False),
         (3, "maybe", False),
@@ -133,11 +131,12 @@ def test_even_all_certifying_rows_together_teach_the_encoding_nothing():
 @pytest.mark.parametrize("codec", ["cp1252", "utf-16"])
 def test_a_file_from_another_country_gives_the_clean_result(respell, codec, tmp_path):
     rows = sample()
-    clean, other = tmp_path / "clean.csv", tmp_path / "other.csv"
-    clean.write_bytes(text_of(rows, separator=",").encode())
+    other = tmp_path / "other.csv"
     respelled = [[a, respell(float(b)), c, d] for a, b, c, d in rows]
     other.write_bytes(("Survey\r\n\r\n" + text_of(respelled)).encode(codec))
-    assert same(read_dataset(other, label="label"), read_dataset(clean, label="label"))
+    with pytest.warns(TableWarning, match="The table begins on line 3"):
+        data = read_dataset(other, label="label")
+    assert same(data, encoded(rows).dataset)
 
 
 @pytest.mark.parametrize(
@@ -215,7 +214,7 @@ def test_a_comma_that_nothing_explains_names_its_line_and_column():
         (lambda at, row: [*row[:3], "odd" if at == TEST[0] else "yes"], "so rarely"),
         (lambda at, row: [*row[:3], row[1]], "measurement"),
         (lambda at, row: ["1", "", f"name {at}", row[3]], "no usable feature"),
-        (lambda at, row: row if at in RESERVED else ["x", *row[1:]], "Too few rows are left"),
+        (lambda at, row: row if at in RESERVED else [*row[:3], ""], "Too few rows are left"),
     ],
 )
 def test_each_refusal_has_its_own_message(change, message):
@@ -231,7 +230,7 @@ def test_the_smallest_table_works_and_a_smaller_one_is_refused():
 
 def test_the_feature_limit_is_exact():
     def wide(count):
-        rows = [[str(at)] * count + [row[3]] for at, row in enumerate(sample(30))]
+        rows = [[f"{at}.5"] * count + [row[3]] for at, row in enumerate(sample(30))]
         return encoded(rows, [f"x{i}" for i in range(count)] + ["label"])
 
     assert len(wide(1000).dataset.features) == 1000
@@ -243,9 +242,11 @@ def test_blocks_do_not_change_the_result(monkeypatch):
     rows = sample()
     rows[TEST[3]][1] = "?"
     whole = encoded(rows)
-    monkeypatch.setattr(encoding, "_BLOCK", 52)
+    monkeypatch.setattr(encoder, "_BLOCK", 52)
     assert same(encoded(rows).dataset, whole.dataset)
-    assert encoded(rows).dropped == {"'income' has no value": (TEST[3] + 2,)}
+    assert (
+        encoded(rows).notes[-1].startswith(f"'income' has no value in 1 row (line {TEST[3] + 2})")
+    )
 
 
 def test_a_bad_seed_is_named():

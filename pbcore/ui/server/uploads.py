@@ -42,12 +42,19 @@ class TrainingUpload:
     #: The rows of the whole table.
     rows: int
     encoded: Encoded
+    #: The visitor's other keywords of `read_dataset`, where they differ from the defaults.
+    choices: dict[str, Any] = field(default_factory=dict)
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
         # The trainer copies rows that could change under it, and these may take 640 MB.
         self.encoded.dataset.x_train.flags.writeable = False
         TRAINING_DATA[self.token] = self
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The keywords of `read_dataset` that repeat this encoding."""
+        return {"label": self.label, "seed": self.seed, **self.choices}
 
     @cached_property
     def fingerprint(self) -> str:

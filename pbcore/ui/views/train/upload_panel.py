@@ -3,43 +3,26 @@
 import streamlit as st
 
 from pbcore.tables.encoding import Encoded, encode
-from pbcore.tables.numbers import quoted
 from pbcore.tables.reader import TableError
 from pbcore.ui.server import uploads
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.views import upload_widgets
 
 _SLOT = "training table"
-_MOST_LISTED = 8
 _LABEL_NAMES = ("label", "class", "target", "outcome")
 
 
 def _account(encoded: Encoded) -> list[str]:
     data = encoded.dataset
-    dropped = [
-        f"Dropped {len(lines):,} because {why} (line {', '.join(map(str, lines[:5]))}"
-        f"{', …' * (len(lines) > 5)})."
-        for why, lines in encoded.dropped.items()
-    ]
-    ignored = [
-        f"Column {quoted(name)} is left out: {why}." for name, why in encoded.ignored.items()
-    ]
-    lines = [
+    return [
         f"{data.reserved:,} rows fix the scaling and encoding, {len(data.y_train):,} train and "
         f"certify, and {len(data.y_test):,} test. Features: {len(data.features):,}. "
         f"Classes: {len(data.classes)}. Always guessing the commonest class errs an estimated "
         f"{data.guessing_error:.3f}. The certificate assumes independent rows: no repeated "
-        "subjects, and no time series. It covers only rows that would not be dropped."
+        "subjects, and no time series. It covers only rows that would not be dropped.",
+        *["No row was dropped."] * (not encoded.dropped),
+        *encoded.notes,
     ]
-    if unseen := int((data.y_train < 0).sum() + (data.y_test < 0).sum()):
-        lines.append(
-            f"Rows of a class that the scaling rows did not show: {unseen:,}. They always count "
-            "as errors. Another seed may catch that class."
-        )
-    for listed in (dropped or ["No row was dropped."], ignored):
-        more = len(listed) - _MOST_LISTED
-        lines += listed[:_MOST_LISTED] + [f"… and {more:,} more like these."] * (more > 0)
-    return lines
 
 
 def _prepared(upload: uploads.Upload, label: str, seed: int) -> TrainingUpload:
