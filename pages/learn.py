@@ -1,15 +1,17 @@
-"""Learn: what are KL, the Gibbs posterior and δ, really?"""
+"""Learn: why is a bound needed, and what are the prior, the posterior, KL and δ?"""
 
 from pbcore.ui.component.explorer import Explorer
 from pbcore.ui.views.learn.content import content
 from pbcore.ui.views.learn.settings import LEARN
 
-CONTROLS = {
-    "kl": ["shift", "sigma1", "sigma2", "rho", "dim", "closer"],
-    "gibbs": ["lam", "rival", "seed"],
-    "confidence": ["delta", "cheat", "seed"],
-    "alternatives": ["n", "risk", "weights", "kl"],
-}
-
 explorer = Explorer(LEARN)
-explorer.show(content(explorer.values), tabs="lesson", controls=CONTROLS[explorer.values["lesson"]])
+values = explorer.values
+controls, more = {
+    "why": (["rules", "pay", *["spread"] * (values["pay"] == "spread")], ["seed"]),
+    "two_weights": (["w1", "w2"], ["seed"]),
+    "kl": (["dim", "closer", "shift", "sigma1", "sigma2"], ["shift2", "rho"]),
+    "gibbs": (["lam", "rival"], ["seed"]),
+    "confidence": (["samples", "cheat", "delta"], ["watch", "seed"]),
+    "alternatives": (["weights", "kl", "n", "risk"], []),
+}[values["lesson"]]
+explorer.show(content(values), tabs="lesson", controls=controls, more=more)

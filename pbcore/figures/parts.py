@@ -129,3 +129,9 @@ def figure(title: str, x: Axis, y: Axis, traces: Iterable[Trace], **meta: Any) -
     """With `labelled=True` the browser writes each curve's name beside it, in place of a legend."""
     layout = {"title": {"text": title}, "xaxis": x.layout(), "yaxis": y.layout(), "meta": meta}
     return {"data": list(traces), "layout": layout}
+
+
+def to_scale(drawn: Figure) -> Figure:
+    """`drawn` with equal units on both axes, so that a circle looks round."""
+    drawn["layout"]["yaxis"]["scaleanchor"] = "x"
+    return drawn

@@ -69,6 +69,49 @@ class Ruler:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Something to guess at, and the answer that the visitor can reveal."""
+
+    text: str
+    answer: str
+    #: The controls that it speaks of. A link that hides one of them leaves the question out.
+    controls: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Glide:
+    """A button that moves sliders to the values in `sets`, slowly enough to watch."""
+
+    label: str
+    sets: dict[str, str]
+    seconds: float
+    #: Where the sliders start again once they are at the end.
+    restart: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The words round a lesson's figure."""
+
+    setup: str
+    question: Question | None
+    #: What leads to the next lesson, and the button that goes there.
+    onward: str
+    next: Link
+    glide: Glide | None = None
+
+
+@dataclass(frozen=True)
+class Further:
+    """What stays folded away until it is asked for. `figures` names some of the page's own."""
+
+    title: str
+    text: str
+    figures: Sequence[str]
+    cards: Sequence[Card] = ()
+
+
+@dataclass(frozen=True)
 class PageContent:
     sentence: Text
     cards: Sequence[Card] = ()
@@ -84,8 +127,8 @@ class PageContent:
     #: The figure to show where only one fits, and to download first.
     stressed: str = ""
     notes: Sequence[str] = ()
-    #: A question, and the answer that the visitor can reveal.
-    exercise: tuple[str, str] | None = None
+    lesson: Lesson | None = None
+    further: Further | None = None
     #: Rows of buttons, by their heading.
     links: dict[str, Sequence[Link]] = field(default_factory=dict)
     #: Buttons that stand with the main controls.

@@ -9,7 +9,7 @@ SETTING = {
     "Train": "n",
     "Plan": "kl",
     "Check": "n",
-    "Learn": "dim",
+    "Learn": "rules",
     "Reference": "kl",
 }
 

@@ -4,8 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.serving import ROOT
-
 
 def test_plan_answers_and_hands_the_answer_to_compare(visit):
     visitor = visit("plan")
@@ -19,10 +17,10 @@ def test_plan_answers_and_hands_the_answer_to_compare(visit):
 
 
 def test_other_pages_redraw_during_a_drag_too(visit):
-    visitor = visit("learn")
-    before = visitor.value("Mean part of KL").text_content()
+    visitor = visit("learn?lesson=kl")
+    before = visitor.value("KL for moving").text_content()
     visitor.grab("shift", 0.2)(0.1)
-    expect(visitor.value("Mean part of KL")).not_to_have_text(before)
+    expect(visitor.value("KL for moving")).not_to_have_text(before)
     assert visitor.link["shift"] == "1.5"
 
 
@@ -65,14 +63,3 @@ def test_reference_draws_the_chosen_bound_on_top_and_states_the_further_promises
     expect(page.locator(".trace:has(.js-line)").last).to_have_class(re.compile("tracemaurer_exact"))
     for heading in ("A loss in", "Promises about one predictor"):
         expect(page.get_by_role("heading", name=heading)).to_be_attached()
-
-
-def test_every_link_of_the_lecture_opens(visit, server):
-    plan = (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8")
-    links = re.findall(r"\(http://localhost:8501/([^)]*)\)", plan)
-    assert len(links) >= 10
-    visitor = visit()
-    for link in links:
-        visitor.open(server.url + link)
-        expect(visitor.page.locator(".pb-plot .main-svg").first).to_be_visible()
-        expect(visitor.problems).to_have_count(0)

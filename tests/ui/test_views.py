@@ -10,13 +10,14 @@ from pbcore.ui import snippets
 from pbcore.ui.content import encoded
 from pbcore.ui.notebook import figures
 from pbcore.ui.views.compare.settings import COMPARE
+from pbcore.ui.views.learn.settings import LESSONS
 from pbcore.ui.views.pages import PAGES
 from tests.ui.wild import wild_values
 
 VIEWS = [
     *(("compare", {"view": view}) for view in COMPARE.settings["view"].options),
     *(("plan", {"view": view}) for view in ("solve", "map", "kl", "draws")),
-    *(("learn", {"lesson": each}) for each in ("kl", "gibbs", "confidence", "alternatives")),
+    *(("learn", {"lesson": each}) for each in LESSONS),
     ("check", {}),
     ("reference", {}),
 ]
@@ -35,6 +36,7 @@ def test_any_accepted_link_gives_content_and_links_that_work(name, view):
         rows = [
             *shown["links"].values(),
             shown["actions"],
+            [shown["lesson"]["next"]] if shown["lesson"] else [],
             *(card["links"] for card in shown["cards"]),
         ]
         for link in (link for row in rows for link in row):

@@ -149,6 +149,8 @@ class Numbers(Setting):
 class Choice(Setting):
     #: Link value to label.
     options: Mapping[str, str]
+    #: Show every option as a button, however long their labels are.
+    buttons: bool = False
 
     def parse(self, text: str) -> Any:
         if text not in self.options:
@@ -156,7 +158,8 @@ class Choice(Setting):
         return text
 
     def _look(self) -> dict[str, Any]:
-        return {"kind": "choice", "options": list(self.options.items())}
+        kind = "segments" if self.buttons else "choice"
+        return {"kind": kind, "options": list(self.options.items())}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,9 @@ export class Card {
   /**
    * @param {CardContent} content
    * @param {Address} address
+   * @param {boolean} whole Keep the note in the card, as where no figure stands under it.
    */
-  constructor({ title, colour, bound, formula, figure }, address) {
+  constructor({ title, colour, bound, formula, figure }, address, whole = false) {
     this.address = address;
     this.texts = {
       value: el("div.pb-value"),
@@ -25,7 +26,7 @@ export class Card {
     this.node = el("section.pb-card", { "data-card": bound || title }, head, this.formula, this.slot);
     /** Long notes of plain cards stand under the figures, so that they do not push those down. */
     this.foot = el("div.pb-foot", {}, el("b", {}, title));
-    (formula || figure ? this.node : this.foot).append(el("div.pb-about", {}, note, this.links));
+    (whole || formula || figure ? this.node : this.foot).append(el("div.pb-about", {}, note, this.links));
     this.node.classList.toggle("pb-stated", Boolean(formula));
     if (colour) for (const node of [this.node, this.foot]) node.style.setProperty("--colour", colour);
   }

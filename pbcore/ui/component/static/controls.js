@@ -42,6 +42,7 @@ function number(widget, id, commit, drag) {
 
   // For a marker that is dragged in a figure.
   const handle = {
+    stops: stops.map(Number),
     prepare: slider.onpointerenter,
     release: slider.onchange,
     slide(value) {

@@ -4,6 +4,7 @@ import { lightUp } from "./cards.js";
 import { Controls } from "./controls.js";
 import { arrange, button, el, fold, kept, setText } from "./dom.js";
 import { Drag } from "./drag.js";
+import { Lesson } from "./lesson.js";
 import { unpacked } from "./payload.js";
 import { Stage } from "./stage.js";
 import { Takeaway, copyButton } from "./takeaway.js";
@@ -17,10 +18,10 @@ class Explorer {
     this.drag = new Drag(root, address, this.stage);
     this.controls = new Controls(address, this.drag);
     this.takeaway = new Takeaway(address, this.stage);
-    this.exercise = kept();
+    this.lesson = new Lesson(root, address, this.controls.slider, () => this.stage.refit());
     this.linkRow = kept();
 
-    const names = ["tabs", "toolbar", "actions", "problems", "controls", "more", "hide", "exercise", "links", "notes"];
+    const names = ["tabs", "toolbar", "actions", "problems", "controls", "more", "hide", "links", "notes"];
     const part = (this.part = Object.fromEntries(names.map((name) => [name, el(`div.pb-${name}`)])));
     part.problems.setAttribute("role", "alert");
     this.help = el("dl");
@@ -33,12 +34,13 @@ class Explorer {
     const introduction = el("p.pb-introduction", {}, this.introduction.words, " ", this.introduction.link);
     const onTop = answer.layout !== "side";
     const title = el("div.pb-title", {}, el("h1", {}, answer.question), onTop ? introduction : part.tabs, tools);
-    const side = el("div.pb-side", {}, part.controls, ...(onTop ? [] : [this.folds.more]));
+    const buttons = answer.page === "learn" ? [el("div.pb-buttons", {}, this.lesson.glide.node, part.actions)] : [];
+    const side = el("div.pb-side", {}, part.controls, ...buttons, ...(onTop ? [] : [this.folds.more]));
     const bar = el("div.pb-bar", {}, ...(onTop ? [part.tabs, part.toolbar, part.actions] : []));
-    const below = el("div.pb-below", {}, this.stage.feet, part.exercise, ...(onTop ? [this.folds.more] : []), part.links, part.notes);
+    const below = el("div.pb-below", {}, this.stage.feet, this.lesson.after, this.stage.further, ...(onTop ? [this.folds.more] : []), part.links, part.notes);
     this.folds.hide = fold("Prepare a link for a class", part.hide);
     below.append(el("div.pb-extras", {}, this.takeaway.node, this.folds.help, this.folds.hide));
-    root.append(title, part.problems, el("div.pb-main", {}, side, bar, this.stage.node), below);
+    root.append(title, part.problems, this.lesson.before, el("div.pb-main", {}, side, bar, this.stage.node), below);
     for (const event of ["pointerover", "focusin"]) {
       side.addEventListener(event, ({ target }) => this.drag.at || lightUp(root, target.closest("[data-setting]")?.dataset.setting));
     }
@@ -82,7 +84,7 @@ class Explorer {
     const others = Object.keys(problems).filter((name) => !beside.includes(name));
     part.problems.replaceChildren(...others.map((name) => el("p.pb-problem", {}, problems[name])));
 
-    this.#showExercise(scene.exercise);
+    this.lesson.show(scene.lesson);
     setText(this.introduction.words, answer.introduction?.[0]);
     this.address.showLinks(this.introduction.link, answer.introduction?.slice(1) ?? []);
     if (this.train) this.train.show(answer);
@@ -113,15 +115,6 @@ class Explorer {
       return node;
     };
     arrange(this.part.links, Object.entries(rows).map(row).filter((node) => node.lastChild.children.length));
-  }
-
-  #showExercise(exercise) {
-    if (!exercise) return arrange(this.part.exercise, []);
-    const [question, solution] = exercise;
-    const build = () => el("div", {}, el("p", {}, el("b", {}, "Try this. "), question), fold("Reveal the answer", el("p")));
-    const node = this.exercise(question, build);
-    setText(node.querySelector("details p"), solution);
-    arrange(this.part.exercise, [node]);
   }
 }
 

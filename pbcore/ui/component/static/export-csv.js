@@ -19,7 +19,8 @@ export function csv({ figures, table, caption }) {
       const add = (/** @type {number[]} */ ...point) =>
         rows.push([title, cell(trace.name), across, point[0], up, point[1], point[2]].join());
       if (trace.z)
-        for (const [i, row] of trace.z.entries()) for (const [j, value] of row.entries()) add(x[j], y[i], value);
+        for (const [i, row] of trace.z.entries())
+          for (const [j, value] of row.entries()) value === null || add(x[j], y[i], value);
       else for (const [i, value] of y.entries()) if (!Number.isNaN(value + x[i])) add(x[i], value);
     }
   }

@@ -67,6 +67,7 @@ function cells({ x, y, z = [], zmin = 0, zmax = 1, colorscale = [], texttemplate
     `(rel axis cs:${edge("x", x, column)},${edge("y", y, row)})`;
   return z.flatMap((values, row) =>
     values.flatMap((value, column) => {
+      if (value === null) return [];
       const count = texttemplate ? [`\\node[font=\\tiny] at ${at(column + 0.5, row + 0.5)} {${value}};`] : [];
       if (values[column - 1] === value) return count;
       const length = [...values.slice(column), NaN].findIndex((other) => other !== value);

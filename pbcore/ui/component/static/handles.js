@@ -75,7 +75,9 @@ export class Handles {
     node.onpointermove = (event) => {
       const moved = { x: event.clientX - down.clientX, y: event.clientY - down.clientY };
       for (const [axis, slider] of sliders) {
-        slider.slide(geometry[axis].value(geometry[axis].pixel(trace[axis][0]) + moved[axis]));
+        const place = geometry[axis].value(geometry[axis].pixel(trace[axis][0]) + moved[axis]);
+        const { from, unit } = trace.meta?.measure ?? { from: 0, unit: 1 };
+        slider.slide((place - from) / unit);
       }
     };
     node.onlostpointercapture = () => {

@@ -9,7 +9,7 @@ function attach(tag, properties) {
 async function load(folder) {
   const [explorer] = await Promise.all([
     import(`${folder}explorer.js`),
-    ...["explorer.css", "stage.css", "train.css"].map((name) => attach("link", { rel: "stylesheet", href: folder + name })),
+    ...["explorer.css", "stage.css", "train.css", "lesson.css"].map((name) => attach("link", { rel: "stylesheet", href: folder + name })),
     attach("script", { src: `${folder}plotly.min.js` }),
   ]);
   return explorer;

@@ -1,7 +1,7 @@
 // A page's content: its sentence, cards, figures, table and ruler.
 /** @import { Address, Content, Figure, Sliders } from "./types" */
 import { Card } from "./cards.js";
-import { arrange, el, kept, setText } from "./dom.js";
+import { arrange, el, fold, kept, setText } from "./dom.js";
 import { legendEntry, legendTraces } from "./legend.js";
 import { Plot } from "./plot.js";
 import { Ruler } from "./ruler.js";
@@ -9,7 +9,7 @@ import { Ruler } from "./ruler.js";
 const PHONE = matchMedia("(max-width: 760px)");
 /** How many cards and bars the first screen has room for. Further ones never squeeze the figures. */
 const FIRST = 3;
-const PLOT_HEIGHT = { least: 170, good: 320, most: 760 };
+const PLOT_HEIGHT = { least: 170, lesson: 240, good: 320, most: 760 };
 
 /** @param {Plot} plot */
 function panel(plot) {
@@ -32,6 +32,8 @@ export class Stage {
   #ruler = new Ruler();
   #view = el("div.pb-view", {}, this.#figures, el("div.pb-sheet", {}, this.#table), this.#ruler.node);
   feet = el("div.pb-feet");
+  #folded = { text: el("p"), cards: el("div.pb-cards"), figures: el("div.pb-figures", { "data-count": 1 }) };
+  further = fold("", ...Object.values(this.#folded));
   node = el("div.pb-stage", {}, this.words, this.#heads, this.#view, this.#others);
   /** @type {(key: string, build: () => Card) => Card} */
   #card = kept();
@@ -48,8 +50,13 @@ export class Stage {
   constructor(address, sliders = () => undefined) {
     this.address = address;
     this.sliders = sliders;
-    const resized = () =>
-      this.node.isConnected ? this.content && this.show(this.content) : removeEventListener("resize", resized);
+    this.further.className = "pb-further";
+    this.further.hidden = true;
+    this.further.ontoggle = () => {
+      this.refit();
+      if (this.further.open) this.further.scrollIntoView({ block: "nearest" });
+    };
+    const resized = () => (this.node.isConnected ? this.refit() : removeEventListener("resize", resized));
     addEventListener("resize", resized);
     document.fonts.load('1em "pbcore math"').then(() => this.#fitFormulas());
   }
@@ -64,7 +71,7 @@ export class Stage {
     setText(this.sentence, content.sentence);
     setText(this.#remark, content.remark);
     setText(this.#warning, content.warning);
-    const placed = this.#showCards(content);
+    const placed = [...this.#showCards(content), ...this.#showFurther(content)];
     const free = Object.keys(content.figures).filter((name) => !placed.includes(name));
     arrange(
       this.#figures,
@@ -75,8 +82,15 @@ export class Stage {
     this.#ruler.show(content.ruler, motion === "drag");
     if (!motion) this.#fillScreen();
     if (!motion || content.numbers) this.#fitFormulas();
-    this.plots = Object.fromEntries(Object.keys(content.figures).map((name) => [name, this.panel(name).plot]));
+    const unseen = this.further.open ? [] : (content.further?.figures ?? []);
+    const seen = Object.keys(content.figures).filter((name) => !unseen.includes(name));
+    this.plots = Object.fromEntries(seen.map((name) => [name, this.panel(name).plot]));
     for (const [name, plot] of Object.entries(this.plots)) plot.draw(content.figures[name], motion === "drag");
+  }
+
+  /** Lays the content out again, after the room for it has changed. */
+  refit() {
+    if (this.content) this.show(this.content);
   }
 
   /** @param {string} name */
@@ -119,6 +133,30 @@ export class Stage {
   }
 
   /**
+   * Returns the names of the figures that are folded away.
+   * @param {Content} content
+   */
+  #showFurther({ further, figures }) {
+    const summary = this.further.children[0];
+    if (summary.textContent !== further?.title) this.further.open = false;
+    this.further.hidden = !further;
+    setText(summary, further?.title);
+    setText(this.#folded.text, further?.text);
+    const cards = (further?.cards ?? []).map((content) => {
+      const card = this.#card(`further ${content.title}`, () => new Card(content, this.address, true));
+      card.show(content, null);
+      return card.node;
+    });
+    arrange(this.#folded.cards, cards);
+    const names = further?.figures ?? [];
+    arrange(
+      this.#folded.figures,
+      names.map((name) => this.#framed(name, figures[name])),
+    );
+    return names;
+  }
+
+  /**
    * @param {string} name
    * @param {Figure} figure
    */
@@ -158,12 +196,12 @@ export class Stage {
     const now = parseFloat(getComputedStyle(this.node).getPropertyValue("--plot"));
     const filling = (/** @type {Element} */ end) =>
       now + innerHeight - 10 - scrolled - end.getBoundingClientRect().bottom;
-    // Notes and an exercise get room too, for as long as the figures stay of a good size.
-    const after = [...page.querySelectorAll(".pb-feet:not(:empty), .pb-exercise:not(:empty)")];
-    const wanted = Math.min(
-      filling(last ?? this.#view),
-      ...after.map((end) => Math.max(filling(end), PLOT_HEIGHT.good)),
+    // Notes and the end of a lesson get room too, for as long as the figures stay of a fair size.
+    const after = page.querySelectorAll(
+      ".pb-feet:not(:empty), .pb-closing:not([hidden]), .pb-further:not([hidden]) > summary",
     );
+    const fair = this.content?.lesson ? PLOT_HEIGHT.lesson : PLOT_HEIGHT.good;
+    const wanted = Math.min(filling(last ?? this.#view), ...[...after].map((end) => Math.max(filling(end), fair)));
     this.node.style.setProperty(
       "--plot",
       `${Math.floor(Math.max(PLOT_HEIGHT.least, Math.min(PLOT_HEIGHT.most, wanted)))}px`,

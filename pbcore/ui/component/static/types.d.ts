@@ -10,6 +10,8 @@ export interface Meta {
   follow?: boolean;
   /** The settings that dragging this marker sets. */
   drag?: Partial<Record<AxisName, string>>;
+  /** The setting is the marker's distance from `from`, in this unit, in place of its position. */
+  measure?: { from: number; unit: number };
   /** Where a marker really is, if it is drawn at the edge. */
   true?: Record<AxisName, number[]>;
   /** It has a point for each epoch, and is drawn up to the epoch on screen. */
@@ -27,7 +29,8 @@ export interface Trace {
   mode?: string;
   x: number[];
   y: number[];
-  z?: number[][];
+  /** A null cell is left empty. */
+  z?: (number | null)[][];
   zmin?: number;
   zmax?: number;
   colorscale?: [number, string][];
@@ -86,6 +89,21 @@ export interface Ruler {
   bars: { title: string; colour: string; ends: number[]; parts: string[]; total: string; pinned: number | null }[];
 }
 
+export interface Glide {
+  label: string;
+  sets: Record<string, string>;
+  seconds: number;
+  restart: Record<string, string>;
+}
+
+export interface Lesson {
+  setup: string;
+  question: { text: string; answer: string } | null;
+  onward: string;
+  next: Link;
+  glide: Glide | null;
+}
+
 export interface Content {
   sentence: string;
   cards: Card[];
@@ -97,6 +115,8 @@ export interface Content {
   numbers: Record<string, string> | null;
   stressed: string;
   notes: string[];
+  lesson: Lesson | null;
+  further: { title: string; text: string; figures: string[]; cards: Card[] } | null;
   links: Record<string, Link[]>;
   actions: Link[];
   caption: string;
@@ -120,6 +140,7 @@ export interface Address {
 
 /** controls.js: a slider that is on screen and enabled. */
 export interface Slider {
+  stops: number[];
   prepare(): void;
   slide(value: number): void;
   release(): void;

@@ -1,1 +1,1 @@
-"""Learn: short lessons on KL, the Gibbs posterior, δ and the alternatives."""
+"""Learn: six lessons, from training error to reading a certificate."""

@@ -1,93 +1,145 @@
-"""Lesson 4: PAC-Bayes beside the VC bound, Occam's bound and a hold-out set."""
+"""Lesson 6: PAC-Bayes beside the VC bound, Occam's bound and a hold-out set."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from pbcore.figures import lessons
 from pbcore.figures.comparison import grid, input_axis
-from pbcore.figures.lessons import Series
+from pbcore.figures.lessons import alternatives as figures
+from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import FIRST, INK, SECOND
-from pbcore.rounding import is_vacuous, round_up
+from pbcore.rounding import exact, is_vacuous, round_up
 from pbcore.theory.baselines import clopper_pearson, occam, vc
 from pbcore.theory.bounds import maurer, mcallester
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui import snippets
-from pbcore.ui.content import Card, PageContent, Readout
+from pbcore.ui.content import Card, Further, Lesson, Link, PageContent, Question, Readout
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
+from pbcore.ui.views.learn.common import DELTA
+from pbcore.ui.views.train.settings import TRAIN
 from pbcore.validation import Value
 
-_DELTA, _BITS_A_WEIGHT = 0.05, 8
+_BITS_A_WEIGHT, _MANY = 8, 100_000
+_SETUP = (
+    "There are other ways to bound the true error. The VC bound pays for the number of weights, "
+    "and Occam's for the bits that store them, while PAC-Bayes pays only for KL. A hold-out set "
+    "pays with examples: a fifth are kept out of training, to test on."
+)
 
 
-def _calls(values: Values, n: Value) -> list[tuple[Any, dict[str, Value]]]:
+class _Method(NamedTuple):
+    name: str
+    colour: str
+    dash: str
+    function: Callable[..., Value]
+    given: dict[str, Value]
+
+    @property
+    def value(self) -> Value:
+        """NaN where the VC theorem does not apply. Its function has 1 there, which is less."""
+        applies = self.given["n"] >= self.given.get("vc_dim", 0)
+        return np.where(applies, self.function(**self.given), np.nan)[()]
+
+
+def _methods(values: Values, n: Value) -> list[_Method]:
     risk, weights = values["risk"], values["weights"]
-    common = {"empirical_risk": risk, "n": n, "delta": _DELTA}
-    held_out = n // 5
-    errors = np.ceil(np.round(risk * held_out, 6)).tolist()
+    common = {"empirical_risk": risk, "n": n, "delta": DELTA}
+    held_out = {"errors": np.ceil(np.round(risk * (n // 5), 6)).tolist(), "n": n // 5}
+    style = BOUNDS["maurer"].colour, BOUNDS["maurer"].dash
     return [
-        (vc, common | {"vc_dim": weights}),
-        (occam, common | {"bits": _BITS_A_WEIGHT * weights}),
-        (maurer, common | {"kl": values["kl"]}),
-        (clopper_pearson, {"errors": errors, "n": held_out, "delta": _DELTA}),
+        _Method("VC", SECOND, "longdash", vc, common | {"vc_dim": weights}),
+        _Method("Occam", FIRST, "dot", occam, common | {"bits": _BITS_A_WEIGHT * weights}),
+        _Method("PAC-Bayes", *style, maurer, common | {"kl": values["kl"]}),
+        _Method("Hold-out", INK, "dashdot", clopper_pearson, held_out | {"delta": DELTA}),
     ]
+
+
+def _said(value: float) -> str:
+    return "nothing" if math.isnan(value) or is_vacuous(value) else round_up(value)
+
+
+def _question(values: Values) -> Question:
+    methods = _methods({**values, "weights": _MANY}, values["n"])
+    said = ", ".join(f"{each.name} {_said(each.value)}" for each in methods)
+    return Question(
+        f"Raise the number of weights to {_MANY:,}. Which of the four still promise anything?",
+        f"They then promise: {said}. The last two do not count weights, and of those only "
+        "PAC-Bayes lets you train on every example. The hard part is to keep KL small.",
+        controls=("weights",),
+    )
+
+
+def _card(method: _Method, value: float, least: float, detail: str) -> Card:
+    readout = Readout(value="none", badge="vacuous", detail="more weights than examples")
+    if not math.isnan(value):
+        readout = Readout(value=round_up(value), badge=phrases.badge(value, least), detail=detail)
+    return Card(method.name, readout, "" if method.colour == INK else method.colour)
 
 
 def content(values: Values) -> PageContent:
-    n, weights = values["n"], values["weights"]
-    styles = [
-        ("VC", SECOND, "longdash", f"dimension {weights:,}"),
-        ("Occam", FIRST, "dot", f"{_BITS_A_WEIGHT * weights:,} bits"),
-        ("PAC-Bayes (Maurer)", BOUNDS["maurer"].colour, "solid", f"KL {values['kl']:g}"),
-        ("Hold-out", INK, "dashdot", f"{n // 5:,} examples set aside"),
+    n, weights, kl, risk = (values[name] for name in ("n", "weights", "kl", "risk"))
+    methods = _methods(values, n)
+    now = [float(each.value) for each in methods]
+    details = (
+        f"{weights:,} weights",
+        f"{_BITS_A_WEIGHT * weights:,} bits",
+        f"KL {kl:g}",
+        f"{n // 5:,} examples set aside",
+    )
+    cards = [
+        _card(method, value, np.nanmin(now), detail)
+        for method, value, detail in zip(methods, now, details, strict=True)
     ]
     ns = grid("n", input_axis("n", [n]))
-    calls = _calls(values, n)
-    now = {
-        style[0]: function(**given) for style, (function, given) in zip(styles, calls, strict=True)
-    }
     curves = [
-        Series(*style[:3], function(**given))
-        for style, (function, given) in zip(styles, _calls(values, ns), strict=True)
+        Series(each.name, each.colour, each.dash, each.value) for each in _methods(values, ns)
     ]
-    _, _, pac_bayes, holdout = now.values()
-    loose = mcallester(**calls[2][1])
-    budget = (values["kl"] + math.log(2 * math.sqrt(n) / _DELTA)) / n
-    vacuous = " A bound of 1 or more is vacuous." * any(map(is_vacuous, now.values()))
+    _, _, pac_bayes, holdout = now
+    vacuous = any(card.readout["badge"] == "vacuous" for card in cards)
+    sentence = (
+        f"On {n:,} examples, with 95% confidence, PAC-Bayes puts the true error at "
+        f"{round_up(pac_bayes)} or less, and the hold-out set at {round_up(holdout)}."
+        f"{phrases.caveat(pac_bayes) or ' A vacuous bound rules nothing out.' * vacuous}"
+    )
+    loose = round_up(mcallester(**methods[2].given))
     return PageContent(
-        sentence=f"On {n:,} examples, with 95% confidence, Maurer certifies {round_up(pac_bayes)}, "
-        f"McAllester {round_up(loose)}, and a hold-out fifth {round_up(holdout)}."
-        f"{phrases.caveat(pac_bayes) or vacuous}",
-        cards=[
-            Card(
-                name,
-                Readout(
-                    value=round_up(now[name]),
-                    detail=detail,
-                    badge=phrases.badge(now[name], min(now.values())),
-                ),
-                "" if colour == INK else colour,
-            )
-            for name, colour, _, detail in styles
-        ],
+        lesson=Lesson(
+            _SETUP,
+            _question(values),
+            "Now certify a real net: on Train, press Play, then Receipt. It adds up the training "
+            "error (“Gibbs risk”), a slack for estimating it, and the two prices of lesson 2.",
+            Link(label="Next: Train", href=TRAIN.link({})),
+        ),
+        sentence=sentence,
+        cards=cards,
         figures={
-            "alternatives": lessons.alternatives(ns, curves, n, now),
-            "pinsker": lessons.pinsker(values["risk"], budget),
+            "alternatives": figures.against_n(ns, curves, n, now),
+            "pinsker": figures.pinsker(risk, (kl + math.log(2 * math.sqrt(n) / DELTA)) / n),
         },
-        exercise=(
-            "Drag the empirical risk from 0 to 0.5. When does Maurer beat McAllester by most?",
-            "At 0, while the bounds are useful. Both spend the same budget B. McAllester replaces "
-            "kl by Pinsker's parabola, which hugs it near 0.5 but is far flatter near 0, so it "
-            "reaches the budget much later.",
+        further=Further(
+            "Further in: two PAC-Bayes bounds from one budget",
+            f"Maurer's bound, used above, is {round_up(pac_bayes)}, and McAllester's is {loose}. "
+            "Both let the true error p exceed the training error r until a divergence uses up "
+            "one budget, which KL and n set. Maurer's divergence is kl(r, p), the KL between two "
+            "coins. McAllester's is a parabola that lies under it, and so gets there later.",
+            ["pinsker"],
         ),
         notes=[
-            "VC and Occam pay for the whole model: here a linear classifier, whose VC dimension is "
-            f"its number of weights, stored at {_BITS_A_WEIGHT} bits a weight. PAC-Bayes pays only "
-            "for the KL, which you set. All four are given the same error rate, which flatters the "
-            "hold-out set, since it leaves a fifth fewer examples to train on. PAC-Bayes bounds a "
-            "randomised classifier, and the others a single one. Each holds if chosen beforehand."
+            "The model is a linear classifier, whose VC dimension is its number of weights, stored "
+            f"at {_BITS_A_WEIGHT} bits a weight. Its KL is whatever you set. All four are given "
+            "the same error rate, which flatters the hold-out set, since it leaves a fifth fewer "
+            "examples to train on. PAC-Bayes bounds a randomised classifier, and the others a "
+            "single one. Each holds if chosen beforehand."
         ],
-        code="\n".join(f"print({snippets.call(f.__name__, given)})" for f, given in calls),
+        caption=f"{phrases.card_values(cards)}; McAllester: {loose}. Bounds on the true error at "
+        f"training error {exact(risk)}, n = {n:,}, {weights:,} weights, KL = {exact(kl)}, "
+        f"δ = {DELTA}. PAC-Bayes is Maurer's bound. Each holds if chosen beforehand.",
+        code="\n".join(
+            f"print({snippets.call(each.function.__name__, each.given)})"
+            for each, value in zip(methods, now, strict=True)
+            if not math.isnan(value)
+        ),
     )

@@ -1,25 +1,38 @@
-"""Lesson 2: the Gibbs posterior, and four kinds of promise about it."""
+"""Lesson 4: the Gibbs posterior has the best bound at its λ, and three more promises about it."""
 
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from pbcore.figures import lessons
-from pbcore.rounding import exact, is_vacuous, round_up
-from pbcore.theory.bounds import catoni_linear
+from pbcore.figures.lessons import gibbs as figures
+from pbcore.rounding import exact
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import categorical_kl
 from pbcore.theory.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
-from pbcore.theory.threshold_task import THRESHOLDS, ThresholdTask
+from pbcore.theory.threshold_task import THRESHOLDS, GibbsLearner, ThresholdTask
 from pbcore.ui import snippets
-from pbcore.ui.content import Card, PageContent, Readout
+from pbcore.ui.content import Card, Further, Lesson, PageContent, Question, Readout
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
+from pbcore.ui.views.learn.common import DELTA, bar, bound_readout, next_lesson, ruler
 from pbcore.validation import Array
 
 _TASK = ThresholdTask(features=1, noise=0.2)
-_N, _DELTA, _SAMPLES = 100, 0.05, 2000
+_N, _SAMPLES = 100, 2000
+_LINEAR = BOUNDS["catoni_linear"]
+_SETUP = (
+    f"Nine rules say “yes” above a threshold, and each has its training error on {_N} noisy "
+    "examples. The prior gives them equal shares. The Gibbs posterior gives more to those that "
+    "fit, and λ says how much more: a rule's share is proportional to exp(−λ × training error)."
+)
+_QUESTION = Question(
+    "A rival posterior moves its shares to the left or the right. Can it beat the Gibbs "
+    "posterior's bound?",
+    "Never, at any λ. A rival can fit better or cost less KL, but it always loses more on the "
+    "other part. The Gibbs posterior is the one that makes training error + KL ÷ λ least.",
+    controls=("rival",),
+)
 
 
 @lru_cache(maxsize=8)
@@ -27,87 +40,91 @@ def _samples(seed: int) -> Array:
     return _TASK.empirical_risks(n=_N, samples=_SAMPLES, rng=np.random.default_rng(seed))
 
 
-def _card(title: str, value: float, detail: str, note: str, colour: str = "") -> Card:
-    badge = "vacuous" * is_vacuous(value)
-    return Card(
-        title, Readout(value=round_up(value), badge=badge, detail=detail, note=note), colour
+def _further(gibbs: GibbsLearner, lam: float, seed: int) -> Further:
+    fixed: dict[str, Any] = {"n": _N, "delta": DELTA, "lam": lam}
+    drawn = np.random.default_rng([seed, 1]).choice(len(THRESHOLDS), p=gibbs.posterior)
+    log_ratio = np.log(gibbs.posterior[drawn] / _TASK.prior[drawn])
+    one = single_draw(empirical_risk=_samples(seed)[0, drawn], log_ratio=log_ratio, **fixed)
+    every = _TASK.learn(_samples(seed), lam)
+    expected = in_expectation(
+        empirical_risk=every.empirical_risk.mean(), kl=every.kl.mean(), n=_N, lam=lam
     )
+    oracle = oracle_inequality(true_risks=_TASK.true_risks, prior=_TASK.prior, **fixed)
+
+    def card(title: str, readout: Readout, note: str) -> Card:
+        readout["note"] = note
+        return Card(title, readout)
+
+    cards = [
+        card(
+            "A single draw",
+            bound_readout(one, f"for the rule at {THRESHOLDS[drawn]}"),
+            "Draw one rule from the posterior and keep it. For 95% of samples and draws together, "
+            "its true error is under this. For a Gibbs posterior the number is the same as above.",
+        ),
+        card(
+            "In expectation",
+            bound_readout(expected, "simulated, not a proven bound"),
+            "A limit on the true error averaged over all samples that you might have drawn, "
+            f"estimated from {_SAMPLES:,} of them. It promises nothing about this one.",
+        ),
+        card(
+            "The oracle bound",
+            bound_readout(oracle, "needs the true errors"),
+            "For 95% of samples the Gibbs posterior does this well. It compares with an oracle "
+            "who knows each rule's true error, so it cannot be calculated for real data.",
+        ),
+    ]
+    text = (
+        "The bound above is on the posterior's error, averaged over its rules, for this one "
+        "sample. Papers also make three other kinds of promise."
+    )
+    return Further("Further in: three more promises, and every λ", text, ["trade"], cards)
 
 
 def content(values: Values) -> PageContent:
     lam, seed = values["lam"], values["seed"]
     risks, prior = _samples(seed)[0], _TASK.prior
-    fixed: dict[str, Any] = {"n": _N, "delta": _DELTA, "lam": lam}
-    gibbs, averaged = _TASK.learn(risks, lam), _TASK.learn(_samples(seed), lam)
-    given = {"empirical_risks": risks.tolist(), "prior": prior.tolist()} | fixed
-    bound = gibbs_oracle(**given)
-
+    fixed: dict[str, Any] = {"n": _N, "delta": DELTA, "lam": lam}
+    gibbs = _TASK.learn(risks, lam)
     rival = gibbs.posterior * np.exp(values["rival"] * (THRESHOLDS - 0.5))
     rival /= rival.sum()
-    rival_bound = catoni_linear(
-        empirical_risk=rival @ risks, kl=categorical_kl(rival, prior), **fixed
+    ours, theirs = (
+        bar(name, _LINEAR, empirical_risk=float(q @ risks), kl=categorical_kl(q, prior), **fixed)
+        for name, q in (("Gibbs", gibbs.posterior), ("Rival", rival))
     )
-
-    drawn = np.random.default_rng([seed, 1]).choice(len(prior), p=gibbs.posterior)
-    log_ratio = np.log(gibbs.posterior[drawn] / prior[drawn])
-    expected = in_expectation(
-        empirical_risk=averaged.empirical_risk.mean(), kl=averaged.kl.mean(), n=_N, lam=lam
-    )
+    given = {"empirical_risks": risks.tolist(), "prior": prior.tolist()} | fixed
+    bound = gibbs_oracle(**given)
     lams = np.geomspace(min(0.1, lam), max(1e4, lam), 100)
     curve = gibbs_oracle(**given | {"lam": lams})
-
+    sentence = (
+        f"If λ = {exact(lam)} was fixed before seeing the sample, the Gibbs posterior's true error "
+        f"is at most {ours.total}, with 95% confidence. It is really {gibbs.true_risk:.3f}. The "
+        f"rival's bound is {theirs.total}.{phrases.caveat(bound)}"
+    )
     return PageContent(
-        sentence=f"At λ = {exact(lam)} the Gibbs posterior has empirical risk "
-        f"{gibbs.empirical_risk:.3f} and KL {gibbs.kl:.2f}, for a bound of {round_up(bound)} on "
-        f"its true risk of {gibbs.true_risk:.3f}. The rival's bound is {round_up(rival_bound)}."
-        f"{phrases.caveat(bound)}",
-        cards=[
-            _card(
-                "The average",
-                bound,
-                "bounds the posterior's risk",
-                "For 95% of samples, the risk averaged over the posterior is under this.",
-                BOUNDS["catoni_linear"].colour,
-            ),
-            _card(
-                "A single draw",
-                single_draw(empirical_risk=risks[drawn], log_ratio=log_ratio, **fixed),
-                f"bounds the drawn rule, {THRESHOLDS[drawn]}",
-                "For 95% of samples and draws together, the one rule drawn has a risk under this. "
-                "For a Gibbs posterior the number is the average's; the promise is not.",
-            ),
-            _card(
-                "In expectation",
-                expected,
-                "simulated, not a certificate",
-                f"Estimated from {_SAMPLES:,} samples. It limits the risk averaged over all "
-                "samples, and promises nothing about this one.",
-            ),
-            _card(
-                "The oracle bound",
-                oracle_inequality(true_risks=_TASK.true_risks, prior=prior, **fixed),
-                "needs the true risks",
-                "For 95% of samples, the Gibbs posterior does this well: nearly as well as the "
-                "best posterior that knows the truth.",
-            ),
-        ],
-        figures={
-            "rules": lessons.posterior_over_rules(gibbs.posterior, rival, risks, _TASK.true_risks),
-            "trade": lessons.trade_off(lams, _TASK.learn(risks, lams), curve, lam, bound),
-        },
-        exercise=(
-            "Shift the rival to the left and to the right. Can it beat the Gibbs posterior's "
-            "bound?",
-            "Never. By the formula of Donsker and Varadhan, any posterior's bound exceeds the "
-            "Gibbs posterior's by exactly its KL from the Gibbs posterior, divided by λ.",
+        lesson=Lesson(
+            _SETUP,
+            _QUESTION,
+            "Every bound so far came with 95% confidence. What is that 95% of?",
+            next_lesson("confidence"),
         ),
+        sentence=sentence,
+        figures={
+            "rules": figures.over_rules(gibbs.posterior, rival, risks),
+            "trade": figures.trade_off(lams, _TASK.learn(risks, lams), curve, lam, bound),
+        },
+        ruler=ruler([ours, theirs], "price of the sample at this λ", 0.5 if bound < 0.4 else 1),
+        further=_further(gibbs, lam, seed),
+        actions=[links.fresh_sample(seed)],
         notes=[
-            f"Nine rules say “yes” above a threshold. The labels follow the rule at 0.5, with a "
-            f"fifth of them flipped, and the sample has {_N} examples. The Gibbs posterior weighs "
-            "each rule by exp(−λ × its empirical risk): near λ = 0 it is the uniform prior, and at "
-            "large λ the best fit. Each bound holds for a λ fixed before seeing the sample, so "
-            "the bottom of the curve is hindsight."
+            "The labels follow the rule at 0.5, and each is flipped with a chance of one in five. "
+            "The bound is Catoni's linear one: training error + λ/(8n) + (log(1/δ) + KL)/λ, where "
+            f"n = {_N} is the number of examples and δ = {DELTA} the chance of failure. By the "
+            "formula of Donsker and Varadhan, a rival's bound exceeds the Gibbs posterior's by "
+            "exactly its KL from the Gibbs posterior, divided by λ."
         ],
-        links={"Sample": [links.fresh_sample(seed)]},
+        caption=f"{sentence} Catoni's linear bound, n = {_N}, rival tilted by "
+        f"{exact(values['rival'])}, seed {seed}.",
         code=f"print({snippets.call('gibbs_oracle', given)})",
     )

@@ -1,77 +1,122 @@
-"""Lesson 1: what moving and squeezing a Gaussian posterior costs."""
+"""Lesson 3: what moving and squeezing a Gaussian posterior costs, for two weights or a million."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-from pbcore.figures import lessons
-from pbcore.rounding import is_vacuous, round_up
+from pbcore.figures.lessons import gaussians
+from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import maurer
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import gaussian_kl_full, gaussian_kl_isotropic
 from pbcore.ui import snippets
-from pbcore.ui.content import Card, PageContent, Readout
+from pbcore.ui.content import Card, Lesson, PageContent, Question, Readout
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
+from pbcore.ui.views.learn.common import DELTA, bound_readout, next_lesson
+from pbcore.ui.views.learn.settings import LEARN
+from pbcore.validation import Value
 
-_HELD = {"empirical_risk": 0.1, "n": 1000, "delta": 0.05}
+_RISK, _N, _MANY = 0.1, 1000, 10_000
+_HELD = {"empirical_risk": _RISK, "n": _N, "delta": DELTA}
+_SHAPE = ("shift", "shift2", "sigma1", "sigma2", "rho", "closer")
+_SETUP = (
+    "KL charges a posterior for moving away from the prior, and for changing its spread, σ. Lesson "
+    f"2 showed what that buys; here the training error stays at {_RISK} on {_N:,} "
+    "examples, so that you see the price alone."
+)
+_HOW_TO_DRAG = " Drag the dot to move the posterior, and the squares to reshape it."
+
+
+class _Posterior:
+    """Two weights. Further weights repeat that pair, and an odd one out repeats the first."""
+
+    def __init__(self, values: Values) -> None:
+        first, second = values["sigma1"], values["sigma2"]
+        covariance = values["rho"] * first * second
+        self.cov = np.array([[first**2, covariance], [covariance, second**2]])
+        self.mean = np.array([values["shift"], values["shift2"]])
+        self.prior_mean = values["closer"] * self.mean
+        self._moved = (self.mean - self.prior_mean) ** 2 / 2
+        self._pair: dict[str, Any] = {"mean_q": [0, 0], "cov_q": self.cov.tolist()}
+        self._pair |= {"mean_p": [0, 0], "cov_p": [[1, 0], [0, 1]]}
+        self._single: dict[str, Any] = {"dim": 1, "sq_dist": 0, "var_q": first**2, "var_p": 1}
+        self._reshaped = gaussian_kl_full(**self._pair), gaussian_kl_isotropic(**self._single)
+
+    def parts(self, dim: Value) -> tuple[Value, Value]:
+        """The KL of `dim` weights for moving, and for changing shape."""
+        pairs, odd = divmod(dim, 2)
+        moving = (pairs + odd) * self._moved[0] + pairs * self._moved[1]
+        return moving, pairs * self._reshaped[0] + odd * self._reshaped[1]
+
+    def bound(self, dim: Value) -> Value:
+        return maurer(kl=sum(self.parts(dim)), **_HELD)
+
+    def code(self, dim: int) -> str:
+        pairs, odd = divmod(dim, 2)
+        return (
+            "# Half the squared distance between the means.\n"
+            f"moving = {float(self.parts(dim)[0])!r}\n"
+            f"reshaping = {pairs} * {snippets.call('gaussian_kl_full', self._pair)}\n"
+            f"reshaping += {odd} * {snippets.call('gaussian_kl_isotropic', self._single)}\n"
+            f"print(pbcore.maurer(empirical_risk={_RISK}, kl=moving + reshaping, n={_N}, "
+            f"delta={DELTA}))"
+        )
+
+
+def _question(values: Values) -> Question:
+    remedy = {"sigma1": 1, "sigma2": 1, "rho": 0, "closer": 0.95}
+    mended = _Posterior({**values, **remedy}).bound(_MANY)
+    return Question(
+        f"Can a model with {_MANY:,} weights have a useful bound? What would it take?",
+        "Yes, if each weight costs almost nothing. Give the posterior the prior's "
+        f"shape (both σ at 1{', no correlation' * bool(values['rho'])}) and set pre-training to "
+        f"{remedy['closer']}: the bound is then {round_up(mended)}. Pre-training moves the prior, "
+        "so it must use other data.",
+        controls=("dim", "sigma1", "sigma2", "closer", *["rho"] * bool(values["rho"])),
+    )
 
 
 def content(values: Values) -> PageContent:
-    first, second, dim = values["sigma1"], values["sigma2"], values["dim"]
-    covariance = values["rho"] * first * second
-    cov_q = np.array([[first**2, covariance], [covariance, second**2]])
-    mean_q = np.array([values["shift"], 0.0])
-    mean_p = values["closer"] * mean_q
-
-    # Further weights repeat the pair that is drawn, and an odd one out repeats the first weight.
-    pairs, odd = divmod(dim, 2)
-    pair: dict[str, Any] = {"mean_q": [0, 0], "cov_q": cov_q.tolist()}
-    pair |= {"mean_p": [0, 0], "cov_p": [[1, 0], [0, 1]]}
-    single: dict[str, Any] = {"dim": 1, "sq_dist": 0, "var_q": first**2, "var_p": 1}
-    moved = single | {"sq_dist": float(mean_q[0] - mean_p[0]) ** 2, "var_q": 1}
-    mean_part = (pairs + odd) * gaussian_kl_isotropic(**moved)
-    variance_part = pairs * gaussian_kl_full(**pair) + odd * gaussian_kl_isotropic(**single)
-    kl = mean_part + variance_part
-    bound = maurer(kl=kl, **_HELD)
-
+    dim, posterior = values["dim"], _Posterior(values)
+    moving, reshaping = posterior.parts(dim)
+    kl, bound = float(moving + reshaping), posterior.bound(dim)
+    # The first part takes up the rounding, so that the printed parts add up.
+    total, second = Decimal(f"{kl:.2f}"), Decimal(f"{reshaping:.2f}")
+    cards = [
+        Card("KL for moving", Readout(value=f"{total - second:,}")),
+        Card("+ KL for reshaping", Readout(value=f"{second:,}")),
+        Card("= KL", Readout(value=f"{total:,}")),
+        Card("Bound", bound_readout(bound), BOUNDS["maurer"].colour),
+    ]
+    sentence = (
+        f"With {dim:,} weights this posterior costs a KL of {total:,}, so the true error is at "
+        f"most {round_up(bound)}, with 95% confidence.{phrases.caveat(bound)}"
+    )
+    dims = 2 * np.geomspace(1, max(dim, 1e6) / 2, 80).round()
+    settings = ", ".join(f"{LEARN.settings[name].label}: {exact(values[name])}" for name in _SHAPE)
     return PageContent(
-        sentence=f"With {dim:,} weights this posterior is {kl:,.2f} nats from the prior, so an "
-        f"error of 0.1 on 1,000 examples certifies a true risk of {round_up(bound)} or less, with "
-        f"95% confidence.{phrases.caveat(bound)}",
-        cards=[
-            Card("Mean part of KL", Readout(value=f"{mean_part:,.2f}", detail="for moving away")),
-            Card(
-                "Variance part", Readout(value=f"{variance_part:,.2f}", detail="for changing shape")
-            ),
-            Card(
-                "Maurer's bound",
-                Readout(value=round_up(bound), badge="vacuous" * is_vacuous(bound)),
-                BOUNDS["maurer"].colour,
-            ),
-        ],
-        figures={"gaussians": lessons.gaussians(mean_q, cov_q, mean_p)},
-        exercise=(
-            "Raise the number of weights to 10,000. Can you get a useful bound back?",
-            "Yes. KL adds up over weights, so each must cost almost nothing. Set both σ to 1 and "
-            "the correlation to 0, which removes the variance part, and pre-training to 0.95, "
-            "which puts the prior next to the posterior. Big nets are certified this way: as much "
-            "noise as they can bear, round a prior that already knows a lot.",
+        lesson=Lesson(
+            _SETUP + _HOW_TO_DRAG * {"shift", "sigma1", "sigma2"}.isdisjoint(values["hide"]),
+            _question(values),
+            "So far you have shaped the posterior by hand. Is there a best shape?",
+            next_lesson("gibbs"),
         ),
+        sentence=sentence,
+        cards=cards,
+        figures={
+            "gaussians": gaussians.ellipse(posterior.prior_mean, posterior.mean, posterior.cov),
+            "dims": gaussians.against_weights(dims, posterior.bound(dims), dim, bound, _RISK),
+        },
         notes=[
-            "The prior is your guess about the weights before seeing the data, and the posterior "
-            "is your choice after. KL measures how much the data made you change your mind, and "
-            "the bound charges for it. Further weights are copies of the two drawn here. "
-            "Pre-training must use other data than the examples counted in n.",
+            "The bound is Maurer's, and KL is in nats: it uses the natural logarithm. Further "
+            "weights are copies of the two drawn here. Pre-training stands for a prior that was "
+            "trained on other examples than those in the bound, and has come this share of the way."
         ],
         links={
-            "Take these numbers to": links.hand_over(
-                "learn", {"risk": 0.1, "kl": kl, "n": 1000, "delta": 0.05}
-            )
+            "Take these numbers to": links.hand_over("learn", _HELD | {"risk": _RISK, "kl": kl})
         },
-        code=f"mean_part = {pairs + odd} * {snippets.call('gaussian_kl_isotropic', moved)}\n"
-        f"variance_part = {pairs} * {snippets.call('gaussian_kl_full', pair)}\n"
-        f"variance_part += {odd} * {snippets.call('gaussian_kl_isotropic', single)}\n"
-        "print(pbcore.maurer(empirical_risk=0.1, kl=mean_part + variance_part, n=1000, "
-        "delta=0.05))",
+        caption=f"{sentence} Maurer's bound at training error {_RISK}, n = {_N:,}. {settings}.",
+        code=posterior.code(dim),
     )

@@ -1,35 +1,79 @@
 """The settings of Learn. Names, options and their meanings are public: links hold them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.ui.settings.common import DELTA, KL, LAM, RISK, SEED, N
-from pbcore.ui.settings.kinds import Choice, Flag, Number
-from pbcore.ui.settings.page import Page
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
+from pbcore.ui.settings.page import Page, Reading
 
-_SPREAD = Number(name="", label="", default=None, limits=(0.01, 3), slider=(0.05, 2), step=0.01)
+LESSONS = {
+    "why": "Why a bound?",
+    "two_weights": "Drag a posterior",
+    "kl": "What KL costs",
+    "gibbs": "Gibbs posterior",
+    "confidence": "What 95% means",
+    "alternatives": "Alternatives",
+}
+MOST_RULES, SAMPLES = 1000, 1000
+#: The least and the largest weight of the second lesson.
+PLANE = (-3, 6)
+TEST_SET = "test_set"
 
-LEARN = Page(
+_COUNTS = (1, MOST_RULES)
+_RULES = Number(name="", label="", default=1, limits=_COUNTS, slider=_COUNTS, whole=True)
+_WEIGHT = Number(name="", label="", default=None, limits=PLANE, slider=PLANE, step=0.05)
+_SHIFT = Number(name="", label="", default=None, limits=(-4, 4), slider=(-3, 3), step=0.025)
+_SPREAD = Number(
+    name="",
+    label="",
+    help="The posterior's standard deviation along this weight. The prior's is 1.",
+    default=None,
+    limits=(0.01, 3),
+    slider=(0.05, 2),
+    step=0.01,
+)
+
+#: Learn opened on `kl` in release 1.0.0, so a link with any of these and no lesson meant that one.
+_RELEASED = "shift sigma1 sigma2 rho dim closer lam rival delta cheat n risk weights kl"
+
+
+class _Learn(Page):
+    def read(self, query: Mapping[str, str], fallback: Values | None = None) -> Reading:
+        reading = super().read(query, fallback)
+        used = query.keys() - reading.problems.keys()
+        if "lesson" not in query and used & set(_RELEASED.split()):
+            return super().read({**query, "lesson": "kl"}, fallback)
+        return reading
+
+
+LEARN = _Learn(
     "learn",
-    "What does it all mean?",
+    "Six lessons",
     Choice(
         name="lesson",
         label="Lesson",
-        default="kl",
+        default="why",
+        options={name: f"{at}. {title}" for at, (name, title) in enumerate(LESSONS.items(), 1)},
+    ),
+    replace(_RULES, name="rules", label="Rules tried, M"),
+    Choice(
+        name="pay",
+        label="What to promise",
+        default="nothing",
         options={
-            "kl": "1. What KL costs",
-            "gibbs": "2. Gibbs posterior",
-            "confidence": "3. What 95% means",
-            "alternatives": "4. Alternatives",
+            "nothing": "Ignore the search",
+            "log": "Pay log M for it",
+            "spread": "Spread over k rules",
         },
+        buttons=True,
     ),
-    Number(
-        name="shift",
-        label="Move the posterior",
-        default=1.5,
-        limits=(-4, 4),
-        slider=(-3, 3),
-        step=0.025,
-    ),
+    replace(_RULES, name="spread", label="Rules kept, k", default=10),
+    replace(_WEIGHT, name="w1", label="Weight 1", default=-1.0),
+    replace(_WEIGHT, name="w2", label="Weight 2", default=2.5),
+    replace(_SHIFT, name="shift", label="Move weight 1", default=1.5),
+    replace(_SHIFT, name="shift2", label="Move weight 2", default=0.0),
     replace(_SPREAD, name="sigma1", label="σ of weight 1", default=0.5),
     replace(_SPREAD, name="sigma2", label="σ of weight 2", default=0.8),
     Number(
@@ -53,13 +97,21 @@ LEARN = Page(
         RISK,
         name="closer",
         label="Pre-training",
+        hint="moves the prior toward the posterior",
         help="The share of the way that the prior has moved toward the posterior's mean.",
         default=0.0,
     ),
-    replace(LAM, label="λ", default=60.0, limits=(0.01, 1e6), slider=(0.1, 10_000)),
+    replace(
+        LAM,
+        label="λ",
+        help="How strongly the posterior favours rules that fit. Fix it before seeing the data.",
+        default=60.0,
+        limits=(0.01, 1e6),
+        slider=(0.1, 10_000),
+    ),
     Number(
         name="rival",
-        label="Shift a rival posterior",
+        label="Tilt the rival",
         help="The rival is the Gibbs posterior, tilted toward lower or higher thresholds.",
         default=0.0,
         limits=(-100, 100),
@@ -67,12 +119,36 @@ LEARN = Page(
         step=0.5,
     ),
     SEED,
+    Number(
+        name="samples",
+        label="Samples drawn",
+        # Links of release 1.0.0 lack it, and showed them all. Other lessons lead here with none.
+        default=lambda values: SAMPLES * (values["lesson"] == "confidence"),
+        limits=(0, SAMPLES),
+        slider=(0, SAMPLES),
+        step=10,
+        whole=True,
+    ),
+    Choice(
+        name="watch",
+        label="Bound in the figure",
+        default="maurer",
+        options={each: BOUNDS[each].name for each in MAIN} | {TEST_SET: "Test set"},
+    ),
     replace(DELTA, limits=(1e-6, 0.5), slider=(0.001, 0.5)),
     Flag(name="cheat", label="Cheat: choose the prior after seeing the data", default=False),
-    replace(N, default=10_000, limits=(10, 1e12)),
-    replace(RISK, default=0.02, limits=(0, 0.5), slider=(0, 0.5), step=0.0025),
+    replace(N, label="Examples, n", default=10_000, limits=(10, 1e12)),
+    replace(
+        RISK,
+        label="Training error",
+        help="",
+        default=0.02,
+        limits=(0, 0.5),
+        slider=(0, 0.5),
+        step=0.0025,
+    ),
     replace(
         N, name="weights", label="Number of weights", help="", slider=(1, 1e6), limits=(1, 1e12)
     ),
-    replace(KL, default=200.0),
+    replace(KL, label="KL", default=200.0),
 )

@@ -1,0 +1,29 @@
+"""Random rules on labels that are coin flips. Every rule's true risk is ½."""
+
+import math
+
+import numpy as np
+
+from pbcore.validation import Array
+
+TRUE_RISK = 0.5
+
+
+def rule_errors(*, n: int, rules: int, seed: int) -> Array:
+    """How many of n coin flips each of `rules` independent random guessers gets wrong."""
+    rng = np.random.default_rng(seed)
+    labels, guesses = rng.integers(2, size=n), rng.integers(2, size=(rules, n))
+    return np.asarray((guesses != labels).sum(axis=1), dtype=float)
+
+
+def failure_chance(by_errors: Array, rules: int) -> float:
+    """The chance that a promise about the best of `rules` guessers lies under the true risk.
+
+    `by_errors[k]` is what is promised after k errors, and does not fall as k grows.
+
+    >>> failure_chance(np.array([0.4, 0.7, 1.0]), rules=2)
+    0.4375
+    """
+    n = len(by_errors) - 1
+    one_rule = sum(math.comb(n, int(k)) for k in np.flatnonzero(by_errors < TRUE_RISK)) / 2**n
+    return round(-math.expm1(rules * math.log1p(-one_rule)), 15)

@@ -1,0 +1,216 @@
+"""What the lessons state is true of their experiments."""
+
+import random
+import re
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+import pbcore
+from pbcore.theory.threshold_task import ThresholdTask
+from pbcore.ui.content import encoded
+from pbcore.ui.views.learn.content import content
+from pbcore.ui.views.learn.settings import LEARN, LESSONS
+from tests.ui.wild import wild_values
+
+SLIDERS = {
+    "why": ["rules", "spread"],
+    "two_weights": ["w1", "w2"],
+    "kl": ["shift", "shift2", "sigma1", "sigma2", "rho", "dim", "closer"],
+    "gibbs": ["lam", "rival"],
+    "confidence": ["samples", "delta"],
+    "alternatives": ["n", "risk", "weights", "kl"],
+}
+
+
+def shown(lesson, **settings):
+    query = {name: str(value) for name, value in settings.items()}
+    return content(LEARN.read_strictly({"lesson": lesson, **query}))
+
+
+def cards(page):
+    return {card.title: card.readout for card in page.cards}
+
+
+def trace(page, figure, uid):
+    (found,) = (each for each in page.figures[figure]["data"] if each["uid"] == uid)
+    return found
+
+
+def decimals(text):
+    return [float(each) for each in re.findall(r"\d+\.\d+", text)]
+
+
+@pytest.mark.parametrize(
+    ("query", "lesson"),
+    [
+        ({}, "why"),
+        ({"present": "1"}, "why"),
+        ({"rules": "30", "seed": "2"}, "why"),
+        ({"dim": "10"}, "kl"),
+        ({"dim": "10", "lesson": "why"}, "why"),
+    ],
+)
+def test_learn_opens_on_the_first_lesson_but_an_old_link_keeps_its_own(query, lesson):
+    assert LEARN.read_strictly(query)["lesson"] == lesson
+
+
+def test_each_lesson_sets_up_asks_and_leads_to_the_next():
+    lessons = [shown(name).lesson for name in LESSONS]
+    assert [each.next["sets"]["lesson"] for each in lessons[:-1]] == list(LESSONS)[1:]
+    assert lessons[-1].next["href"].startswith("train?")
+    for lesson in lessons:
+        assert 2 <= len(re.findall(r"\.(?: |$)", lesson.setup)) <= 3
+        assert lesson.question.text.endswith("?")
+
+
+def test_a_question_about_a_hidden_control_is_left_out():
+    assert shown("gibbs", hide="seed").lesson.question
+    assert not shown("gibbs", hide="rival").lesson.question
+    assert "Drag" not in shown("kl", hide="shift").lesson.setup
+
+
+@pytest.mark.parametrize(
+    ("lesson", "slider"), [(lesson, name) for lesson in SLIDERS for name in SLIDERS[lesson]]
+)
+def test_a_slider_moves_a_figure_in_sight_and_keeps_its_traces(lesson, slider):
+    stops = LEARN.settings[slider].stops
+    pages = [
+        shown(lesson, **{"pay": "spread", "rules": 1000, slider: stop})
+        for stop in (stops[0], stops[len(stops) // 2], stops[-1])
+    ]
+    folded = pages[0].further.figures if pages[0].further else []
+    drawn = {encoded([f for name, f in p.figures.items() if name not in folded]) for p in pages}
+    assert len(drawn) == len(pages)
+    uids = {tuple(t["uid"] for f in page.figures.values() for t in f["data"]) for page in pages}
+    assert len(uids) == 1
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_search_breaks_the_bound_for_one_rule_and_says_which_promise_is_true(seed):
+    one, many = (shown("why", rules=rules, seed=seed) for rules in (1, 1000))
+    assert [cards(page)["Promise for one rule"]["badge"] for page in (one, many)] == [
+        "",
+        "not a bound",
+    ]
+    assert float(cards(many)["Promise for one rule"]["value"]) < 0.5
+    assert cards(many)["Training error"]["value"] in one.lesson.question.answer
+    for page in (one, many, shown("why", rules=1000, seed=seed, pay="log")):
+        holds = float(page.cards[-1].readout["value"]) >= 0.5
+        assert f"which is {'true' if holds else 'false'}" in page.sentence
+
+
+@pytest.mark.parametrize(("rules", "kept"), [(1000, 1), (1000, 30), (8, 8), (8, 100)])
+def test_spreading_costs_the_kl_of_a_uniform_posterior_on_the_best_rules(rules, kept):
+    page = shown("why", rules=rules, spread=kept, pay="spread")
+    risks = np.sort(trace(page, "search", "rules")["y"][:rules])
+    posterior = (np.arange(rules) < kept) / min(kept, rules)
+    kl = pbcore.categorical_kl(posterior, np.full(rules, 1 / rules))
+    bound = pbcore.maurer(empirical_risk=posterior @ risks, kl=kl, n=50, delta=0.05)
+    spread = cards(page)["Spread over k"]
+    assert bound <= float(spread["value"]) < bound + 1e-4
+    assert decimals(spread["detail"]) == [round(kl, 2)]
+    assert kept > 1 or bound > float(cards(page)["Paying log M"]["value"])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_optimiser_finds_the_best_bound_which_is_not_the_best_fit(seed):
+    start = shown("two_weights", seed=seed)
+    found = shown("two_weights", seed=seed, **start.lesson.glide.sets)
+    assert "No place has a better" in found.sentence and "No place" not in start.sentence
+    risk, kl, bound, edge_risk, edge_kl, edge_bound = decimals(start.lesson.question.answer)
+    assert float(found.ruler.bars[0].total) == bound < float(start.ruler.bars[0].total)
+    assert edge_risk < risk and edge_kl > kl and edge_bound > bound
+
+
+def test_the_arrow_points_to_the_side_that_the_posterior_calls_yes():
+    page = shown("two_weights", w1=2, w2=-1)
+    arrow, lines = (trace(page, "data", uid) for uid in ("arrow", "drawn"))
+    assert arrow["x"][1] / arrow["y"][1] == pytest.approx(-2) and arrow["x"][1] > 0
+    ends = np.column_stack([lines["x"], lines["y"]])[1::3] / 20
+    # A boundary is at right angles to its weights, which lie round the mean.
+    assert np.abs(ends @ [2, -1]).mean() < np.abs(ends @ [1, 2]).mean()
+
+
+def test_the_printed_parts_of_kl_add_up_and_the_remedy_gives_the_bound_it_names():
+    rng = random.Random(0)
+    for values in [
+        LEARN.read_strictly({"lesson": "kl"}),
+        *(wild_values(LEARN, {"lesson": "kl", "hide": ""}, rng) for _ in range(100)),
+    ]:
+        page = content(values)
+        moving, reshaping, total, _ = (
+            Decimal(card.readout["value"].replace(",", "")) for card in page.cards
+        )
+        assert moving + reshaping == total and moving >= 0
+        remedy = {"dim": 10_000, "sigma1": 1, "sigma2": 1, "rho": 0, "closer": 0.95}
+        mended = cards(content(values | remedy))["Bound"]["value"]
+        assert mended in page.lesson.question.answer and float(mended) < 0.5
+
+
+@pytest.mark.parametrize("dim", [2, 5, 6])
+def test_further_weights_are_copies_of_the_two(dim):
+    page = shown("kl", dim=dim, shift=1, shift2=-2, sigma1=0.5, sigma2=2, rho=0.3, closer=0.25)
+    mean, cov = np.tile([1, -2], 3)[:dim], np.kron(np.eye(3), [[0.25, 0.3], [0.3, 4]])[:dim, :dim]
+    kl = pbcore.gaussian_kl_full(mean_q=mean, cov_q=cov, mean_p=mean / 4, cov_p=np.eye(dim))
+    assert cards(page)["= KL"]["value"] == f"{kl:.2f}"
+
+
+def test_the_gibbs_lesson_opens_on_a_useful_bound_that_no_rival_beats():
+    assert float(shown("gibbs").ruler.bars[0].total) < 0.35
+    rng = random.Random(0)
+    for seed in range(100):
+        page = content(wild_values(LEARN, {"lesson": "gibbs", "seed": str(seed)}, rng))
+        gibbs, rival = (bar.ends[-1] for bar in page.ruler.bars)
+        assert gibbs <= rival * (1 + 1e-12)
+        single, expected, _ = (card.readout for card in page.further.cards)
+        assert float(single["value"]) == pytest.approx(gibbs, abs=1.1e-4)
+        assert "not a proven bound" in expected["detail"]
+
+
+def squares(page, uid):
+    return sum(cell is not None for row in trace(page, "truth", uid)["z"] for cell in row)
+
+
+@pytest.mark.parametrize(("watch", "card"), [("maurer", "Maurer"), ("test_set", "Test set")])
+@pytest.mark.parametrize("samples", [1, 333, 1000])
+def test_each_sample_is_one_square(watch, card, samples):
+    page = shown("confidence", cheat=1, watch=watch, samples=samples)
+    failed = int(cards(page)[card]["value"])
+    counts = [squares(page, uid) for uid in ("failed", "held", "waiting")]
+    assert counts == [failed, samples - failed, 1000 - samples]
+    assert f"on {failed} of {samples:,} samples" in page.sentence
+    assert ("not a bound" in page.sentence) == (watch == "maurer")
+
+
+def test_the_failures_are_those_of_the_experiment_and_none_shows_before_the_samples():
+    got = ThresholdTask(features=500, noise=0.4).experiment(n=50, samples=1000, lam=500, seed=0)
+    given = {"empirical_risk": got["empirical_risk"], "n": 50, "delta": 0.05}
+    honest, cheating = (
+        (pbcore.maurer(kl=kl, **given) < got["true_risk"]).sum() for kl in (got["kl"], 0)
+    )
+    assert squares(shown("confidence", cheat=1), "failed") == cheating == 580
+    assert honest < int(cards(shown("confidence"))["Test set"]["value"]) <= 50
+    arriving = content(LEARN.read_strictly({}) | {"lesson": "confidence"})
+    assert f"On {honest}, and with the cheat on {cheating}." in arriving.lesson.question.answer
+    assert [card.readout["value"] for card in arriving.cards] == ["?"] * 4
+    assert squares(arriving, "waiting") == 1000
+
+
+def test_the_vc_bound_never_falls_as_weights_are_added():
+    pages = [shown("alternatives", weights=weights) for weights in (9000, 10_000, 11_000)]
+    fewer, as_many, more = (cards(page)["VC"]["value"] for page in pages)
+    assert float(fewer) < float(as_many) and (as_many, more) == ("1.4465", "none")
+    curve = trace(pages[-1], "alternatives", "curve0")
+    assert np.isnan(curve["y"][curve["x"] < 11_000]).all()
+    assert (np.diff(curve["y"][curve["x"] >= 11_000]) < 0).all()
+
+
+def test_only_two_alternatives_survive_many_weights():
+    before, after = (shown("alternatives", weights=weights) for weights in (1000, 100_000))
+    assert [card.readout["badge"] for card in after.cards[:2]] == ["vacuous"] * 2
+    kept = [card.readout["value"] for card in after.cards[2:]]
+    assert kept == [card.readout["value"] for card in before.cards[2:]]
+    said = "VC nothing, Occam nothing, PAC-Bayes {}, Hold-out {}.".format(*kept)
+    assert said in before.lesson.question.answer
