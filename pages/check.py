@@ -17,7 +17,6 @@ if explorer.values["view"] == "row":
 else:
     explorer.show(content.INVITATION, tabs="view")
     if given := table.table_input():
-        name, checked = given
-        explorer.show_inset(content.summary(name, checked), "summary")
-        table.results(checked)
-        explorer.show_inset(content.chart(checked), "chart")
+        explorer.show_inset(content.summary(given.name, given.checked), "summary")
+        table.results(given)
+        explorer.show_inset(content.chart(given.checked), "chart")

@@ -6,12 +6,14 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from pbcore.checking import FIELDS, check_table, guess_columns, missing_fields
+from pbcore.checking import FIELDS, check_table, csv_report, latex_report
+from pbcore.checking.arranging import arranged
+from pbcore.checking.sources import Unanswered, complete_columns
 from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
 from pbcore.rounding import confidence, exact, is_vacuous, round_up
 from pbcore.tables.numbers import parse_number
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
-from pbcore.tables.writer import to_csv, to_latex
+from pbcore.tables.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN
 from pbcore.theory.inputs import KL, RISK, Input, N
 from pbcore.version import __version__
@@ -109,23 +111,28 @@ def _plan(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
+    reading = {"header": options.header, "sheet": options.sheet}
     if options.file == "-":
-        table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1))
+        table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1), **reading)
     else:
-        table = read_file(options.file)
-    chosen, constants = dict(options.column), dict(options.set)
-    taken = {table.header[table.position(name)] for name in chosen.values() if name}
-    guessed = guess_columns(name for name in table.header if name not in taken)
+        table = read_file(options.file, **reading)
+    table = arranged(table, transposed=options.transposed)
     try:
         checked = check_table(
-            table, columns=guessed | chosen, constants=constants, exact=options.exact
+            table,
+            columns=complete_columns(table, dict(options.column)),
+            constants=dict(options.set),
+            scales=dict(options.scale),
+            transposed=False,
+            exact=options.exact,
         )
-    except ValueError as error:
-        if missing := missing_fields(guessed | chosen, constants):
-            hint = f"Use --column {missing[0]}=NAME or --set {missing[0]}=VALUE."
-            raise ValueError(f"{error} {hint}") from None
-        raise
-    sys.stdout.write((to_latex if options.latex else to_csv)(checked.header, checked.rows))
+    except Unanswered as error:
+        hint = "--scale {0}=FACTOR" if error.of_scale else "--column {0}=NAME or --set {0}=VALUE"
+        raise ValueError(f"{error} Use {hint.format(error.field)}.") from None
+    if options.latex or options.full:
+        sys.stdout.write((latex_report if options.latex else csv_report)(checked))
+    else:
+        sys.stdout.write(to_csv(checked.header, checked.rows))
     sys.stdout.flush()
     tally = ", ".join(f"{verdict or 'no claim'}: {n:,}" for verdict, n in checked.counts.items())
     print(*checked.notes, tally, sep="\n", file=sys.stderr)
@@ -238,10 +245,11 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", "check a table of published bounds", details, _CHECK_EXAMPLE)
     check.set_defaults(run=_check)
     add = check.add_argument
-    add("file", metavar="FILE", help="a CSV or TSV file, or - for standard input")
+    add("file", metavar="FILE", help="a table as text or .xlsx, or - for standard input")
     for flag, value, meaning in [
         ("--column", "NAME", "read a field from this column; may be repeated"),
         ("--set", "VALUE", "one value for the rows that have none; may be repeated"),
+        ("--scale", "FACTOR", "multiply a field's column by a power of ten; may be repeated"),
     ]:
         add(
             flag,
@@ -252,5 +260,13 @@ def _parser() -> argparse.ArgumentParser:
             help=meaning,
         )
     add("--exact", action="store_true", help="take the risk and KL as exact, not as rounded")
-    add("--latex", action="store_true", help="print a LaTeX table in place of CSV")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first)")
+    for flag, meaning in [
+        ("--header", "whether the table names its columns"),
+        ("--transposed", "whether the quantities run down the side"),
+    ]:
+        add(flag, action=argparse.BooleanOptionalAction, help=f"{meaning} (default: a guess)")
+    output = check.add_mutually_exclusive_group().add_argument
+    output("--full", action="store_true", help="add every value used, and Python for each row")
+    output("--latex", action="store_true", help="print a LaTeX table in place of CSV")
     return parser

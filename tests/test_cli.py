@@ -113,6 +113,23 @@ def test_check_takes_a_mapping_and_constants(run, saved):
     assert "& unsupported &" in run(f"{line} --exact --latex", path).out
 
 
+def test_check_asks_for_an_unclear_scale_and_records_the_answer(run, saved):
+    path = saved("risk,KL × 10³,n,delta,claimed\n0.05,2.0,20000,0.05,0.10\n")
+    asked = run("check", path)
+    assert (asked.status, asked.out) == (2, "")
+    assert "Use --scale kl=FACTOR" in asked.err
+    (row,) = csv.DictReader(io.StringIO(run("check --scale kl=1000 --full", path).out))
+    assert (row["recomputed"], row["verdict"]) == ("0.2069", "unsupported")
+    assert float(row["used_kl"]) == 2000
+
+
+def test_check_maps_a_table_whose_quantities_run_down_the_side(run, saved):
+    path = saved("net,a\nrisk,0.100\nkl,5\nn,1000\nours,0.153\n")
+    line = "check --column claimed=ours --set delta=0.05"
+    assert "matches: 1" in run(line, path).err
+    assert "no column 'ours'" in run(f"{line} --no-transposed", path).err
+
+
 @pytest.mark.parametrize("command", ["", "bounds", "plan", "check"])
 def test_the_example_in_each_help_runs(run, saved, monkeypatch, command):
     monkeypatch.chdir(saved("risk,kl,n,Our bound\n0.1,5,1000,0.153\n").parent)

@@ -2,6 +2,7 @@
 
 from pbcore.checking.checks import check_row, check_table
 from pbcore.checking.fields import FIELDS, guess_columns, missing_fields
+from pbcore.checking.reports import csv_report, latex_report
 from pbcore.checking.results import Checked, RowInputs, RowResult
 from pbcore.checking.verdicts import VERDICTS
 
@@ -13,6 +14,8 @@ __all__ = [
     "RowResult",
     "check_row",
     "check_table",
+    "csv_report",
     "guess_columns",
+    "latex_report",
     "missing_fields",
 ]

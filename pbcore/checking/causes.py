@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbcore.checking.claims import Claims, Mask
-from pbcore.checking.verdicts import agrees
+from pbcore.checking.verdicts import fits
 from pbcore.theory.bounds import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.validation import Array, Value
@@ -38,7 +38,7 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
             rows = tried.where(applies)
             low, high = rows.span(formula) if with_rounding else [formula(rows)] * 2
             # Any mistake can make a bound vacuous, so a claim of 1 points to none of them.
-            for row in rows.row[agrees(rows, low, high) & (rows.claimed != 1)].tolist():
+            for row in rows.row[fits(rows, low, high) & (rows.claimed != 1)].tolist():
                 if text not in (texts := found.get(row, ())):
                     found[row] = (*texts, text)
 

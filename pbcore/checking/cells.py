@@ -1,8 +1,10 @@
 """The numbers in the cells of each field, with their printed precision."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -16,10 +18,11 @@ from pbcore.tables.numbers import (
     quoted,
     read_number,
 )
+from pbcore.tables.printed import without_multiple
 from pbcore.theory.catalogue import INPUTS
 from pbcore.validation import DOMAINS, Array, Domain
 
-_BLANKS = {"", "-", "–", "—", "--", "n/a", "na", "none", "null"}
+_BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)
 #: These are near 1 at most, so 12,345% has a decimal comma whatever the rest of the table has.
 _RATES = {"empirical_risk", "delta", "delta_mc", "claimed"}
@@ -30,7 +33,7 @@ _DOMAINS = {
     # A certificate whose risk is exact reports 0 for these two.
     "draws": Domain(0, DOMAINS["draws"].high, "be a whole number, 0 or more", "", whole=True),
     "delta_mc": Domain(0, DOMAINS["delta"].high, "be 0 or more, and below 1", ""),
-    "claimed": Domain(0, math.inf, "be 0 or more", ""),
+    "claimed": Domain(0, sys.float_info.max, "be 0 or more", ""),
 }
 _REMEDIES = {
     "empirical_risk": " Write a percentage with its sign, like 2.8%.",
@@ -55,6 +58,10 @@ class Cells:
     #: The decimal mark to assume where no cell shows one.
     fallback: Mark
     errors: dict[int, str] = field(default_factory=dict)
+    #: The power of ten that scales a field's column.
+    powers: Mapping[str, int] = field(default_factory=dict)
+    #: What `numbers` has found for each field.
+    found: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
     def texts(self, name: str) -> list[str]:
         """The text of one field in each row, and "" where it has none."""
@@ -84,6 +91,7 @@ class Cells:
                     faults.setdefault(row, f"{place}: {error}")
                     number = _ABSENT
             values[row], half_units[row] = number
+        self.found[name] = values, half_units
         return values, half_units
 
     def _read(self, name: str, text: str, row: int | None) -> tuple[Printed, bool]:
@@ -91,10 +99,14 @@ class Cells:
         if not text:
             return _ABSENT, True
         bare = text.lstrip("≤<= ") if name == "claimed" else text
-        if row is not None and "%" in self.names[name] and not bare.endswith("%"):
-            bare += "%"
+        bare, multiple = without_multiple(bare)
+        # A cell's own % or k repeats the scale of its header, and does not add to it.
+        scaled = row is not None and not bare.endswith("%")
+        power = multiple or (self.powers.get(name, 0) if scaled else 0)
         ambiguous = is_ambiguous(bare)
         number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
+        if power:
+            number = Printed(*(float(Decimal(repr(part)).scaleb(power)) for part in number))
         domain = _DOMAINS[name]
         if not domain.low <= number.value <= domain.high or (domain.whole and number.value % 1):
             raise ValueError(f"{quoted(text)} must {domain.rule}.{_REMEDIES.get(name, '')}")

@@ -4,12 +4,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pbcore.checking.cells import Cells, is_blank
+from pbcore.checking.arranging import arranged
+from pbcore.checking.cells import Cells
 from pbcore.checking.claims import read_claims
-from pbcore.checking.fields import candidates, given, guess_columns, missing_fields
-from pbcore.checking.results import Checked, Findings, RowResult
-from pbcore.tables.numbers import is_number, quoted
-from pbcore.tables.table import Table, TableError
+from pbcore.checking.fields import given
+from pbcore.checking.results import MEANS, Checked, Findings, RowResult
+from pbcore.checking.sources import find_sources
+from pbcore.tables import limits
+from pbcore.tables.markup import has_latex
+from pbcore.tables.printed import bare
+from pbcore.tables.table import Table
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -36,8 +40,9 @@ def check_row(cells: Mapping[str, str], *, exact: bool = False) -> RowResult:
     >>> result.verdict, round(result.recomputed, 4), result.causes
     ('unsupported', 0.1531, ('λ tuned in hindsight (not a proven bound)',))
     """
-    typed = Cells(size=1, columns={}, names={}, constants=given(cells), fallback=".")
-    return Findings(read_claims(typed, exact=exact), typed.errors).result(0)
+    constants, has_spread = _bare_constants(given(cells))
+    typed = Cells(size=1, columns={}, names={}, constants=constants, fallback=".")
+    return Findings(read_claims(typed, exact=exact), typed.errors, [0] * has_spread).result(0)
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -46,6 +51,8 @@ def check_table(
     *,
     columns: Mapping[str, str] | None = None,
     constants: Mapping[str, str] | None = None,
+    scales: Mapping[str, str] | None = None,
+    transposed: bool | None = None,
     exact: bool = False,
 ) -> Checked:
     r"""Recompute the bound of every row of a table, and compare each with its claim.
@@ -55,9 +62,14 @@ def check_table(
     table
         A table from `read_table` or `read_file`.
     columns
-        The column name for each key of `FIELDS`. The default is `guess_columns` of the header.
+        The column name for each key of `FIELDS`. The default is a guess from the header.
     constants
         One value as text for a field, used in the rows that have none of their own.
+    scales
+        The power of ten that a field's column is multiplied by, as text such as "1000". The
+        default is what its header says, as in "KL (×10³)".
+    transposed
+        Whether the quantities run down the side. The default is to guess.
     exact
         Take the risk and KL as exact, not as rounded to their printed digits.
 
@@ -69,7 +81,7 @@ def check_table(
     Raises
     ------
     TableError
-        If a required field has neither a column nor a constant.
+        If a required field has neither a column nor a constant, or a header's scale is unclear.
 
     Examples
     --------
@@ -78,49 +90,52 @@ def check_table(
     >>> check_table(table, constants={"delta": "0.05"}).rows[0][4:6]
     ('0.1532', 'matches')
     """
-    constants = given(constants)
-    chosen = guess_columns(table.header) if columns is None else given(columns)
-    names = {field: table.header[table.position(name)] for field, name in chosen.items()}
-    if missing := missing_fields(names, constants):
-        shown = ", ".join(map(quoted, table.header[:12])) + (", …" * (len(table.header) > 12))
-        raise TableError(
-            f"No column holds {' or '.join(missing)}; the columns are {shown}. Say which one "
-            "does, or give one value for all rows."
-        )
-    notes = [*table.notes, *_notes_on_sources(table, names, constants)]
-    if _bound_holds_claims(table, names):
-        names["claimed"] = names.pop("bound")
-        notes.append(f"Column {quoted(names['claimed'])} holds numbers, so it was read as claimed.")
+    if transposed is None and columns and set(given(columns).values()) <= set(table.header):
+        transposed = False
+    table = arranged(table, transposed=transposed)
+    notes = list(table.notes)
+    sources = find_sources(table, columns, constants, scales, notes)
+    texts, means = _bare_columns(table, sources.columns)
+    typed, has_spread = _bare_constants(sources.constants)
+    if has_spread:
+        means = set(range(len(table)))
     cells = Cells(
         size=len(table),
-        columns={field: table.column(name) for field, name in names.items()},
-        names=names,
-        constants=constants,
-        fallback="." if table.delimiter == "," else None,
+        columns=texts,
+        names=sources.columns,
+        constants=typed,
+        fallback="." if table.delimiter in ",&" else None,
         errors={row: f"The row cannot be read: {why}." for row, why in table.problems.items()},
+        powers=sources.powers,
     )
     claims = read_claims(cells, exact=exact)
-    errors = {row: f"Line {table.lines[row]}. {why}" for row, why in cells.errors.items()}
-    return Checked(table, Findings(claims, errors), tuple(notes))
+    errors = {
+        row: f"Line {table.lines[row]}. " * bool(table.lines[row]) + why
+        for row, why in cells.errors.items()
+    }
+    notes += [MEANS] * bool(means)
+    findings = Findings(claims, errors, means, cells.found)
+    return Checked(table, findings, tuple(notes), sources.described(), exact=exact)
 
 
-def _bound_holds_claims(table: Table, names: Mapping[str, str]) -> bool:
-    """Whether a column named "Bound" holds published values, as in papers, and not names."""
-    if "bound" not in names or names.get("claimed", names["bound"]) != names["bound"]:
-        return False
-    cells = [cell for cell in table.column(names["bound"])[:100] if not is_blank(cell)]
-    return 2 * sum(map(is_number, cells)) > len(cells)
+def _bare_constants(constants: Mapping[str, str]) -> tuple[dict[str, str], bool]:
+    """Typed values without their decorations, and whether any had a spread."""
+    found = {field: bare(text) for field, text in constants.items() if field != "name"}
+    return {f: each.text for f, each in found.items()}, any(e.spread for e in found.values())
 
 
-def _notes_on_sources(
-    table: Table, names: Mapping[str, str], constants: Mapping[str, str]
-) -> list[str]:
-    """Sentences on the fields that had more than one source."""
-    notes = []
-    for field, columns in candidates(table.header).items():
-        others = [column for column in columns if column not in names.values()]
-        if field in names and others and field != "name":
-            notes.append(f"{field} was read from {quoted(names[field])}, not {quoted(others[0])}.")
-        if field in names and field in constants:
-            notes.append(f"{field} has a column, so the value for all rows fills only its blanks.")
-    return notes
+def _bare_columns(table: Table, names: Mapping[str, str]) -> tuple[dict[str, list[str]], set[int]]:
+    """Each field's cells without their decorations, and the rows in which one had a spread."""
+    columns, means, latex = {}, set[int](), 0
+    for field, name in names.items():
+        if field == "name":
+            continue
+        cells = table.column(name)
+        distinct = set(cells)
+        latex += sum(len(cell) for cell in distinct if has_latex(cell))
+        if latex > limits.MAX_LATEX:
+            raise limits.too_much_latex()
+        changed = {cell: found for cell in distinct if (found := bare(cell)).text != cell}
+        columns[field] = [changed[cell].text if cell in changed else cell for cell in cells]
+        means.update(at for at, c in enumerate(cells) if c in changed and changed[c].spread)
+    return columns, means

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
+from pbcore.checking.scales import without_scale
+from pbcore.tables.markup import plain_text
 from pbcore.theory.catalogue import FURTHER_INPUTS
 
 FIELDS: Mapping[str, str] = MappingProxyType(
@@ -30,10 +32,12 @@ _SPELLINGS = {
     "name": "model method experiment run setting network architecture paper",
     "bound": "boundid boundname boundtype formula inequality theorem",
     "empirical_risk": "emprisk empiricalgibbsrisk empiricalerror emperror emperr empiricalloss "
+    "emploss empiricalgibbsloss train01error train01loss train01err "
     "gibbsrisk snntrainerror stochastictrainerror trainrisk trainingrisk trainerror trainingerror "
-    "trainerr rhat risk r",
+    "trainerr rhats rhatsq rhat risk r",
     "kl": "kldivergence kldiv klqp dkl kld divergence",
-    "kl_over_n": "klpern kln kloverm klpersample klperexample kldivergenceovern klqpovern",
+    "kl_over_n": "klpern kln kloverm klpersample klperexample kldivergenceovern klqpovern "
+    "klqpoverm",
     "n": "samplesize nsamples numsamples numberofsamples ntrain nbound trainsize trainingsize "
     "trainingsetsize nexamples numexamples samples examples m",
     "delta": "deltabound failureprobability",
@@ -49,20 +53,22 @@ _SIGNS = str.maketrans(
 
 
 def spelling(name: str) -> str:
-    """A name in lower case, without its punctuation and unit.
+    """A name in lower case, without its markup, punctuation and unit.
 
     >>> spelling("KL / n"), spelling("δ′"), spelling("Emp. risk (%)")
     ('klovern', 'deltaprime', 'emprisk')
     """
-    plain = unicodedata.normalize("NFKD", name[:100]).casefold().translate(_SIGNS)
+    plain = unicodedata.normalize("NFKD", plain_text(name[:100])).casefold().translate(_SIGNS)
     return re.sub(r"\b(in )?nats\b|[\W_]", "", plain)
 
 
 def candidates(header: Iterable[str]) -> dict[str, list[str]]:
     """For each field, the columns whose names suggest it, the likeliest first."""
     spelled: dict[str, list[str]] = {}
-    for column in header:
-        spelled.setdefault(spelling(column), []).append(column)
+    names = {column: plain_text(column[:100]) for column in header}
+    # "KL" comes before "KL (bits)", wherever the two stand.
+    for column in sorted(names, key=lambda each: without_scale(names[each]) != names[each]):
+        spelled.setdefault(spelling(without_scale(names[column])), []).append(column)
     return {
         field: [
             column

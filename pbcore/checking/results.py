@@ -1,7 +1,8 @@
 """The outcome of a check, as numbers and as the text of a table."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -14,7 +15,15 @@ from pbcore.checking.verdicts import VERDICTS, judge
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.tables.table import JOINER, Rows, Table
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
+from pbcore.validation import Array
 
+MEANS = (
+    "A spread (±) was set aside. Means over seeds need not agree exactly, since the bound of the "
+    "means is not the mean of the bounds."
+)
+_UNDER_RISK = "It is below the empirical risk, which no bound can be."
+#: The fields whose printed digits play a part.
+_ROUNDED = ("empirical_risk", "kl", "kl_over_n", "claimed")
 _ADDED = ("recomputed", "verdict", "range", "note")
 _NO_CAUSE = {
     "looser": "A Monte Carlo step or a union bound that the row does not show would raise it.",
@@ -98,8 +107,20 @@ class RowResult:
 class Findings:
     """The recomputed values, verdicts and causes of all rows, found in one pass over arrays."""
 
-    def __init__(self, claims: Claims, errors: Mapping[int, str]) -> None:
-        self._claims, self._errors = claims, errors
+    def __init__(
+        self,
+        claims: Claims,
+        errors: Mapping[int, str],
+        means: Collection[int],
+        numbers: Mapping[str, tuple[Array, Array]] | None = None,
+    ) -> None:
+        """`means` are the rows printed with a spread, and `numbers` is `Cells.found`."""
+        self._claims, self._errors, self._means, self._numbers = (
+            claims,
+            errors,
+            means,
+            numbers or {},
+        )
         self._risk, self._value = claims.risk_upper(), claims.values()
         self._low, self._high = claims.span(Claims.values)
         self._verdicts = judge(claims, self._value, self._low, self._high)
@@ -140,6 +161,18 @@ class Findings:
             inputs=inputs,
         )
 
+    def used(self, row: int) -> dict[str, str]:
+        if row in self._errors:
+            return {}
+        at = int(np.searchsorted(self._claims.row, row))
+        bound = list(BOUNDS.values())[self._claims.bound[at]]
+        idle = [each.name for each in FURTHER_INPUTS if each not in bound.inputs]
+        return {"bound": bound.id} | {
+            name: _with_digits(values.item(row), half_units.item(row) * (name in _ROUNDED))
+            for name, (values, half_units) in self._numbers.items()
+            if name not in idle and not math.isnan(values.item(row))
+        }
+
     def cells(self) -> Iterator[tuple[str, str, str, str]]:
         """The added cells of each row in turn."""
         at = 0
@@ -155,7 +188,9 @@ class Findings:
     def _note(self, row: int, at: int) -> str:
         verdict, causes = self._verdicts[at], self._causes.get(row)
         sentences = [VERDICTS.get(verdict, "There is no claim to compare with.")]
-        if causes:
+        if self._claims.claimed[at] < self._claims.risk[at]:
+            sentences.append(_UNDER_RISK)
+        elif causes:
             also = "also " if verdict == "inconclusive" else ""
             sentences.append(f"It would {also}be explained by {' or by '.join(causes)}.")
         elif verdict in _NO_CAUSE:
@@ -164,7 +199,15 @@ class Findings:
             sentences.append("The recomputed bound is vacuous: no risk is above 1.")
         elif self._claims.draws[at]:
             sentences.append(_confidence_note(self._claims.delta[at], self._claims.delta_mc[at]))
-        return " ".join(sentences)
+        return " ".join(sentences + [MEANS] * (row in self._means))
+
+
+def _with_digits(value: float, half_unit: float) -> str:
+    """Text that reads back as this value, printed to this precision."""
+    if not half_unit:
+        return exact(value)
+    place = round(math.log10(half_unit) + math.log10(2))
+    return str(Decimal(f"{int(Decimal(repr(value)).scaleb(-place))}e{place}")).lower()
 
 
 @lru_cache(maxsize=64)
@@ -189,6 +232,10 @@ class Checked:
         The number of rows with each verdict that occurs; "" counts those without a claim.
     notes
         Sentences on what was skipped or assumed for the table as a whole.
+    sources
+        Where each field was read from, in words, with any scale.
+    exact
+        Whether the risk and KL were taken as exact.
 
     Examples
     --------
@@ -199,7 +246,15 @@ class Checked:
     {'matches': 1}
     """
 
-    def __init__(self, table: Table, findings: Findings, notes: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        findings: Findings,
+        notes: tuple[str, ...],
+        sources: Mapping[str, str],
+        *,
+        exact: bool,
+    ) -> None:
         self._findings = findings
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
         self.rows = Rows(
@@ -207,7 +262,7 @@ class Checked:
             for row, added in zip(table.rows.joined, findings.cells(), strict=True)
         )
         self.counts = findings.counts()
-        self.notes = notes
+        self.notes, self.sources, self.exact = notes, sources, exact
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -215,6 +270,10 @@ class Checked:
     def result(self, row: int) -> RowResult:
         """The `RowResult` of the row at position `row` in `rows`."""
         return self._findings.result(range(len(self))[row])
+
+    def used(self, row: int) -> dict[str, str]:
+        """The row's values as they were read, for `check_row`. Empty if its verdict is "error"."""
+        return self._findings.used(range(len(self))[row])
 
 
 def _without_clash(name: str, header: tuple[str, ...]) -> str:

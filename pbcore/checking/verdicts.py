@@ -10,8 +10,9 @@ from pbcore.validation import Array
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
     {
-        "matches": "The claim follows from these inputs, to its printed digits or within 0.00005.",
-        "inconclusive": "The claim differs, but the rounding of the printed risk and KL could "
+        "matches": "The claim follows from these inputs, to its printed digits or within 0.00005, "
+        "and lies within 5% of the recomputed value.",
+        "inconclusive": "The claim differs, but the rounding of the printed numbers could "
         "explain that.",
         "looser": "The claim is looser than these inputs give, so they support it.",
         "unsupported": "The claim is tighter than these inputs give.",
@@ -20,6 +21,8 @@ VERDICTS: Mapping[str, str] = MappingProxyType(
 )
 #: Published code often stops its search for kl⁻¹ at 1e-5, and may run it twice.
 _SOLVER_TOLERANCE = 5e-5
+#: A claim of few digits, such as 0.1, agrees with much. To match, it must also be this close.
+_CLOSE = 0.05
 #: Keeps floating-point error from rejecting a claim that lies exactly at the limit.
 _FLOAT_TOLERANCE = 1e-12
 
@@ -30,19 +33,30 @@ def agrees(claims: Claims, low: Array, high: Array) -> Mask:
     # Careful authors round a bound up. That is allowed only for claims of three digits or more,
     # since with fewer it would hide real differences.
     rounded_up = np.where(claimed >= 199 * half_unit, 2 * half_unit, half_unit)
-    least = claimed - np.maximum(rounded_up, _SOLVER_TOLERANCE) - _FLOAT_TOLERANCE
-    most = claimed + np.maximum(half_unit, _SOLVER_TOLERANCE) + _FLOAT_TOLERANCE
+    solver = np.minimum(_SOLVER_TOLERANCE, _CLOSE * claimed)
+    slack = _FLOAT_TOLERANCE * np.minimum(1, 100 * claimed)
+    least = claimed - np.maximum(rounded_up, solver) - slack
+    most = claimed + np.maximum(half_unit, solver) + slack
     # A vacuous bound is often reported as 1.
     return np.asarray((high >= least) & ((low <= most) | (claimed == 1)))
 
 
+def fits(claims: Claims, low: Array, high: Array) -> Mask:
+    """Whether the claim `agrees` with some value from `low` to `high`, and is within 5% of it."""
+    claimed = claims.claimed
+    close = (claimed <= (1 + _CLOSE) * high) & ((claimed >= (1 - _CLOSE) * low) | (claimed == 1))
+    return np.asarray(agrees(claims, low, high) & close)
+
+
 def judge(claims: Claims, value: Array, low: Array, high: Array) -> list[str]:
     """The verdict of each row, or "" where it makes no claim."""
+    # A bound is never below the empirical risk, however the numbers were rounded.
+    possible = claims.claimed >= claims.risk
     tests = {
         "": np.isnan(claims.claimed),
-        "matches": agrees(claims, value, value),
-        "inconclusive": agrees(claims, low, high),
-        "looser": claims.claimed > value,
+        "matches": possible & fits(claims, value, value),
+        "inconclusive": possible & agrees(claims, low, high),
+        "looser": possible & (claims.claimed > value),
         "unsupported": np.ones(len(value), dtype=bool),
     }
     names = list(tests)

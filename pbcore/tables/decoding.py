@@ -7,8 +7,7 @@ from pbcore.tables.table import TableError
 
 _SAVE_AS = "Save the table as CSV (in Excel: File, Save As, CSV UTF-8) and use that file."
 _SIGNATURES = {
-    b"PK\x03\x04": "a spreadsheet (.xlsx, .ods) or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or one with a password",
     b"%PDF": "a PDF",
     b"\x1f\x8b": "a gzip archive",
     b"PAR1\x15": "a Parquet file",

@@ -76,6 +76,7 @@ def read_dataset(
     label: str,
     seed: int = 0,
     header: bool | None = None,
+    sheet: str | None = None,
     ignore: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
 ) -> Dataset:
@@ -97,6 +98,8 @@ def read_dataset(
     header
         Whether the file names its columns. The default is to guess. Without names they are
         "column 1", "column 2" and so on.
+    sheet
+        The name of a workbook's sheet. The default is the first.
     ignore
         Columns to leave out.
     types
@@ -129,11 +132,11 @@ def read_dataset(
     >>> folder.cleanup()
     """
     if isinstance(path, str | PathLike):
-        table = read_file(path, header=header)
+        table = read_file(path, header=header, sheet=sheet)
     elif not hasattr(path, "iloc") or path.ndim != 2:
         raise TableError(f"path must be a file's path or a DataFrame, got {type(path).__name__}.")
-    elif header is not None:
-        raise TableError("header is for files. A DataFrame has its own column names: leave it out.")
+    elif (header, sheet) != (None, None):
+        raise TableError("A DataFrame has its own column names, so leave out header and sheet.")
     else:
         table = table_of_frame(path)
     encoded = encode(table, label=label, seed=seed, ignore=ignore, types=types)

@@ -1,4 +1,4 @@
-"""Values that already have types, from a DataFrame or a workbook, as a table of text."""
+"""A pandas DataFrame as a table of text."""
 
 from typing import TYPE_CHECKING
 
@@ -42,15 +42,11 @@ def table_of_frame(frame: "pd.DataFrame") -> Table:
 
 def _texts(column: "pd.Series") -> list[str]:
     pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return ["" if gap else text_of(value) for value, gap in pairs]
+    return ["" if gap else _text(value) for value, gap in pairs]
 
 
-def text_of(value: object) -> str:
-    """One value as a cell that reads back as the same value under either decimal mark.
-
-    >>> [text_of(value) for value in (3.0, 0.1, 1.234, True, " a ")]
-    ['3', '0.1', '1.2340', 'True', 'a']
-    """
+def _text(value: object) -> str:
+    """One value as a cell that reads back as the same value under either decimal mark."""
     if not isinstance(value, float | np.floating):
         return str(value).replace(JOINER, "").strip()
     number = float(value)

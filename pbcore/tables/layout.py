@@ -3,16 +3,41 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from pbcore.tables.numbers import is_number
+from pbcore.tables.printed import is_printed_number
 
 Cells = Sequence[str]
 
+#: How many records at the top of the file decide its layout.
+SAMPLE = 60
+MOST_HEADER_LINES = 3
 #: In order of preference: a comma may be a decimal mark, and a space may be part of a name.
 _DELIMITERS = "\t;|, "
-_UNIT = re.compile(r":?[-–—=]+:?|%|\(\D{1,20}\)|\[\D{1,20}\]")
+_UNIT = re.compile(
+    r":?[-–—=]+:?|%|\(\D{1,20}\)|\[\D{1,20}\]|[(\[]?[×x] ?10\S*|[(\[](10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹^]|1e)\S+"
+)
+#: A separator other than a space. A comma between digits may be part of a number.
+_SEPARATOR = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)")
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Source(NamedTuple):
+    """What the reader of one format finds. The last three are as in `Table`."""
+
+    records: Iterator[Record]
+    delimiter: str
+    #: The header, if the format says which it is. It is then not among the records.
+    names: Record | None = None
+    units: Sequence[str] = ()
+    heading: Sequence[str] = ()
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
@@ -35,8 +60,24 @@ def find_delimiter(lines: Sequence[str]) -> str:
             return False, alike if 2 * numeric >= len(lines) else -1
         return 2 * len(records) >= len(lines) and any(map(_is_text, records)), alike
 
+    if _is_spaced(lines):
+        return " "
     best = max(_DELIMITERS, key=score)
     return best if score(best)[1] else ","
+
+
+def _is_spaced(lines: Sequence[str]) -> bool:
+    """Whether most rows are numbers between spaces, under a line that nothing else separates."""
+    digits = [at for at, line in enumerate(lines) if re.search(r"\d", line)]
+    rows = [
+        at
+        for at in digits
+        if not _SEPARATOR.search(lines[at])
+        and sum(map(is_printed_number, lines[at].split()[:20])) > 1
+    ]
+    if 2 * len(rows) < len(digits) or not rows:
+        return False
+    return not _SEPARATOR.search(lines[max(rows[0] - 1, 0)]) or "," not in lines[rows[0]]
 
 
 def find_header(records: Sequence[Cells]) -> int:

@@ -1,46 +1,43 @@
 """The one reader of tables, for uploads, pasted text and the command line."""
 
-import csv
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, islice, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from pbcore.tables import layout
+from pbcore.tables import aligned, delimited, layout, limits, markdown, workbook
 from pbcore.tables.decoding import decode
+from pbcore.tables.layout import Record, Source
+from pbcore.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
 
 __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_file", "read_table"]
 
-MAX_BYTES = 50 * 2**20
-MAX_ROWS = 200_000
-MAX_COLUMNS = 5_000
-#: Blank lines and line breaks inside cells do not count as rows, but they take time to read.
-_MAX_LINES = 10 * MAX_ROWS
-_MAX_ROW_LENGTH = 250_000
-#: How many records at the top of the file decide its layout.
-_SAMPLE = 60
-
-_DECLARED = re.compile(r'"?sep=([,;|\t ])"?[,;\t ]*', re.I)
 _FENCE = re.compile(r"```[\w-]*\s*")
-_FEWER_ROWS = f"The limit is {MAX_ROWS:,} rows: keep a random sample, or split the file."
+#: A line that opens a table or ends a row of one, and is no row of CSV that quotes LaTeX.
+_LATEX = re.compile(
+    r'^[^%,;"\n]{0,200}\\begin\{(tabular|longtable|array|NiceTabular)'
+    r'|^[^"&\n]{0,200}&[^"\n]{0,2000}\\\\ *(\\[a-z]+ *)?$',
+    re.M,
+)
 
 
-class _Record(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def read_file(path: str | PathLike[str], *, header: bool | None = None) -> Table:
+def read_file(
+    path: str | PathLike[str], *, header: bool | None = None, sheet: str | None = None
+) -> Table:
     r"""Read a table from a file, as `read_table` does. At most 50 MB is ever loaded.
 
     Parameters
     ----------
     path
-        A CSV or TSV file.
+        A file of text, such as CSV, or a workbook (.xlsx).
+    header
+        Whether the table names its columns. The default is to guess. Without names they are
+        "column 1", "column 2" and so on.
+    sheet
+        The name of a workbook's sheet. The default is the first.
 
     Returns
     -------
@@ -68,12 +65,12 @@ def read_file(path: str | PathLike[str], *, header: bool | None = None) -> Table
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise TableError(
-            f"Cannot read {str(path)!r}: {error.strerror}. Give the path of a CSV or TSV file."
+            f"Cannot read {str(path)!r}: {error.strerror}. Give the path of a table's file."
         ) from error
-    return read_table(data, header=header)
+    return read_table(data, header=header, sheet=sheet)
 
 
-def read_table(data: bytes | str, *, header: bool | None = None) -> Table:
+def read_table(data: bytes | str, *, header: bool | None = None, sheet: str | None = None) -> Table:
     r"""Read a table from the bytes of a file or from pasted text.
 
     The encoding, the separator and the header row are detected. Titles, units and a last row of
@@ -82,7 +79,13 @@ def read_table(data: bytes | str, *, header: bool | None = None) -> Table:
     Parameters
     ----------
     data
-        Bytes or text, with cells separated by commas, tabs, semicolons, bars or spaces.
+        Text with cells separated by commas, tabs, semicolons or spaces, a table in Markdown or
+        LaTeX, or the bytes of such a text or of a workbook (.xlsx).
+    header
+        Whether the table names its columns. The default is to guess. Without names they are
+        "column 1", "column 2" and so on.
+    sheet
+        The name of a workbook's sheet. The default is the first.
 
     Returns
     -------
@@ -93,7 +96,7 @@ def read_table(data: bytes | str, *, header: bool | None = None) -> Table:
     Raises
     ------
     TableError
-        If there is no table, or it has over 50 MB, 200,000 rows or 5,000 columns.
+        If there is no table, or it has over 50 MB (unpacked), 200,000 rows or 5,000 columns.
 
     Examples
     --------
@@ -101,97 +104,88 @@ def read_table(data: bytes | str, *, header: bool | None = None) -> Table:
     >>> table.header, table.rows[0], table.lines
     (('risk', 'n'), ('0,1', '1000'), (4,))
     """
+    # pandas users write header=0 for a header on the first line, and 0 equals False.
+    if not isinstance(header, bool | None):
+        raise TableError(f"header must be True, False or None (to guess), got {header!r}.")
     if len(data) > MAX_BYTES:
-        raise TableError(
-            f"The file is larger than {MAX_BYTES // 2**20} MB, the limit. Remove columns that "
-            "you do not need, or keep a random sample of the rows."
-        )
+        raise limits.too_large("The file")
+    notes: list[str] = []
+    if isinstance(data, bytes) and workbook.is_workbook(data):
+        with workbook.read_sheet(data, sheet, notes) as source:
+            return _table(source, header, notes)
+    if sheet is not None:
+        raise TableError(f"sheet is {sheet!r}, but this is no workbook (.xlsx). Leave it out.")
     lines, notes = _lines(data)
-    delimiter = _find_delimiter(lines)
-    records = _records(lines, delimiter)
-    head = list(islice(records, _SAMPLE))
-    if not head:
-        raise TableError("The file is empty. It needs a row of column names, then the data.")
-
-    sample = [record.cells for record in head]
-    at = layout.find_first_row(sample) if header is False else layout.find_header(sample)
-    if at:
-        notes.append(f"The table begins on line {head[at].line}; the text above it was skipped.")
-    first, body = head[at], head[at + 1 :]
-    given = first.cells
-    if header is None and layout.is_data(given, sample[at + 1 :]):
-        notes.append(f"Line {first.line} looks like data, so the columns were given numbers.")
-        header = False
-    if header is False:
-        given, body = [""] * len(given), head[at:]
-    elif body and layout.is_units(body[0].cells):
-        notes.append(f"Line {body.pop(0).line} holds units or a rule, and was skipped.")
-    # numpy.savetxt writes its header as a comment.
-    names = distinct_names([given[0].removeprefix("# "), *given[1 : _width(given, body)]], notes)
-    # Some programs end every row but the header with a separator.
-    usual = max(len(given), min((len(record.cells) for record in body), default=0))
-    return _build_table(names, given, chain(body, records), delimiter, usual, notes)
+    return _table(_source(lines, header, notes), header, notes)
 
 
 def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
     text, notes = decode(data)
-    if text.count("\n") > _MAX_LINES:
-        raise TableError(f"The file has more than {_MAX_LINES:,} lines. {_FEWER_ROWS}")
+    if text.count("\n") > limits.MAX_LINES:
+        raise limits.too_many_lines()
     lines = text.split("\n")
     for at, line in enumerate(lines):
-        if len(line) > _MAX_ROW_LENGTH:
-            raise _too_long(at + 1)
+        if len(line) > limits.MAX_ROW_LENGTH:
+            raise limits.row_too_long(at + 1)
         if line.startswith("```") and _FENCE.fullmatch(line):
             lines[at] = ""
     return lines, notes
 
 
-def _find_delimiter(lines: list[str]) -> str:
-    """The separator. Lines are changed in place, never removed, so that they keep their numbers."""
-    if declared := _DECLARED.fullmatch(lines[0]):
-        lines[0] = ""
-        return declared[1]
-    sample = islice((line[:20_000].strip(" ") for line in lines if line.strip()), _SAMPLE)
-    delimiter = layout.find_delimiter(list(sample))
-    if delimiter in "| ":
-        lines[:] = (line.strip().removeprefix("|").removesuffix("|") for line in lines)
-    return delimiter
+def _source(lines: list[str], header: bool | None, notes: list[str]) -> Source:
+    if any("\\" in line and _LATEX.match(line) for line in lines[:2000]):
+        # Deferred: its parser would slow every start.
+        from pbcore.tables.latex import read_latex
+
+        return read_latex("\n".join(lines), notes)
+    if found := markdown.find_markdown(lines, notes):
+        return found
+    delimiter = delimited.find_delimiter(lines)
+    if delimiter == " " and header is not False and (found := aligned.find_aligned(lines, notes)):
+        return found
+    return Source(delimited.read_records(lines, delimiter), delimiter)
 
 
-def _records(lines: list[str], delimiter: str) -> Iterator[_Record]:
-    """The records that hold anything, with stripped cells."""
-    start = 0
+def _table(source: Source, header: bool | None, notes: list[str]) -> Table:
+    """The table in these records, once it is known which of them is the header."""
+    head = [*filter(None, [source.names]), *islice(source.records, layout.SAMPLE)]
+    if not head:
+        raise TableError("The file is empty. It needs a row of column names, then the data.")
+    sample = [record.cells for record in head]
+    find = layout.find_first_row if header is False else layout.find_header
+    at = 0 if source.names else find(sample)
+    if at:
+        notes.append(f"The table begins on line {head[at].line}; the text above it was skipped.")
+    given, body, units = sample[at], head[at + 1 :], source.units
+    if header is None and not source.names and layout.is_data(given, sample[at + 1 :]):
+        notes.append(f"Line {head[at].line} looks like data, so the columns were given numbers.")
+        header = False
+    if header is False:
+        given, body = [""] * len(given), head[at:]
+    elif body and layout.is_units(body[0].cells):
+        line, units = body.pop(0)
+        notes.append(f"Line {line} holds units or a rule, so it is no row of data.")
+    width = _width(given, body)
+    # numpy.savetxt writes its header as a comment.
+    names = distinct_names([given[0].removeprefix("# "), *given[1:width]], notes)
+    # Some programs end every row but the header with a separator.
+    usual = max(len(given), min((len(record.cells) for record in body), default=0))
+    table = _build_table(names, given, chain(body, source.records), source.delimiter, usual, notes)
+    return replace(
+        table,
+        units=dict(zip(names, units, strict=False)),
+        groups=dict(zip(names, _groups(sample[at - 1] if at else [], width), strict=True)),
+        heading=tuple(source.heading),
+    )
 
-    def feed() -> Iterator[str]:
-        length = 0
-        for at, line in enumerate(lines):
-            length = len(line) + (length + 1 if at > start else 0)
-            if length > _MAX_ROW_LENGTH:
-                raise _open_quote(start + 1)
-            yield line + "\n" if line.strip(delimiter + " ") or at > start else ""
-        if start < len(lines):
-            raise _open_quote(start + 1)
 
-    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            end = reader.line_num
-            if end > start + 1:
-                # Two stray quotes would merge the rows between them. Strict mode raises on that.
-                next(csv.reader(lines[start:end], reader.dialect, strict=True))
-            if any(cells := list(map(str.strip, cells))):
-                yield _Record(start + 1, cells if lines[start].isascii() else _composed(cells))
-            start = end
-    except csv.Error:
-        raise (_open_quote if '"' in lines[start] else _too_long)(start + 1) from None
+def _groups(above: Sequence[str], width: int) -> Iterable[str]:
+    """What stands over each column, if a name reaches as far as the next. A title has no groups."""
+    cells = [*above, *[""] * width][:width] if any(above[1:]) else [""] * width
+    return accumulate(cells, lambda left, cell: cell or left)
 
 
-def _composed(cells: list[str]) -> list[str]:
-    # Composing accents takes quadratic time, and long text is never compared anyway.
-    return [unicodedata.normalize("NFC", cell) if len(cell) < 200 else cell for cell in cells]
-
-
-def _width(given: list[str], body: list[_Record]) -> int:
+def _width(given: list[str], body: list[Record]) -> int:
     """The number of columns, less those at the end that only a trailing separator made."""
 
     def used(cells: list[str]) -> int:
@@ -210,7 +204,7 @@ def _width(given: list[str], body: list[_Record]) -> int:
 def _build_table(
     header: tuple[str, ...],
     given: list[str],
-    records: Iterable[_Record],
+    records: Iterable[Record],
     delimiter: str,
     usual: int,
     notes: list[str],
@@ -241,7 +235,7 @@ def _build_table(
             problems.pop(len(rows), None)
             notes.append(f"Line {lines.pop()} is a row of totals, and was skipped.")
     if len(rows) > MAX_ROWS:
-        raise TableError(f"The table has too many rows. {_FEWER_ROWS}")
+        raise TableError(f"The table has too many rows. {limits.FEWER_ROWS}")
     if len(rows) * width > MAX_BYTES:
         raise TableError(
             f"The table has more than {MAX_BYTES:,} cells, the limit. Remove columns that you do "
@@ -260,6 +254,8 @@ def _width_problem(cells: list[str], width: int, usual: int, delimiter: str) -> 
         and len(cells) > usual
         and any(left.isdigit() and right[:1].isdigit() for left, right in pairwise(cells))
     )
+    if delimiter in " &|" and any(cells[width:]):
+        return f"it has more cells than the {width} columns"
     if any(cells[width:]) or split_number:
         return (
             f"it has more cells than the {width} columns. Put quotes round any value that "
@@ -275,17 +271,3 @@ def _ends_in_totals(rows: list[str]) -> bool:
     start = rows[-1].partition(JOINER)[0]
     is_total = start.casefold().rstrip(":") in ("total", "totals", "grand total", "sum")
     return is_total and sum(row.startswith(start + JOINER) for row in rows) == 1
-
-
-def _open_quote(line: int) -> TableError:
-    return TableError(
-        f'A quote (") that opens on line {line} does not close where a cell ends. Close it, or '
-        "remove it."
-    )
-
-
-def _too_long(line: int) -> TableError:
-    return TableError(
-        f"Line {line} is too long for a row of a table. Give each row a line of its own, with at "
-        f"most {MAX_COLUMNS:,} columns and {_MAX_ROW_LENGTH:,} characters."
-    )

@@ -73,6 +73,12 @@ class Table:
     problems: Mapping[int, str] = field(default_factory=dict, repr=False)
     #: Sentences on what the reader skipped or assumed.
     notes: tuple[str, ...] = ()
+    #: Text that qualifies a column's name, such as (×10³): its own, and that of a row above the
+    #: header, which may or may not reach as far as this column.
+    units: Mapping[str, str] = field(default_factory=dict, repr=False)
+    groups: Mapping[str, str] = field(default_factory=dict, repr=False)
+    #: The words of a header that could not be shared out among the columns.
+    heading: tuple[str, ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -7,44 +7,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from pbcore.tables.numbers import is_number
+from pbcore.tables.typesetting import typeset
 
 # A spreadsheet skips leading white space before it looks for a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 # A spreadsheet that splits at semicolons or tabs would find further cells inside one cell.
 _INNER_FORMULA = re.compile(r'(?<=[;\t])(?=[ "]{0,9}(?:[=@]|[+-][A-Za-z(]))')
-
-_GREEK = dict(
-    zip(
-        "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau "  # noqa: SIM905
-        "phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
-)
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {letter: f"$\\{name}$" for letter, name in _GREEK.items()}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        # After the \\ that ends a row, these two would be read as its options.
-        "[": "{[}",
-        "*": "{*}",
-        "≤": r"$\le$",
-        "≥": r"$\ge$",
-        "≈": r"$\approx$",
-        "−": "$-$",
-        "′": "$'$",
-        "‖": r"$\|$",
-        "√": r"$\surd$",
-        "∞": r"$\infty$",
-        "⁻": "$^-$",
-    }
-)
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -61,25 +29,15 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def to_latex(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    r"""A `tabular` that needs no package, with every special character escaped.
+def to_latex(
+    header: Sequence[str], rows: Iterable[Sequence[object]], notes: Iterable[str] = ()
+) -> str:
+    r"""A table and its notes that need no package and fit the page, with all text escaped.
 
-    >>> print(to_latex(["name", "risk"], [["net_1", "2%"]]), end="")
-    \begin{tabular}{ll}
-    \hline
-    name & risk \\
-    \hline
-    net\_1 & 2\% \\
-    \hline
-    \end{tabular}
+    >>> to_latex(["name", "risk"], [["net_1", "2%"]]).splitlines()[4]
+    'net\\_1 & 2\\% \\\\'
     """
-
-    def line(cells: Sequence[object]) -> str:
-        escaped = (" ".join(_text(cell).split()).translate(_LATEX) for cell in cells)
-        return " & ".join(escaped) + r" \\"
-
-    top = [rf"\begin{{tabular}}{{{'l' * len(header)}}}", r"\hline", line(header), r"\hline"]
-    return "\n".join([*top, *map(line, rows), r"\hline", r"\end{tabular}", ""])
+    return typeset(header, ([_text(cell) for cell in row] for row in rows), notes)
 
 
 def _text(cell: object) -> str:

@@ -44,6 +44,28 @@ def test_a_claim_is_judged_by_its_printed_digits(claimed, verdict):
     assert "wrong" not in result.note
 
 
+@pytest.mark.parametrize(
+    ("risk", "kl", "n", "claimed", "verdict"),
+    [
+        # The bound is 0.1412, which prints as 0.1 but is far from it.
+        ("0.09", "5", "1000", "0.1", "inconclusive"),
+        ("0.09", "5", "1000", "0.14", "matches"),
+        # The bound is 0.1002 and prints as 0.10, but the claim is under the risk.
+        ("0.1001", "0", "1e9", "0.10", "unsupported"),
+        ("0.104", "5", "1000", "0.1", "unsupported"),
+        # The bound is 1.1e-5, so a solver's tolerance of 5e-5 would let anything match.
+        ("0", "0.000", "1e6", "0.000001", "unsupported"),
+        ("0", "0.000", "1e6", "0.000011", "matches"),
+        ("0", "0.000", "1e15", "0", "unsupported"),
+    ],
+)
+def test_a_match_is_close_and_never_under_the_risk(risk, kl, n, claimed, verdict):
+    row = ROW | {"empirical_risk": risk, "kl": kl, "n": n, "claimed": claimed}
+    result = check_row(row)
+    assert result.verdict == verdict
+    assert ("below the empirical risk" in result.note) == (float(claimed) < float(risk))
+
+
 def test_the_claim_comes_back_as_a_number():
     assert check_row(ROW | {"claimed": "15.3%"}).claimed == 0.153
     assert check_row(ROW).claimed is None

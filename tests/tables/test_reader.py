@@ -126,6 +126,8 @@ def test_what_is_no_table_gets_its_own_message(data, message):
         (lambda: "\n" * 3_000_000, "lines"),
         (lambda: "," * 1_000_000, "Line 1 is too long"),
         (lambda: "a,b\n" + '"\n",,,,,,,,,,' * 50_000, "line 2"),
+        (lambda: 'a,b\n1,"' + "x" * 140_000 + '"', "cell on line 2 is longer than 131,072"),
+        (lambda: "a & b \\\\\n" * 30_000, "200,000 characters of LaTeX"),
         (lambda: "a," * 6000 + "\n" + "1," * 6000, "6,000 columns"),
     ],
 )

@@ -3,33 +3,71 @@
 import secrets
 import threading
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 from pbcore.tables.encoding import Encoded
-from pbcore.tables.reader import Table, TableError
+from pbcore.tables.reader import Table, TableError, read_table
+from pbcore.tables.workbook import is_workbook, sheet_names
 
 #: What all visitors' tables may take together. A table takes about four times its file.
 _MOST_BYTES, _GROWTH = 2 * 2**30, 4
 #: Reading, encoding and checking have a large peak, so visitors take turns at them.
 ONE_AT_A_TIME = threading.Lock()
+_Result = TypeVar("_Result")
 _uploads: WeakSet["Upload"] = WeakSet()
 #: Routes have no session, so they find a visitor's data by an unguessable token.
 TRAINING_DATA: WeakValueDictionary[str, "TrainingUpload"] = WeakValueDictionary()
 
 
-@dataclass(eq=False)
 class Upload:
-    name: str
-    table: Table
-    size: int
-    #: Whatever was last computed from the table, with the choices that it was computed for.
-    derived: dict[object, Any] = field(default_factory=dict)
+    """A visitor's file or pasted text, with the last table read from it and the last result."""
 
-    def __post_init__(self) -> None:
+    def __init__(self, name: str, data: bytes | str) -> None:
+        self.name, self.data, self.size = name, data, len(data)
+        #: Part of its widgets' keys. An `id` would come again for a later upload.
+        self.key = secrets.token_hex()
+        with ONE_AT_A_TIME:
+            require_room(self.size)
+            self.sheets = sheet_names(data) if isinstance(data, bytes) and is_workbook(data) else []
+        #: How many rows each sheet had when it was first read.
+        self.first_sizes: dict[str | None, int] = {}
+        self._last: dict[str, tuple[object, Any]] = {}
         _uploads.add(self)
+
+    def table(self, *, header: bool | None = None, sheet: str | None = None) -> Table:
+        """`read_table` of the data."""
+
+        def read() -> Table | str:
+            try:
+                table = read_table(self.data, header=header, sheet=sheet)
+            except TableError as error:
+                # A refusal may have taken seconds, so it is remembered too.
+                return str(error)
+            self.first_sizes.setdefault(sheet, len(table))
+            # A workbook is packed, and its table may be far larger.
+            self.size = max(len(self.data), sum(map(len, table.rows.joined)))
+            return table
+
+        if isinstance(table := self._remembered("table", (header, sheet), read), str):
+            raise TableError(table)
+        return table
+
+    def derived(self, choices: object, compute: Callable[[], _Result]) -> _Result:
+        """What `compute` gives. It is computed again only when `choices` differ from the last."""
+        return self._remembered("derived", choices, compute)
+
+    def _remembered(self, kind: str, choices: object, compute: Callable[[], _Result]) -> _Result:
+        if kind not in self._last or self._last[kind][0] != choices:
+            # The old result goes first, since the two together may not fit.
+            self._last.pop(kind, None)
+            with ONE_AT_A_TIME:
+                self._last[kind] = choices, compute()
+        result: _Result = self._last[kind][1]
+        return result
 
 
 @dataclass(eq=False)
@@ -39,7 +77,7 @@ class TrainingUpload:
     file_name: str
     label: str
     seed: int
-    #: The rows of the whole table.
+    #: The rows of the whole table, however its header is read. Tries on it are counted by this.
     rows: int
     encoded: Encoded
     #: The visitor's other keywords of `read_dataset`, where they differ from the defaults.
@@ -67,5 +105,5 @@ def require_room(size: int) -> None:
     """Refuse a further file of `size` bytes if all the tables would then pass the limit."""
     sets = [each.encoded.dataset for each in list(TRAINING_DATA.values())]
     encoded = sum(data.x_train.nbytes + data.x_test.nbytes for data in sets)
-    if _GROWTH * (size + sum(each.size for each in _uploads)) + encoded > _MOST_BYTES:
+    if _GROWTH * (size + sum(each.size for each in list(_uploads))) + encoded > _MOST_BYTES:
         raise TableError("The server is full of other visitors' files. Try again in a few minutes.")

@@ -69,7 +69,6 @@ def summary(source: str, checked: Checked) -> PageContent:
     rows = "row" if len(checked) == 1 else "rows"
     return PageContent(
         sentence=f"{source}, {len(checked):,} {rows} checked: {', '.join(counts)}.",
-        remark=" ".join(checked.notes),
         notes=[f"{name}: {VERDICTS[name]}" for name in checked.counts if name],
     )
 
@@ -80,5 +79,5 @@ def chart(checked: Checked) -> PageContent:
     figures = {}
     if checked.counts.keys() - {"", "error"}:
         figures["claims"] = checking.claims(title, map(checked.result, range(shown)))
-    notes = [f"{_SCOPE} In a terminal, “pbcore check FILE” prints the same table."]
+    notes = [f"{_SCOPE} In a terminal, “pbcore check FILE” checks a table in the same way."]
     return PageContent(sentence="", figures=figures, notes=notes)

@@ -1,19 +1,51 @@
 """The settings of Check. Names, options and their meanings are public: links hold them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+from pbcore.tables.numbers import ambiguity, is_ambiguous, is_number, parse_number
+from pbcore.tables.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.ui.settings.common import BOUND, DELTA, INPUTS, KL, RISK, N
-from pbcore.ui.settings.kinds import Choice, Flag, Number, Printed
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Printed, Values
 from pbcore.ui.settings.page import Page
 
+_EXAMPLE = {"risk": "0.028", "kl": "5144"}
 
-def _printed(number: Number, default: Any, *, rounds: bool = False) -> Printed:
-    """`number` as a cell of a published table. A typed risk or KL is taken to be rounded."""
-    fields: dict[str, Any] = {name: getattr(number, name) for name in number.__dataclass_fields__}
-    fields.update(default=default, also={"rounded": "1"} if rounds else {})
-    return Printed(**fields)
+
+def _plain(text: str) -> str:
+    """A cell such as 55k or 0.161*, as any other box would take it."""
+    number, power = without_multiple(bare(text.strip()).text)
+    if not is_number(number):
+        return text
+    return f"{parse_number(number)!r}e{power}" if power else number
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Count(Number):
+    """A whole number, written in any way that a table's cell may be."""
+
+    def parse(self, text: str) -> Any:
+        if "." in text and is_ambiguous(text):
+            raise ambiguity(text)
+        return super().parse(_plain(text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Cell(Printed):
+    """A number kept as it was typed, in any way that a table's cell may be."""
+
+    def parse(self, text: str) -> str:
+        super().parse(_plain(text))
+        return text.strip()
+
+
+def _as(kind: type[Number], number: Number, **changes: Any) -> Number:
+    return kind(**{name: getattr(number, name) for name in number.__dataclass_fields__} | changes)
+
+
+def _is_example(values: Values) -> bool:
+    return all(parse_number(_plain(values[name])) == float(_EXAMPLE[name]) for name in _EXAMPLE)
 
 
 CHECK = Page(
@@ -23,19 +55,26 @@ CHECK = Page(
         name="view", label="View", default="row", options={"row": "One row", "table": "A table"}
     ),
     BOUND,
-    _printed(RISK, "0.028", rounds=True),
-    _printed(KL, "5144", rounds=True),
-    replace(N, default=55_000),
+    # A typed risk or KL is taken to be rounded, as one in a table is.
+    _as(_Cell, RISK, default=_EXAMPLE["risk"], also={"rounded": "1"}),
+    _as(_Cell, KL, default=_EXAMPLE["kl"], also={"rounded": "1"}),
+    _as(_Count, N, default=55_000),
     replace(DELTA, default=0.025),
-    _printed(
-        replace(
-            RISK, name="claimed", label="Claimed bound", help="", limits=(0, 1e15), optional=True
-        ),
+    _as(
+        _Cell,
+        RISK,
+        name="claimed",
+        label="Claimed bound",
+        help="",
+        limits=(0, 1e15),
+        optional=True,
+        also={},
         # The example's claim is not a claim about anyone else's inputs.
-        lambda values: "0.161" if (values["risk"], values["kl"]) == ("0.028", "5144") else "",
+        default=lambda values: "0.161" if _is_example(values) else "",
     ),
     *(replace(INPUTS[each.key], default=None, optional=True) for each in FURTHER_INPUTS),
-    replace(
+    _as(
+        _Count,
         N,
         name="draws",
         label="Monte Carlo draws",
@@ -51,6 +90,7 @@ CHECK = Page(
         name="rounded",
         label="Risk and KL are rounded as printed",
         help="Changing either one turns this on. Values that come by link are exact.",
-        default=False,
+        # The example is a row of a published table.
+        default=_is_example,
     ),
 )

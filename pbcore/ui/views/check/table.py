@@ -1,15 +1,23 @@
 """The Check page's table: pasted or uploaded, its columns mapped, and its results."""
 
+from dataclasses import dataclass
+from functools import partial
+
 import streamlit as st
 
-from pbcore.checking import FIELDS, VERDICTS, Checked, check_table, guess_columns, missing_fields
+from pbcore.checking import VERDICTS, Checked
 from pbcore.tables.reader import TableError
-from pbcore.tables.writer import to_csv, to_latex
-from pbcore.ui.server import uploads
+from pbcore.ui.server.sessions import visitor_storage
+from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views import upload_widgets
+from pbcore.ui.views.check import downloads, mapping
+from pbcore.ui.views.check.choices import Choices
 
-_SLOT, _PASTED = "table to check", "pasted table"
+#: Keys of the visitor's storage. `_LATEST` says which of the two tables came last.
+_UPLOADED, _PASTED, _LATEST, _CHOICES = "file to check", "text to check", "latest", "choices"
+_BOX = "pasted table"
 _MOST_SHOWN = 1000
+_KEPT = "This looks like an edit of the last table, so your choices for it were kept."
 _EXAMPLE = """name,empirical_risk,kl,n,delta,claimed
 as it should be,0.100,5.00,1000,0.05,0.1532
 a cautious claim,10.0%,5.00,"1,000",0.05,17.8%
@@ -18,70 +26,83 @@ few digits,0.03,5144,55000,0.025,0.161
 """
 
 
+@dataclass(frozen=True)
+class CheckedUpload:
+    name: str
+    checked: Checked
+    python: str
+    #: The kinds of file that the visitor has just asked for.
+    wanted: list[str]
+
+
 def _paste(text: str | None = None) -> None:
     if text:
-        st.session_state[_PASTED] = text
-    upload_widgets.take(_SLOT, "The pasted table", st.session_state[_PASTED].strip("\n") or None)
+        st.session_state[_BOX] = text
+    text = st.session_state[_BOX]
+    upload_widgets.take(_PASTED, "The pasted table", text if text.strip() else None)
+    _use(_PASTED)
 
 
-def _mapping(upload: uploads.Upload) -> tuple[dict[str, str], dict[str, str]]:
-    """Each field's column, and the values given for all rows."""
-    header, guessed = upload.table.header, guess_columns(upload.table.header)
-    columns, constants = {}, {}
-    with st.expander("Which column is which", expanded=bool(missing_fields(guessed))):
-        boxes = st.container(horizontal=True)
-        for field, meaning in FIELDS.items():
-            box, key = boxes.container(width=270, border=True), f"{field} {id(upload)}"
-            column = box.selectbox(
-                f"`{field}`: {meaning}",
-                header,
-                index=header.index(guessed[field]) if field in guessed else None,
-                placeholder="No column",
-                key=f"column {key}",
-                persist_state="session",
-            )
-            if column:
-                columns[field] = column
-            if field != "name":
-                label = f"Or one `{field}` for all rows"
-                constants[field] = box.text_input(label, key=f"all {key}", persist_state="session")
-    return columns, constants
+def _use(slot: str) -> None:
+    """Show the table in `slot`, or the other one if this slot has been emptied."""
+    storage = visitor_storage()
+    storage[_LATEST] = slot if storage[slot] else {_PASTED: _UPLOADED, _UPLOADED: _PASTED}[slot]
+    if not storage.get(storage[_LATEST]):
+        storage.pop(_CHOICES, None)
 
 
-def table_input() -> tuple[str, Checked] | None:
-    """The name of the visitor's table, and its rows checked, once there is one."""
+def _upload() -> Upload | None:
     left, right = st.columns(2)
     left.text_area(
-        "Paste a table with a header row, then click outside the box",
-        key=_PASTED,
+        "Paste a table from a spreadsheet, LaTeX, Markdown or a PDF, then click outside the box",
+        key=_BOX,
         on_change=_paste,
         placeholder="empirical_risk,kl,n,delta,claimed",
         height=130,
         persist_state="session",
     )
     with right:
-        upload_widgets.file_picker(_SLOT, on_removal=_paste)
+        upload_widgets.file_picker(_UPLOADED, on_change=partial(_use, _UPLOADED))
         st.button("Try an example", on_click=_paste, args=(_EXAMPLE,))
-    if not (upload := upload_widgets.held(_SLOT)):
+    return upload_widgets.held(visitor_storage().get(_LATEST, _PASTED))
+
+
+def _start_again(name: str, *, sheet: str | None) -> None:
+    visitor_storage()[_CHOICES] = Choices(name, sheet=sheet, asked=True)
+
+
+def table_input() -> CheckedUpload | None:
+    """Takes the visitor's table and choices, checks it, and shows how it was read."""
+    if not (upload := _upload()):
         return None
-    messages = st.container()
-    columns, constants = _mapping(upload)
-    choices = (*columns.items(), None, *constants.items())
-    if choices not in upload.derived:
-        upload.derived.clear()
-        try:
-            with uploads.ONE_AT_A_TIME:
-                checked = check_table(upload.table, columns=columns, constants=constants)
-        except TableError as error:
-            with messages:
-                upload_widgets.problem(str(error))
-            return None
-        upload.derived[choices] = checked
-    return upload.name, upload.derived[choices]
+    earlier: Choices = visitor_storage().get(_CHOICES) or Choices(upload.name)
+    choices = visitor_storage()[_CHOICES] = earlier.for_upload(upload)
+    table, checked, messages = None, None, st.container()
+    try:
+        table = choices.read(upload)
+        checked = choices.check(upload, table)
+    except TableError as error:
+        choices.asked = True
+        with messages:
+            upload_widgets.problem(str(error))
+    columns = choices.arguments(table)["columns"] if table else {}
+    with st.expander("Which column is which", expanded=choices.asked or len(upload.sheets) > 1):
+        mapping.layout_controls(choices, upload, partial(_start_again, upload.name))
+        if table:
+            mapping.field_controls(choices, table.header, columns)
+    # The buttons stand above all that a typed value changes, so that they hold still under a click.
+    with st.container(horizontal=True):
+        wanted = downloads.buttons(ready=checked is not None)
+    if table is None or checked is None:
+        return None
+    mapping.account(checked, table, columns)
+    upload_widgets.warnings([*[_KEPT] * choices.kept, *checked.notes])
+    return CheckedUpload(upload.name, checked, choices.python(upload, table), wanted)
 
 
-def results(checked: Checked) -> None:
-    """The first rows on screen, verdicts first, and all of them as downloads."""
+def results(given: CheckedUpload) -> None:
+    """The first rows on screen, verdicts first, the Python, and any file that was asked for."""
+    checked = given.checked
     width = len(checked.header)
     recomputed, verdict, span, note = range(width - 4, width)
     columns = [0, verdict, recomputed, note, span, *range(1, min(recomputed, 40))]
@@ -91,12 +112,10 @@ def results(checked: Checked) -> None:
         for row in checked.rows[:_MOST_SHOWN]
     ]
     upload_widgets.preview(checked.header, rows, columns)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for label, name, make in (
-            # The byte order mark tells Excel that the file is UTF-8.
-            ("CSV", "checked.csv", lambda: "\ufeff" + to_csv(checked.header, checked.rows)),
-            ("LaTeX", "checked.tex", lambda: to_latex(checked.header, checked.rows)),
-        ):
-            st.download_button(f"Download results as {label}", make, name, on_click="ignore")
-        if len(checked) > _MOST_SHOWN:
-            st.text(f"The first {_MOST_SHOWN:,} rows are shown. The downloads hold all of them.")
+    if len(checked) > _MOST_SHOWN:
+        st.text(f"The first {_MOST_SHOWN:,} rows are shown. The downloads hold all of them.")
+    with st.expander("Python that repeats this"):
+        st.code(given.python, wrap_lines=True)
+    with st.container():
+        for kind in given.wanted:
+            downloads.send(kind, checked)

@@ -1,0 +1,109 @@
+"""Tables whose shape shows only to one who knows the names of the fields."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from pbcore.checking.fields import guess_columns
+from pbcore.tables.limits import MAX_COLUMNS
+from pbcore.tables.numbers import quoted
+from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
+
+_MOST_WORDS, _MOST_WORDS_A_NAME = 60, 4
+#: The names of a header's columns, and how well they fit: a higher score is better.
+_Split = tuple[tuple[int, int], tuple[str, ...]]
+
+
+def arranged(table: Table, *, transposed: bool | None = None) -> Table:
+    r"""The table with a named column for each quantity, and a note on any change.
+
+    Parameters
+    ----------
+    table
+        A table from `read_table` or `read_file`.
+    transposed
+        Whether the quantities run down the side. By default they do if the first column names
+        more of them than the header does.
+
+    Examples
+    --------
+    >>> from pbcore.tables.reader import read_table
+    >>> arranged(read_table("model,a,b\nrisk,0.1,0.2\nKL,5,9")).header
+    ('model', 'risk', 'KL')
+    """
+    if table.heading:
+        table = _named(table)
+    if transposed is None:
+        side = _quantities([row[0] for row in table.rows[:100]])
+        transposed = side > max(1, _quantities(table.header))
+    return _transposed(table) if transposed else table
+
+
+def _quantities(names: Sequence[str]) -> int:
+    return len(guess_columns(names).keys() - {"name"})
+
+
+def _transposed(table: Table) -> Table:
+    if len(table) >= MAX_COLUMNS or len(table.header) < 2:
+        raise TableError(
+            f"With its quantities down the side, a table needs two columns or more, and fewer "
+            f"than {MAX_COLUMNS:,} rows. This one has {len(table.header):,} and {len(table):,}."
+        )
+    for row, why in table.problems.items():
+        raise TableError(f"Line {table.lines[row]} cannot be read: {why}.")
+    side, *columns = zip(table.header, *table.rows, strict=True)
+    notes = [*table.notes, "The quantities run down the side, so each column was read as a row."]
+    header = distinct_names(side, notes)
+    rows = Rows(map(JOINER.join, columns))
+    # Such a row has no line of its own.
+    return Table(header, rows, (0,) * len(rows), table.delimiter, notes=tuple(notes))
+
+
+def _named(table: Table) -> Table:
+    """Shares the words of the header among the columns, if one way names the most fields."""
+    words = table.heading
+    splits = _best_splits(words, len(table.header)) if len(words) <= _MOST_WORDS else []
+    if len(splits) != 1 or not _quantities(splits[0]):
+        note = f"Its words, from {quoted(' '.join(words))} on, fit the columns in no one way."
+        return replace(table, notes=(*table.notes, note), groups=_everywhere(table), heading=())
+    notes = [note for note in table.notes if not note.endswith("were given numbers.")]
+    header = distinct_names(splits[0], notes)
+    notes.append(f"The header's words were grouped as {', '.join(map(quoted, header))}.")
+    return replace(table, header=header, notes=tuple(notes), heading=())
+
+
+def _everywhere(table: Table) -> dict[str, str]:
+    """The whole header over every column, so that a scale in it is asked about."""
+    return dict.fromkeys(table.header, " ".join(table.heading))
+
+
+def _best_splits(words: Sequence[str], width: int) -> list[tuple[str, ...]]:
+    """Up to two best ways to cut `words` into `width` names, if they differ in the known names."""
+
+    @cache
+    def is_known(name: str) -> bool:
+        return bool(guess_columns([name]))
+
+    @cache
+    def best(start: int, count: int) -> list[_Split]:
+        if not count or start == len(words):
+            return [((0, 0), ())] if (start, count) == (len(words), 0) else []
+        found: list[_Split] = []
+        for end in range(start + 1, min(start + _MOST_WORDS_A_NAME, len(words)) + 1):
+            name = " ".join(words[start:end])
+            known = (end - start) * is_known(name)
+            # A capital more likely begins a name than continues one.
+            capitals = sum(word[0].isupper() for word in words[start + 1 : end])
+            found += [
+                ((score[0] + known, score[1] - capitals), (name, *rest))
+                for score, rest in best(end, count - 1)
+            ]
+        top = max((score for score, _ in found), default=None)
+        distinct = {
+            tuple(name * is_known(name) for name in names): (score, names)
+            for score, names in found
+            if score == top
+        }
+        return list(distinct.values())[:2]
+
+    return [names for _, names in best(0, width)]

@@ -1,0 +1,51 @@
+"""A checked table as a file that stands alone: every value used, and the Python that repeats it."""
+
+from collections.abc import Iterator, Mapping
+
+from pbcore.checking.results import Checked
+from pbcore.tables.table import distinct_names
+from pbcore.tables.writer import to_csv, to_latex
+
+
+def csv_report(checked: Checked) -> str:
+    """The checked table, a `used_` column for each field, its Python, and the table's notes."""
+    fields = [field for field in checked.sources if field != "name"]
+    added = [*(f"used_{field}" for field in fields), "python", "table_notes"]
+    # The added columns keep their names, even in a report that is checked again.
+    given = distinct_names([*added, *checked.header], [])[len(added) :]
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for at, row in enumerate(checked.rows):
+            used = checked.used(at)
+            notes = "" if at else " ".join(_about(checked))
+            yield (*row, *(used.get(f, "") for f in fields), _python(used, checked), notes)
+
+    return to_csv([*given, *added], rows())
+
+
+def latex_report(checked: Checked) -> str:
+    """The checked table with its notes under it, and the Python in comments."""
+    numbers: dict[str, int] = {}
+    rows = []
+    for *cells, verdict, span, note in checked.rows:
+        if span and verdict not in ("", "matches"):
+            note += f" The rounding of the inputs allows {span}."
+        rows.append((*cells, verdict, numbers.setdefault(note, len(numbers) + 1)))
+    notes = [*_about(checked), *(f"Note {number}: {note}" for note, number in numbers.items())]
+    header = (*checked.header[:-2], "note")
+    calls = filter(None, (_python(checked.used(at), checked) for at in range(len(checked))))
+    comments = "".join(f"% {line}\n" for line in ("Python that repeats each row:", *calls))
+    return to_latex(header, rows, notes) + comments
+
+
+def _about(checked: Checked) -> list[str]:
+    sources = "; ".join(f"{field}: {source}" for field, source in checked.sources.items())
+    precision = "exact" if checked.exact else "rounded as printed"
+    return [f"Read as {sources}. The risk and KL are taken as {precision}.", *checked.notes]
+
+
+def _python(used: Mapping[str, str], checked: Checked) -> str:
+    if not used:
+        return ""
+    options = ", exact=True" * checked.exact
+    return f"from pbcore.checking import check_row; print(check_row({dict(used)!r}{options}))"

@@ -1,0 +1,160 @@
+"""Where each field of a table comes from, and what has to be said or asked about that."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pbcore.checking import scales
+from pbcore.checking.cells import is_blank
+from pbcore.checking.fields import FIELDS, candidates, given, missing_fields, spelling
+from pbcore.rounding import exact
+from pbcore.tables.numbers import quoted
+from pbcore.tables.printed import bare, is_printed_number
+from pbcore.tables.table import Table, TableError
+
+TEXT_FIELDS = ("name", "bound")
+_DELTAS = {"delta", "delta_mc"}
+#: Parts of a name that make a column worth a mention for a field, though not a guess.
+_HINTS = {
+    "empirical_risk": "train|emp|rhat",
+    "kl": "kl|div",
+    "n": "size|sample|example|^num|^[nm].?$",
+    "delta": "delta|conf",
+    "claimed": "bound|cert|claim|guarantee",
+}
+
+
+class Unanswered(TableError):
+    """A table cannot be checked until the caller gives this field's source, or its scale."""
+
+    def __init__(self, message: str, field: str = "", *, of_scale: bool = False) -> None:
+        super().__init__(message)
+        self.field, self.of_scale = field, of_scale
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The column, the value for all rows, and the power of ten of each field that has one."""
+
+    columns: Mapping[str, str]
+    constants: Mapping[str, str]
+    powers: Mapping[str, int]
+
+    def described(self) -> dict[str, str]:
+        """A phrase for each field that plays a part."""
+        phrases = {}
+        for field in FIELDS:
+            column, constant = self.columns.get(field), self.constants.get(field)
+            if column:
+                power = self.powers.get(field)
+                scale = f", times {exact(float(f'1e{power}'))}" if power else ""
+                blanks = f", or {constant} where that is blank" if constant else ""
+                phrases[field] = f"column {quoted(column)}{scale}{blanks}"
+            elif constant or field == "bound":
+                phrases[field] = f"{constant or 'maurer'} for all rows"
+        return phrases
+
+
+def complete_columns(table: Table, chosen: Mapping[str, str] | None = None) -> dict[str, str]:
+    """The `chosen` column of each field, and a guess for the others. "" turns a guess off."""
+    chosen = {field: name and table.name(name) for field, name in (chosen or {}).items()}
+    guessed = {}
+    for field, columns in _candidates(table).items():
+        # One column may give both δ, but no other two fields.
+        taken = {name for other, name in chosen.items() if not {field, other} <= _DELTAS}
+        guessed[field] = next((name for name in columns if name not in taken), "")
+    return given(guessed | chosen)
+
+
+def find_sources(
+    table: Table,
+    columns: Mapping[str, str] | None,
+    constants: Mapping[str, str] | None,
+    factors: Mapping[str, str] | None,
+    notes: list[str],
+) -> Sources:
+    """The sources, with `notes` on any choice among them, or a TableError that asks for more."""
+    constants = given(constants)
+    names = complete_columns(table) if columns is None else given(columns)
+    names = {field: table.name(name) for field, name in names.items()}
+    if missing := missing_fields(names, constants):
+        raise Unanswered(_asking_for(missing, table, names), missing[0], of_scale=False)
+    if "bound" in names and _holds_numbers(table, names["bound"]):
+        names.setdefault("claimed", names["bound"])
+    if "claimed" in names and names.get("bound") == names["claimed"]:
+        del names["bound"]
+    notes += _notes(table, names, constants)
+    powers = {field: scales.power_of_ten(field, text) for field, text in given(factors).items()}
+    if stray := [field for field in powers if field not in names or field in TEXT_FIELDS]:
+        raise TableError(f"{stray[0]} has a scale, but no column of numbers. Remove the scale.")
+    for field, name in names.items():
+        if field not in (*powers, *TEXT_FIELDS):
+            if (power := scales.header_power(table, field, name)) is None:
+                raise Unanswered(scales.question(table, field, name), field, of_scale=True)
+            powers[field] = power
+            if power not in (0, -2):
+                factor = exact(float(f"1e{power}"))
+                notes.append(
+                    f"Column {quoted(name)} was multiplied by {factor}, as its header says."
+                )
+    return Sources(names, constants, {field: power for field, power in powers.items() if power})
+
+
+def _candidates(table: Table) -> dict[str, list[str]]:
+    """As `candidates`, but a column named "Bound" that holds numbers is a claim, as in papers."""
+    found = candidates(table.header)
+    numeric = [name for name in found["bound"] if _holds_numbers(table, name)]
+    found["bound"] = [name for name in found["bound"] if name not in numeric]
+    found["claimed"] += numeric
+    return found
+
+
+def _holds_numbers(table: Table, name: str) -> bool:
+    at = table.position(name)
+    cells = [row[at] for row in table.rows[:20] if not is_blank(bare(row[at]).text)]
+    return 2 * sum(map(is_printed_number, cells)) > len(cells)
+
+
+def _unused(table: Table, names: Mapping[str, str], hint: str = "") -> list[str]:
+    """The first few columns of numbers that no field reads, and whose names hold the `hint`."""
+    free = (name for name in table.header[:200] if name not in names.values())
+    return [n for n in free if re.search(hint, spelling(n)) and _holds_numbers(table, n)][:5]
+
+
+def _listed(names: list[str]) -> str:
+    return " or ".join(map(quoted, names))
+
+
+def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> str:
+    likely = {field: _unused(table, names, _HINTS[field]) for field in missing}
+    parts = [f"{field} may be {_listed(found)}" for field, found in likely.items() if found]
+    if len(parts) < len(missing) and (free := _unused(table, names)):
+        parts.append(f"numbers that no field reads are in {', '.join(map(quoted, free))}")
+    if not parts:
+        shown = ", ".join(map(quoted, table.header[:12])) + (", …" * (len(table.header) > 12))
+        parts = [f"the columns are {shown}"]
+    said = f" {' '.join(table.notes)}" * bool(table.notes)
+    return (
+        f"No column holds {' or '.join(missing)}; {'; '.join(parts)}. Say which one does, or give "
+        f"one value for all rows.{said}"
+    )
+
+
+def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str]) -> list[str]:
+    """Sentences on the fields that had more than one possible source."""
+    notes = []
+    if spelling(names.get("claimed", "")) == "bound":
+        notes.append(f"Column {quoted(names['claimed'])} holds numbers, so it was read as claimed.")
+    for field, columns in _candidates(table).items():
+        others = [column for column in columns if column not in names.values()]
+        if field in _HINTS:
+            others += [name for name in _unused(table, names, _HINTS[field]) if name not in others]
+        if field in names and others and field != "name":
+            notes.append(
+                f"{field} was read from {quoted(names[field])}, not {_listed(others[:5])}."
+            )
+        elif field == "claimed" and others and field not in constants:
+            notes.append(f"No column was read as claimed. It may be {_listed(others[:5])}.")
+        if field in names and field in constants:
+            notes.append(f"{field} has a column, so the value for all rows fills only its blanks.")
+    return notes

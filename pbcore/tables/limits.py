@@ -1,0 +1,48 @@
+"""How large a table may be, and the refusals that name each limit."""
+
+import csv
+
+from pbcore.tables.table import TableError
+
+MAX_BYTES = 50 * 2**20
+MAX_ROWS = 200_000
+MAX_COLUMNS = 5_000
+#: Blank lines and line breaks inside cells do not count as rows, but they take time to read.
+MAX_LINES = 10 * MAX_ROWS
+MAX_ROW_LENGTH = 250_000
+#: Parsing LaTeX is a thousand times slower than splitting a line.
+MAX_LATEX = 200_000
+
+FEWER_ROWS = f"The limit is {MAX_ROWS:,} rows: keep a random sample, or split the file."
+
+
+def too_large(what: str) -> TableError:
+    return TableError(
+        f"{what} is larger than {MAX_BYTES // 2**20} MB, the limit. Remove columns that you do "
+        "not need, or keep a random sample of the rows."
+    )
+
+
+def too_many_lines() -> TableError:
+    return TableError(f"The file has more than {MAX_LINES:,} lines. {FEWER_ROWS}")
+
+
+def row_too_long(line: int) -> TableError:
+    return TableError(
+        f"Line {line} is too long for a row of a table. Give each row a line of its own, with at "
+        f"most {MAX_COLUMNS:,} columns and {MAX_ROW_LENGTH:,} characters."
+    )
+
+
+def cell_too_long(line: int, *, spans_lines: bool) -> TableError:
+    return TableError(
+        f"A cell on line {line} is longer than {csv.field_size_limit():,} characters, the limit. "
+        f"Shorten it{', or close the quote that opens there' * spans_lines}."
+    )
+
+
+def too_much_latex() -> TableError:
+    return TableError(
+        f"The table has more than {MAX_LATEX:,} characters of LaTeX, the limit. Keep one table, "
+        "or save it as CSV with plain numbers."
+    )

@@ -1,0 +1,45 @@
+"""The rows of a Markdown table, wherever it stands in a README."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pbcore.tables.layout import Record, Source
+from pbcore.tables.markup import without_emphasis
+
+_RULE = re.compile(r" *\|? *:?-+:? *(\| *:?-+:? *)+\|? *")
+#: An escaped bar in a table of bounds is the one in KL(Q‖P).
+_ESCAPED_BARS = re.compile(r"(\\\|){1,2}")
+_HAS_MARKUP = re.compile(r"[*_`<]")
+
+
+def find_markdown(lines: Sequence[str], notes: list[str]) -> Source | None:
+    """The first table that has a rule under its header, with any later ones of the same header."""
+    rules = [at for at, line in enumerate(lines) if "|" in line and at and _is_rule(line)]
+    if not rules or "|" not in lines[rules[0] - 1]:
+        return None
+    first = rules[0] - 1
+    header = _cells(lines[first])
+    others = (at - 1 for at in rules[1:] if not lines[at - 2].strip())
+    end = next((at for at in others if _cells(lines[at]) != header), len(lines))
+    if end < len(lines):
+        notes.append(f"Another table begins on line {end + 1}. Only the first was read.")
+    elif any(line.strip(" |") and "|" not in line for line in lines):
+        notes.append("The text around the table was skipped.")
+
+    def records() -> Iterator[Record]:
+        for at in range(first, end):
+            if "|" in lines[at] and not _is_rule(lines[at]) and any(cells := _cells(lines[at])):
+                yield Record(at + 1, cells)
+
+    rows = records()
+    return Source(rows, "|", next(rows) if any(header) else None)
+
+
+def _is_rule(line: str) -> bool:
+    return not line.strip(" |:-") and bool(_RULE.fullmatch(" ".join(line.split())))
+
+
+def _cells(line: str) -> list[str]:
+    cells = _ESCAPED_BARS.sub("‖", line).strip().removeprefix("|").removesuffix("|").split("|")
+    clean = without_emphasis if _HAS_MARKUP.search(line) else str
+    return [clean(cell.strip()) for cell in cells]

@@ -1,0 +1,61 @@
+"""Numbers as papers print them: in bold, with a spread or a footnote's mark, or as 55k."""
+
+import re
+from typing import NamedTuple
+
+from pbcore.tables.markup import plain_text
+from pbcore.tables.numbers import is_number
+
+#: What follows a number and is no part of its value.
+_SPREAD = r" ?[_^]?(?:±|\+/?[-−]) ?[\d.,]+(?:[eE][-−+]?\d+)?"
+_BRACKETS = r" ?[(\[](?:±|\+/?-)? ?[\d.][\d.,;%eE –−-]*[)\]]"
+_MARKS = r" ?\^?[*∗⋆†‡§¶ᵃᵇᶜᵈ]+|\^[a-z]"
+#: The same, for finding where such a number ends in a line of words.
+DECORATION = f"{_SPREAD}|{_BRACKETS}|{_MARKS}"
+
+_PLAIN = re.compile(r"[\d.,eE%+-]*")
+_ENCLOSED = re.compile(rf"\(([\d.,]+)({_SPREAD})\)(.*)")
+_DECORATED = re.compile(
+    rf"[≈~∼]? ?(?P<number>.*?[\d%kKM⁰¹²³⁴⁵⁶⁷⁸⁹])(?:{_MARKS})?"
+    rf"(?:(?P<spread>{_SPREAD})(?P<percent> ?%)?|(?P<brackets>{_BRACKETS}))?(?:{_MARKS})?"
+)
+_MULTIPLE = re.compile(r"(.*\d) ?([kKM])")
+_LONGEST = 200
+
+
+class Bare(NamedTuple):
+    text: str
+    #: Whether a spread was printed with it, as for a mean over seeds.
+    spread: bool = False
+
+
+def bare(cell: str) -> Bare:
+    """A cell without its markup, its spread and its marks.
+
+    >>> [bare(cell).text for cell in ("**0.161**†", "16.1 ± 0.1%", "0.161 (0.001)", "none")]
+    ['0.161', '16.1%', '0.161', 'none']
+    """
+    if len(cell) > _LONGEST or _PLAIN.fullmatch(cell):
+        return Bare(cell)
+    text = plain_text(cell)
+    if enclosed := _ENCLOSED.fullmatch(text):
+        return Bare(bare(enclosed[1] + enclosed[3]).text, True)
+    if not (parts := _DECORATED.fullmatch(text)):
+        return Bare(text)
+    percent = "%" if parts["percent"] and not parts["number"].endswith("%") else ""
+    return Bare(parts["number"] + percent, bool(parts["spread"] or parts["brackets"]))
+
+
+def without_multiple(text: str) -> tuple[str, int]:
+    """The number before any k or M, and the power of ten that the letter stands for.
+
+    >>> without_multiple("55k"), without_multiple("55")
+    (('55', 3), ('55', 0))
+    """
+    parts = _MULTIPLE.fullmatch(text) if text.endswith(("k", "K", "M")) else None
+    return (parts[1], 6 if parts[2] == "M" else 3) if parts else (text, 0)
+
+
+def is_printed_number(cell: str) -> bool:
+    """Whether a cell holds a number in any of these forms."""
+    return is_number(without_multiple(bare(cell).text.lstrip("≤<= "))[0])

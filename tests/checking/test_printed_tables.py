@@ -1,0 +1,265 @@
+"""Tables as papers print them. Maurer gives 0.1531 for the row that they all hold."""
+
+import csv
+import io
+
+import pytest
+
+from pbcore.checking import check_row, check_table, csv_report
+from pbcore.checking.sources import complete_columns
+from pbcore.tables.reader import TableError, read_table
+
+INPUTS = (0.1, 5, 1000, 0.05, 0.153)
+FORMS = {
+    "booktabs": r"""
+\begin{table}[t] % from a draft, \begin{tabular}{ll}
+  \caption{Bounds at 95\% confidence, for $n = 10^3$ \& more.}\label{tab:main}
+  \centering\small
+  \resizebox{\linewidth}{!}{\begin{tabular}{@{}lS[table-format=1.3]*{4}{r}@{}}
+    \toprule[1pt]
+    \textbf{Model} & $\hat{r}$ & $\mathrm{KL}(Q\|P)$ & $n$ & $\delta$ & Bound \\
+    \midrule
+    % old & 0.9 & 1 & 1 & 0.5 & 0.2 \\
+    Wide net~\cite{a} & 10.0\% & $5.0$ & 1\,000 & 0.05 & \textbf{15.3}\,\% \\[2pt]
+    \rowcolor{gray!20} \ours & $0.100_{\pm 0.002}$ & \phantom{0}5.0 &
+       1{,}000 & $5\times10^{-2}$ & \best{0.153}$^\dagger$\tnote{1}
+    \\ \bottomrule
+  \end{tabular}}
+\end{table}""",
+    "groups and spans": r"""
+\begin{tabular}{|l|c|c|c|c|c|}\hline
+\multirow{2}{*}{Method} & \multicolumn{2}{c}{Error (\%)} & KL & & \\ \cmidrule(lr){2-3}
+ & \makecell{Train\\error} & Certificate & divergence & $m$ & $\delta$ \\ \hline
+\multicolumn{6}{l}{\emph{Digits}} \\
+a & 10.0 & 15.3 & 5.0 & \multirow{2}{*}{1k} & 0.05 \\
+b & 10.0 & {\bf 15.3} & 5.0 & & 0.05 \\ \hline
+\end{tabular}""",
+    "rows of LaTeX alone": "risk & KL & n & $\\delta$ & claimed \\\\ \\hline\n"
+    + "0.100 & 5.0 & 1000 & 0.05 & 0.153 \\\\\n" * 2,
+    "LaTeX with a row of units": r"""\begin{tabular}{lllll}
+risk & KL/$n$ & $n$ & $\delta$ & claimed \\ & ($\times 10^{-3}$) & (k) & & (\%) \\ \midrule
+0.100 & 5.0 & 1 & 0.05 & 15.3 \\ 0.100 & 5.0 & 1 & 0.05 & 15.3 \end{tabular}""",
+    "a README": """# Results
+
+We trained two nets, twice, and saw this.
+It took a day.
+
+| **Model** | *Train error* | $KL(Q\\|P)$ | `n` | δ | Risk<br>bound |
+|:--|--:|--:|--:|--:|--:|
+| **ours** | _0.100_ | 5.0 | 1,000 | 0.05 | ***0.153***<sup>†</sup> |
+| plain | 0.100 (0.001) | 5.0 | 1K | 5% | **0.153** ± 0.001 |
+
+Timings follow, in seconds.
+
+| Model | Time |
+|---|---|
+| ours | 3 |
+""",
+    "aligned": """Table 2: Bounds on digits, by model
+
+Model        Train error      KL divergence   Sample size   δ      Risk bound (%)
+-----------  -------------    -------------   -----------   ----   --------------
+wide net     0.100 ± 0.002    5.0             1,000         0.05   15.3
+ResNet 18    0.100            5.0             1 000         0.05   15.3*""",
+    "aligned and wrapped": """          Train    KL                              Risk
+Model     error    divergence    n       delta     bound
+a         0.100    5.0           1000    0.05      0.153
+b         0.100    5.0           1000    0.05      0.153""",
+    "aligned, with as many words in each line": """
+Model     Train error   KL    n      delta   Bound
+wide net  0.100         5.0   1000   0.05    0.153
+deep net  0.100         5.0   1000   0.05    0.153""",
+    "single spaces": """Table 3. What we found
+Model Test risk Train error KL divergence n δ Risk bound
+wide net 0.2 0.100 ± 0.002 5.0 1,000 0.05 0.153†
+small 0.3 10.0 % 5.0 1,000 5 × 10⁻² 0.153 (0.001)""",
+    "single spaces and a scale": """Train error (%) KL / n (×10⁻³) n δ Bound
+10.0 5.0 1000 0.05 0.153
+10.0 5.0 1000 0.05 0.153""",
+    "single spaces and one-word names": """name risk kl n delta claimed
+wide net 0.100 ± 0.002 5.0 1000 0.05 0.153
+net 0.100 ± 0.002 5.0 1000 0.05 0.153""",
+    "down the side": ",A,B\nTrain error (%),10.0,10.0\nKL,5.0,5.0\nm,1k,1k\n"
+    "δ,.05,.05\nBound,.153,.153",
+    "down the side, with no header": "risk;0,100;0,100\nkl;5,0;5,0\nn;1000;1000\n"
+    "δ;5%;5%\nclaim;0,153;0,153",
+    "down the side in LaTeX": r"""\begin{tabular}{lrr} Width & 600 & 1200 \\ \midrule
+Train error & 0.100 & 0.100 \\ KL & 5.0 & 5.0 \\ $m$ & \multicolumn{2}{c}{1000} \\
+$\delta$ & 0.05 & 0.05 \\ PAC-Bayes bound & 0.153 & 0.153 \end{tabular}""",
+    "down the side and aligned": """Experiment         T-600    T-1200
+Train error        0.100    0.100
+KL divergence      5.0      5.0
+Sample size        1000     1000
+delta              0.05     0.05
+PAC-Bayes bound    0.153    0.153""",
+    "a row of units": "risk,KL/n,n,delta,claimed\n(%),(×10⁻³),,,\n"
+    + "10.0,5.0,1000,0.05,0.153\n" * 2,
+}
+
+
+def values(result):
+    assert result.inputs, result.note
+    row = result.inputs
+    return row.empirical_risk, row.kl, row.n, row.delta, result.claimed
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_is_checked_as_it_is_printed(form):
+    checked = check_table(read_table(FORMS[form]))
+    assert [values(checked.result(row)) for row in range(len(checked))] == [INPUTS] * 2
+    assert checked.counts == {"matches": 2}
+
+
+@pytest.mark.parametrize(
+    ("form", "note"),
+    [
+        ("booktabs", "Means over seeds need not agree"),
+        ("groups and spans", "Headings inside the table, as on line 5"),
+        ("a README", "Another table begins on line 13"),
+        ("single spaces", "grouped as 'Model', 'Test risk', 'Train error'"),
+        ("down the side", "run down the side"),
+        ("a row of units", "'KL/n' was multiplied by 0.001"),
+    ],
+)
+def test_what_was_assumed_is_said(form, note):
+    assert note in " ".join(check_table(read_table(FORMS[form])).notes)
+
+
+def test_latex_rows_keep_their_names_and_lines():
+    table = read_table(FORMS["booktabs"])
+    assert (table.column("Model"), table.lines) == (["Wide net", "ours"], (10, 11))
+
+
+def test_broken_latex_names_its_line():
+    with pytest.raises(TableError, match=r"LaTeX cannot be read from line \d"):
+        read_table("\\begin{tabular}{ll}\na & b \\\\\n1 & \\textbf{2 \\\\\n\\end{tabular}")
+
+
+def test_words_that_fit_the_columns_in_two_ways_get_a_question():
+    table = read_table("aa bb cc risk dd ee ff KL n\n1 2 0.1 0.2 3 5.0 1000")
+    with pytest.raises(TableError, match=r"9 words for 7 columns.*in no one way"):
+        check_table(table, constants={"delta": "0.05"})
+
+
+def checked_with(header, cell, field="kl", **keywords):
+    row = {"empirical_risk": "0.050", "kl": "2000", "n": "20000", "delta": "0.05"} | {field: cell}
+    names = [header if name == field else name for name in row]
+    table = read_table("\t".join(names) + "\n" + "\t".join(row.values()))
+    return check_table(table, columns=dict(zip(row, names, strict=True)), **keywords)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "field"),
+    [
+        ("KL (×10³)", "2.0", "kl"),
+        ("KL [10^3 nats]", "2.0", "kl"),
+        (r"KL ($\times 10^{3}$)", "2.0", "kl"),
+        ("KL (x1000)", "2.0", "kl"),
+        ("KL (1e2)", "20", "kl"),
+        ("KL in thousands", "2.0", "kl"),
+        ("KL (×10³)", "2k", "kl"),
+        ("KL [10]", "2000", "kl"),
+        ("KL on CIFAR-10 (δ=1e-3)", "2000", "kl"),
+        ("n (k)", "20", "n"),
+        ("n (M)", "0.02", "n"),
+        ("error (×10⁻²)", "5.0", "empirical_risk"),
+        ("error, in percent", "5.0", "empirical_risk"),
+        ("error %", "5.0%", "empirical_risk"),
+    ],
+)
+def test_a_scale_that_means_one_thing_is_applied(header, cell, field):
+    assert values(checked_with(header, cell, field).result(0))[:3] == (0.05, 2000, 20000)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "field", "answer"),
+    [
+        ("KL × 10³", "2.0", "kl", "1000"),
+        ("KL/1000", "2.0", "kl", "1e3"),
+        ("KL (×10⁻³)", "2.0", "kl", "1000"),
+        ("KL (1000s)", "2.0", "kl", "1000"),
+        ("KL (bits)", "2000", "kl", "1"),
+        ("error (×100)", "5.0", "empirical_risk", "0.01"),
+        ("error (95%)", "0.05", "empirical_risk", "1"),
+    ],
+)
+def test_any_other_scale_is_asked_about(header, cell, field, answer):
+    with pytest.raises(TableError, match=f"Give the scale of {field}"):
+        checked_with(header, cell, field)
+    checked = checked_with(header, cell, field, scales={field: answer})
+    assert values(checked.result(0))[:3] == (0.05, 2000, 20000)
+
+
+def test_a_scale_in_a_row_of_group_names_is_asked_about():
+    table = read_table(",,,Error (%),\nkl,n,delta,risk,claimed\n5,1000,0.05,0.9,3.3")
+    with pytest.raises(TableError, match=r"'Error \(%\) risk' may scale"):
+        check_table(table)
+
+
+@pytest.mark.parametrize("scale", ["3", "0", "-10", "big"])
+def test_a_scale_must_be_a_power_of_ten(scale):
+    with pytest.raises(TableError, match=f"power of ten.*'{scale}'"):
+        checked_with("KL", "2", scales={"kl": scale})
+
+
+def test_a_scale_carries_the_rounding_with_it():
+    scaled = checked_with("KL (×10³)", "2.0").result(0)
+    assert scaled == checked_with("KL", "2.0e3").result(0)
+    assert scaled.high > checked_with("KL", "2000").result(0).high
+
+
+def test_a_plain_name_is_preferred_to_one_with_a_scale():
+    table = read_table("risk,KL (bits),KL,log n,n,delta\n0.1,7.2,5,6.9,1000,0.05")
+    assert values(check_table(table).result(0))[:3] == (0.1, 5, 1000)
+
+
+@pytest.mark.parametrize(
+    "cell", ["0.153 ± 0.2 × 10^3", "0.153 (×10³)", "0.153 0.2", r"0.153\mark{1}", "0.153/0.2"]
+)
+def test_a_cell_that_may_mean_something_else_is_an_error(cell):
+    row = {"empirical_risk": "0.1", "kl": "5", "n": "1000", "delta": "0.05"}
+    assert check_row(row | {"claimed": cell}).verdict == "error"
+
+
+@pytest.mark.parametrize(
+    "cell", ["15.3 ± 0.1%", "(15.3 ± 0.1)%", "(1.53 ± 0.01) × 10⁻¹", "0.153(2)"]
+)
+def test_a_unit_after_the_spread_belongs_to_the_number(cell):
+    row = {"empirical_risk": "0.1", "kl": "5", "n": "1000", "delta": "0.05"}
+    assert check_row(row | {"claimed": cell}).claimed == 0.153
+
+
+def test_two_candidates_for_the_risk_are_both_named():
+    checked = check_table(read_table("Emp. loss,Risk,kl,n,delta\n0.100,0.153,5,1000,0.05"))
+    assert checked.notes == ("empirical_risk was read from 'Emp. loss', not 'Risk'.",)
+    checked = check_table(read_table("Risk,On train,kl,n,delta,Cert.\n0.15,0.1,5,1000,0.05,0.2"))
+    assert checked.notes == (
+        "empirical_risk was read from 'Risk', not 'On train'.",
+        "No column was read as claimed. It may be 'Cert.'.",
+    )
+
+
+def test_a_missing_column_gets_the_likely_ones():
+    table = read_table("who,Stoch. train 01,year,KL term,n,delta\na,0.1,2020,5,1000,0.05")
+    likely = "empirical_risk may be 'Stoch. train 01'; kl may be 'KL term'"
+    with pytest.raises(TableError, match=likely):
+        check_table(table)
+
+
+def test_one_column_may_give_both_deltas_but_not_two_other_fields():
+    table = read_table("r,risk,delta,delta_test\n0.1,0.2,0.025,0.01")
+    columns = complete_columns(table, {"delta": "delta_test", "claimed": "risk"})
+    assert (columns["delta_mc"], columns["empirical_risk"]) == ("delta_test", "r")
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_report_s_python_gives_each_row_s_result(form, exact, capsys):
+    constants = {"draws": "10k", "delta_mc": "1%", "bound": "Catoni", "lam": "300"}
+    checked = check_table(read_table(FORMS[form]), constants=constants, exact=exact)
+    for at, row in enumerate(csv.DictReader(io.StringIO(csv_report(checked)))):
+        assert (row["used_delta_mc"], row["used_lam"], row["used_n"]) == ("0.01", "300", "1000")
+        exec(row["python"], {})
+        printed, result = capsys.readouterr().out, checked.result(at)
+        assert f"verdict={row['verdict']!r}" in printed
+        assert f"low={result.low!r}, high={result.high!r}" in printed
