@@ -152,6 +152,14 @@ class Visitor:
         self.page.mouse.down()
         return move
 
+    def drag_marker(self, uid, across, down):
+        """Drag a figure's marker by this many pixels."""
+        x, y = self.centre(f"[data-handle={uid}]")
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + across, y + down, steps=4)
+        self.answered(self.page.mouse.up)
+
     def record(self):
         self.page.evaluate(_RECORDER)
 

@@ -1,0 +1,220 @@
+"""Does each step of docs/lecture.md at a projector's size, without ever scrolling.
+
+What a step names in bold, and what it quotes in backticks, has to have been on the screen.
+"""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.serving import ROOT
+
+_ROW = r"^\| \d+ \| \[(.*?)\]\(http://localhost:8501/(.*?)\) \|(.*)\|$"
+_PLAN = (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8")
+ROWS = {title: (link, rest) for title, link, rest in re.findall(_ROW, _PLAN, flags=re.M)}
+
+_WORDS_ON_SCREEN = """() => {
+  const scope = document.querySelector("dialog[open]") ?? document.querySelector(".pb");
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  const range = document.createRange(), words = [];
+  while (walker.nextNode()) {
+    range.selectNode(walker.currentNode);
+    const { top, bottom, right, height } = range.getBoundingClientRect();
+    const whole = height && top >= 0 && bottom <= innerHeight && right <= innerWidth;
+    if (whole && walker.currentNode.parentElement.checkVisibility()) words.push(range.toString());
+  }
+  return words.join(" ");
+}"""
+
+# A chart is empty if it has curves, but none runs inside its axes, or if a marker is outside.
+_EMPTY_CHARTS = """() => [...document.querySelectorAll(".pb-stage .pb-plot")].filter((plot) => {
+  const { left, right, top, bottom } = plot.querySelector(".pb-overlay").getBoundingClientRect();
+  const seen = (path) => Array.from({ length: 200 }, (_, i) => {
+    const place = path.getPointAtLength((path.getTotalLength() * i) / 199);
+    const { x, y } = place.matrixTransform(path.getScreenCTM());
+    return left - 1 <= x && x <= right + 1 && top - 1 <= y && y <= bottom + 1;
+  }).filter(Boolean).length > 1;
+  const curves = [...plot.querySelectorAll(".js-line")].filter((path) => path.getTotalLength());
+  const handles = [...plot.querySelectorAll(".pb-handle")].map((h) => h.getBoundingClientRect());
+  const lost = handles.some(({ x, y, width, height }) =>
+    x + width < left || x > right || y + height < top || y > bottom);
+  return lost || (curves.length && !curves.some(seen));
+}).map((plot) => plot.querySelector("[role=img]").ariaLabel)"""
+
+
+class Lecturer:
+    """A visitor who checks the screen after all that they do, and remembers what it said."""
+
+    def __init__(self, visitor):
+        self.visitor, self.page, self.seen = visitor, visitor.page, ""
+
+    def look(self):
+        visitor = self.visitor
+        expect(self.page.locator(".pb-present .pb-stage .main-svg").first).to_be_visible()
+        assert self.page.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
+        visitor.expect_on_first_screen(".pb-stage, .pb-controls, .pb-closing, .pb-receipt")
+        expect(visitor.problems).to_have_count(0)
+        # A run has no curves until it is played.
+        if "Press Play" not in visitor.sentence.text_content():
+            assert self.page.evaluate(_EMPTY_CHARTS) == []
+        self.seen += self.page.evaluate(_WORDS_ON_SCREEN)
+
+    def press(self, name, until=None):
+        """Press a button, and wait for `until` in the sentence, or else for the next answer."""
+        if until:
+            self.visitor.press(name)
+            expect(self.visitor.sentence).to_contain_text(until)
+            expect(self.page.locator(".pb-dragging")).to_have_count(0)
+        else:
+            self.visitor.answered(lambda: self.visitor.press(name))
+        self.look()
+
+    def choose(self, label):
+        self.visitor.choose(label)
+        self.look()
+
+    def reveal(self):
+        self.page.get_by_text("Reveal the answer").click()
+        self.look()
+
+    def drag(self, name, value):
+        """Drag a slider to `value`. The page has to follow before the release."""
+        visitor = self.visitor
+        before, low, high = visitor.sentence.text_content(), 0, 1
+        drawn = self.page.locator(".pb-cards").first.text_content()
+        move = visitor.grab(name, 0.5)
+        while (now := float(visitor.box(name).input_value())) != value:
+            assert high - low > 1e-4, f"The slider {name} has no stop at {value}."
+            low, high = ((low + high) / 2, high) if now < value else (low, (low + high) / 2)
+            move((low + high) / 2)
+        self.page.wait_for_function(
+            "was => ['.pb-sentence', '.pb-cards'].some((part, i) => "
+            "document.querySelector(part).textContent !== was[i])",
+            arg=[before, drawn],
+        )
+        assert self.page.evaluate(_EMPTY_CHARTS) == []
+        visitor.answered(self.page.mouse.up)
+        self.look()
+
+    def train(self):
+        """Play a run. Returns its certificate, its test error and the four parts of the first."""
+        self.press("Play", until="Certified")
+        value, test = re.findall(r"0\.\d{4}", self.visitor.sentence.text_content())[:2]
+        parts = self.page.locator(".pb-strip tbody td:not(.pb-track)").all_text_contents()
+        return float(value), float(test), [float(part) for part in parts[:4]]
+
+
+def a_net_that_fits(lecturer):
+    value, test, parts = lecturer.train()
+    assert test < 0.15 and value > 0.8 and parts[-1] > value / 2
+
+
+def why_a_bound(lecturer):
+    lecturer.press("Try 1,000 rules", until="best of 1,000 rules")
+    expect(lecturer.visitor.sentence).to_contain_text("which is false")
+    lecturer.choose("Pay log M for it")
+    lecturer.choose("Spread over k rules")
+
+
+def a_posterior_to_drag(lecturer):
+    visitor = lecturer.visitor
+    visitor.drag_marker("centre", 150, 60)
+    assert float(visitor.link["w1"]) > 0
+    lecturer.look()
+    lecturer.press("Let the optimiser find it", until="No place has a better bound")
+    lecturer.reveal()
+
+
+def what_kl_costs(lecturer):
+    for name, value in (("shift", 1), ("shift", 0), ("sigma1", 0.25)):
+        lecturer.drag(name, value)
+
+
+def big_nets(lecturer):
+    lecturer.drag("dim", 10_000)
+    lecturer.drag("closer", 0.95)
+    expect(lecturer.visitor.value("Bound")).to_have_text("0.1728")
+    lecturer.reveal()
+
+
+def the_gibbs_posterior(lecturer):
+    for name, value in (("rival", -20), ("rival", 20), ("rival", 0), ("lam", 500)):
+        lecturer.drag(name, value)
+
+
+def what_95_means(lecturer):
+    assert "failed" not in lecturer.seen
+    lecturer.press("Draw 1,000 samples", until="of 1,000 samples")
+    expect(lecturer.visitor.value("Test set")).to_have_text("27")
+    assert "580" not in lecturer.seen
+    lecturer.visitor.answered(lecturer.page.locator("#pb-cheat").check)
+    lecturer.look()
+
+
+def more_data(lecturer):
+    def gap():
+        return float(lecturer.visitor.value("mcallester").text_content()) - 0.1
+
+    lecturer.press("Pin")
+    half = gap() / 2
+    lecturer.drag("n", 400)
+    assert gap() > half
+    lecturer.drag("n", 450)
+    assert gap() < half
+
+
+def zero_error(lecturer):
+    lecturer.drag("risk", 0.45)
+
+
+def the_trap(lecturer):
+    lecturer.drag("lam", 400)
+    lecturer.press("Tune λ honestly")
+
+
+def the_alternatives(lecturer):
+    lecturer.drag("weights", 100_000)
+    badges = lecturer.page.locator(".pb-stage .pb-badge")
+    expect(badges).to_have_text(["vacuous", "vacuous", "", "tightest"])
+    expect(lecturer.visitor.sentence).to_contain_text(re.compile(r"0\.0628.*0\.0260"))
+
+
+def train_on_the_bound(lecturer):
+    value, test, parts = lecturer.train()
+    assert test < value < 0.2
+    assert max(parts) == parts[-1] and sum(parts) == pytest.approx(value)
+    lecturer.visitor.press("Receipt")
+    expect(lecturer.page.get_by_role("dialog")).to_be_visible()
+    lecturer.look()
+
+
+def random_labels(lecturer):
+    value, _, parts = lecturer.train()
+    assert parts[0] < 0.5 < value
+
+
+def a_published_result(lecturer):
+    lecturer.drag("claimed", 0.15)
+
+
+def homework(lecturer):
+    lecturer.drag("target", 0.03)
+    lecturer.visitor.press("Copy link")
+    expect(lecturer.page.get_by_role("button", name="Copied")).to_be_visible()
+    assert "target=0.03" in lecturer.page.evaluate("navigator.clipboard.readText()")
+
+
+@pytest.mark.parametrize("title", ROWS)
+def test_a_step_can_be_done_and_shows_what_it_says(visit, title):
+    link, words = ROWS[title]
+    lecturer = Lecturer(visit(link, permissions=["clipboard-read", "clipboard-write"]))
+    lecturer.look()
+    # Each step is done by the function that is named after it.
+    globals()["_".join(re.findall(r"[a-z\d]+", title.lower()))](lecturer)
+    named = re.findall(r"\*\*(.*?)\*\*", words) + re.findall(r"`(.*?)`", words)
+    assert named and [each for each in named if each not in lecturer.seen] == []
+
+
+def test_no_row_of_the_plan_is_passed_over():
+    assert len(ROWS) == _PLAN.count("http://localhost:8501/") >= 10
