@@ -68,6 +68,7 @@ def test_each_lesson_sets_up_asks_and_leads_to_the_next():
 def test_a_question_about_a_hidden_control_is_left_out():
     assert shown("gibbs", hide="seed").lesson.question
     assert not shown("gibbs", hide="rival").lesson.question
+    assert shown("confidence").actions and not shown("confidence", hide="samples").actions
     assert "Drag" not in shown("kl", hide="shift").lesson.setup
 
 

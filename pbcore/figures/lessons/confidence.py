@@ -38,8 +38,7 @@ def tally(subject: str, failed: int, drawn: int, total: int, delta: float) -> Fi
         )
         traces += [_squares(uid, name, colour, filled, opacity), key]
     allowed = [delta * total] * 2, [0, _ROWS]
-    name = f"The most failures that δ allows in {total:,}, on average"
-    traces.append(parts.line("allowed", *allowed, name=name, colour=INK, width=3))
+    traces.append(parts.line("allowed", *allowed, name="What δ allows", colour=INK, width=3))
     x, y = Axis("Samples, with the failures first", 0, total), Axis("", 0, _ROWS)
     figure = parts.figure(f"{subject}: one square for each sample", x, y, traces)
     figure["layout"]["yaxis"] |= {"tickvals": [], "ticktext": []}

@@ -3,6 +3,7 @@
 /** @import { Address, AxisName, Figure, Slider, Sliders, Trace } from "./types" */
 /** @import { Geometry } from "./geometry.js" */
 import { arrange, el, kept } from "./dom.js";
+import { INK } from "./plotly-figure.js";
 
 /** @type {AxisName[]} */
 export const AXES = ["x", "y"];
@@ -35,7 +36,7 @@ export class Handles {
         .map(([axis]) => axis)
         .join("");
       node.style.translate = `${geometry.x.pixel(trace.x[0])}px ${geometry.y.pixel(trace.y[0])}px`;
-      node.style.color = trace.marker?.color ?? "";
+      node.style.color = trace.marker?.color.replace(INK, "currentColor") ?? "";
       if (opens) {
         node.ariaLabel = opens.label;
         node.onclick = () => this.address.change(opens.sets ?? {});

@@ -84,7 +84,7 @@ def content(values: Values) -> PageContent:
     methods = _methods(values, n)
     now = [float(each.value) for each in methods]
     details = (
-        f"{weights:,} weights",
+        f"{weights:,} weight{'s' * (weights > 1)}",
         f"{_BITS_A_WEIGHT * weights:,} bits",
         f"KL {kl:g}",
         f"{n // 5:,} examples set aside",

@@ -110,6 +110,8 @@ def content(values: Values) -> PageContent:
             f"No sample is drawn yet. δ = {exact(delta)} allows a bound to fail on "
             f"{delta * SAMPLES:g} of {SAMPLES:,}, on average."
         )
+    again = links.fresh_sample(seed, samples="0")
+    again["label"] = "Start with fresh samples"
     return PageContent(
         lesson=Lesson(
             _SETUP,
@@ -125,7 +127,7 @@ def content(values: Values) -> PageContent:
             "margins": figures.margins(list(so_far.values()), SAMPLES, delta),
         },
         further=_FURTHER,
-        actions=[links.fresh_sample(seed, samples="0") | {"label": "Start with fresh samples"}],
+        actions=[again] * set(again["sets"]).isdisjoint(values["hide"]),
         notes=[
             f"Each example has {_TASK.features} features, one of them useful, and a label that is "
             f"flipped with a chance of {_TASK.noise:.0%}. The learner is a Gibbs posterior that "

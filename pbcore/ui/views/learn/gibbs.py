@@ -98,9 +98,9 @@ def content(values: Values) -> PageContent:
     lams = np.geomspace(min(0.1, lam), max(1e4, lam), 100)
     curve = gibbs_oracle(**given | {"lam": lams})
     sentence = (
-        f"If λ = {exact(lam)} was fixed before seeing the sample, the Gibbs posterior's true error "
-        f"is at most {ours.total}, with 95% confidence. It is really {gibbs.true_risk:.3f}. The "
-        f"rival's bound is {theirs.total}.{phrases.caveat(bound)}"
+        f"At λ = {exact(lam)}, if fixed before seeing the sample, KL is {gibbs.kl:.2f} and the "
+        f"Gibbs posterior's true error is at most {ours.total}, with 95% confidence. It is really "
+        f"{gibbs.true_risk:.3f}. The rival's bound is {theirs.total}.{phrases.caveat(bound)}"
     )
     return PageContent(
         lesson=Lesson(

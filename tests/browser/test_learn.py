@@ -1,0 +1,100 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from pbcore.ui.views.learn.settings import LESSONS
+
+
+def follow(visitor, title):
+    visitor.answered(lambda: visitor.press(f"Next: {title}"))
+
+
+@pytest.mark.parametrize("present", [0, 1])
+def test_the_lessons_lead_to_train_and_each_is_whole_on_a_projector(visit, present):
+    visitor = visit(f"learn?present={present}")
+    page, answer = visitor.page, visitor.page.locator(".pb-closing details p")
+    for name, title in LESSONS.items():
+        if name != "why":
+            follow(visitor, title)
+            expect(page.locator(".pb-setup")).to_be_focused()
+        assert visitor.link["lesson"] == name
+        expect(answer).to_be_hidden()
+        visitor.expect_on_first_screen(".pb-opening, .pb-side, .pb-stage, .pb-closing")
+        assert visitor.centre(".pb-question")[1] < visitor.centre(".pb-stage .pb-figures")[1]
+        assert visitor.overprinted() == []
+        page.get_by_text("Reveal the answer").click()
+        visitor.expect_on_first_screen(".pb-stage, .pb-closing details")
+    page.get_by_role("link", name="Next: Train").click()
+    expect(visitor.sentence).to_contain_text("Press Play")
+
+
+def test_on_a_phone_each_lesson_starts_at_its_top_and_keeps_its_figure_by_the_controls(visit):
+    visitor = visit("learn?rules=1000&pay=spread", width=390, height=844)
+    page = visitor.page
+    for name, title in LESSONS.items():
+        if name != "why":
+            follow(visitor, title)
+        visitor.expect_on_first_screen(".pb-opening")
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+        assert visitor.overprinted() == []
+        slider = page.locator(".pb-controls input[type=range]").last
+        slider.evaluate("slider => slider.scrollIntoView({block: 'end'})")
+        visitor.expect_on_first_screen(".pb-stage .pb-plot")
+        slider.click(trial=True)
+
+
+def test_the_ellipse_and_its_edges_follow_the_pointer(visit):
+    visitor = visit("learn?lesson=kl&rho=0.5")
+    for handle, across, down, settings in (
+        ("centre", -90, -30, {"shift", "shift2"}),
+        ("edge1", 40, 0, {"sigma1"}),
+        ("edge2", 0, 30, {"sigma2"}),
+    ):
+        before, (x, y) = visitor.link, visitor.centre(f"[data-handle={handle}]")
+        visitor.drag_marker(handle, across, down)
+        assert {name for name, _ in visitor.link.items() - before.items()} == settings
+        wanted = (x + across, y + down)
+        assert visitor.centre(f"[data-handle={handle}]") == pytest.approx(wanted, abs=3)
+
+
+def test_samples_arrive_and_can_be_stopped_and_580_failures_look_like_580(visit):
+    visitor = visit("learn?lesson=confidence&samples=0&cheat=1")
+    button = visitor.page.locator(".pb-glide")
+    button.press("Enter")
+    expect(visitor.sentence).to_contain_text("fell below")
+    visitor.answered(lambda: button.press("Enter"))
+    drawn = int(visitor.link["samples"])
+    assert 0 < drawn < 1000
+    expect(visitor.sentence).to_contain_text(f"of {drawn} samples")
+    expect(button).to_have_text("Draw 1,000 samples")
+
+    visitor.type("samples", "1000")
+    picture = visitor.page.locator("[data-figure=truth] .pb-overlay").screenshot()
+    red, _, blue = np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"), dtype=int).T
+    failed, held = (red > blue + 50).sum(), (blue > red + 40).sum()
+    assert failed / (failed + held) == pytest.approx(0.58, abs=0.02)
+    assert sum(row["series"] == "Failed" for row in visitor.rows()) == 580
+
+
+def test_leaving_a_lesson_stops_its_sliders_where_they_are(visit):
+    visitor = visit("learn")
+    visitor.press("Try 1,000 rules")
+    expect(visitor.sentence).to_contain_text("The best of")
+    visitor.page.get_by_role("radio", name="4. Gibbs posterior").check()
+    expect(visitor.sentence).to_contain_text("Gibbs posterior's true error")
+    assert 1 < int(visitor.link["rules"]) < 1000
+    expect(visitor.page.locator(".pb-dragging")).to_have_count(0)
+
+
+def test_the_further_promises_are_one_step_in_with_their_control_in_reach(visit):
+    visitor = visit("learn?lesson=gibbs")
+    expect(visitor.value("The oracle bound")).to_be_hidden()
+    visitor.page.get_by_text("Further in").click()
+    expect(visitor.page.locator(".pb-further .pb-note").filter(visible=True)).to_have_count(3)
+    visitor.expect_on_first_screen(".pb-further, .pb-controls")
+    visitor.drag_marker("catoni_linear_now", 100, 0)
+    assert float(visitor.link["lam"]) > 60
+    expect(visitor.value("The oracle bound")).not_to_have_text("0.5351")
