@@ -50,7 +50,7 @@ def main() -> None:
         if prior == "pre-trained":
             pretrain(model, DataLoader(for_prior, batch_size=64, shuffle=True), device)
         # Two priors are tried on one sample, so each gets half of δ = 0.05.
-        certified = pbcore.certify_model(model, for_bound, prior_std=0.03, delta=0.025)
+        certified = pbcore.certify_model(model, for_bound, delta=0.025, prior_is_independent=True)
         print(f"{prior}: {certified.certificate}")
         print(f"Gibbs risk on {len(unseen)} unseen images: {certified.gibbs_risk(unseen):.4f}")
 

@@ -16,7 +16,7 @@ from pbcore.planning import (
 )
 from pbcore.recipes import Phase, Recipe
 from pbcore.tables.encoding import read_dataset
-from pbcore.tables.table import TableError
+from pbcore.tables.table import TableError, TableWarning
 from pbcore.theory.baselines import clopper_pearson, occam, vc
 from pbcore.theory.bounds import (
     catoni,
@@ -53,17 +53,23 @@ from pbcore.theory.gibbs import (
 )
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
 from pbcore.theory.monte_carlo import dziugaite_roy, monte_carlo_upper
-from pbcore.training.results import Diverged, LayerWeights, Progress
+from pbcore.training.results import Diverged, LayerWeights, PriorWarning, Progress
 from pbcore.version import __version__
 
 if TYPE_CHECKING:
     from pbcore.training import (
         CertifiedModel,
+        DrawnNet,
+        GaussianPosterior,
+        PACBayesClassifier,
         PACBayesLinear,
         PACBayesNet,
         Run,
+        SavedRun,
         Trainer,
+        bound_loss,
         certify_model,
+        load,
         train,
     )
 

@@ -5,18 +5,21 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
+from pbcore import receipt
 from pbcore.rounding import round_up
 from pbcore.theory.catalogue import BOUNDS, find_bound
 from pbcore.theory.inputs import LAM
 from pbcore.theory.monte_carlo import monte_carlo_upper
+from pbcore.theory.one_draw import DRAW_BOUNDS, draw_bound
 from pbcore.validation import DOMAINS, MAX_COUNT, RATE, Domain
 from pbcore.version import __version__
 
 Scalar: TypeAlias = str | int | float | bool | None
 
-FORMAT = 1
+#: The fields that each file format adds. A certificate is written in the lowest that holds it.
+_ADDED_FIELDS = {1: (), 2: ("covers", "log_ratio")}
 #: Another platform's exp and log differ in the last digits, and so does its result.
 _TOLERANCE = 1e-9
 _NUMBERS = {
@@ -63,7 +66,7 @@ class _Settings(Mapping[str, Scalar]):
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
-    """A bound on a posterior's true Gibbs risk, with every number needed to recompute it.
+    """A bound on a true error, with every number needed to recompute it.
 
     `Run.certify` and `certify_model` issue it. With probability at least 1 − delta, the true Gibbs
     risk is at most
@@ -71,8 +74,16 @@ class Certificate:
         value = bound(empirical_risk_upper, kl + penalty, n, delta_bound, and any lam),
         empirical_risk_upper = monte_carlo_upper(empirical_risk, draws, delta_mc/evaluations).
 
+    `certify_draw` issues one that covers a single drawn net, with `log_ratio` in place of `kl`.
+
     Attributes
     ----------
+    covers
+        "gibbs" for a net drawn afresh for each prediction, or "draw" for one fixed net.
+    log_ratio
+        For a draw, log (dQ/dP) at its weights, whose mean is `kl`. Otherwise None.
+    vote_bound, mean_bound
+        What follows for the majority vote and for the net of mean weights, or None.
     value, bound
         The bound's value, and the name of its function in pbcore.
     empirical_risk, empirical_risk_upper
@@ -119,6 +130,7 @@ class Certificate:
     seed: int
     settings: Mapping[str, Scalar] = field(hash=False)
     version: str = __version__
+    log_ratio: float | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", _Settings(self.settings))
@@ -128,12 +140,36 @@ class Certificate:
         """The total probability of failure."""
         return self.delta_bound + self.delta_mc
 
+    @property
+    def covers(self) -> Literal["gibbs", "draw"]:
+        """Whether it is about a net drawn afresh for each prediction, or about one fixed net."""
+        return "gibbs" if self.log_ratio is None else "draw"
+
+    @property
+    def vote_bound(self) -> float | None:
+        """A bound on the exact majority vote, which errs only where half of the posterior does."""
+        return 2 * self.value if self.covers == "gibbs" else None
+
+    @property
+    def mean_bound(self) -> float | None:
+        """A bound on the net of mean weights, if the scores are linear in the noisy weights.
+
+        Then wherever that net errs, half of the posterior does.
+        """
+        linear = "frozen" if "recipe" in self.settings else "linear_in_weights"
+        return self.vote_bound if self.settings.get(linear) is True else None
+
     def __str__(self) -> str:
+        return receipt.as_text(self)
+
+    def __repr__(self) -> str:
         return (
-            f"Gibbs risk at most {round_up(self.value)}, except with probability {self.delta!r} "
-            f"({self.bound}: n = {self.n}, empirical risk {self.empirical_risk:.4f}, "
-            f"KL {self.kl:.1f})"
+            f"<Certificate: {self.covers} error ≤ {round_up(self.value)}, δ = {self.delta!r}, "
+            f"{self.bound}, n = {self.n}>"
         )
+
+    def _repr_html_(self) -> str:
+        return receipt.as_html(self)
 
     def with_settings(self, **more: Scalar) -> "Certificate":
         """A copy that also records the keywords in `more`, such as where the data came from."""
@@ -141,9 +177,10 @@ class Certificate:
 
     def to_json(self) -> str:
         """The certificate as JSON, with every number exact."""
-        content = {name: getattr(self, name) for name in _FIELDS}
+        form = 1 if self.covers == "gibbs" else 2
+        content = {name: getattr(self, name) for name in (*_FIELDS, *_ADDED_FIELDS[form])}
         content["settings"] = dict(self.settings)
-        return json.dumps({"format": FORMAT, **content}, indent=2, allow_nan=False) + "\n"
+        return json.dumps({"format": form, **content}, indent=2, allow_nan=False) + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Certificate":
@@ -154,7 +191,7 @@ class Certificate:
         """
         content = _parse(text)
         _check_types(content)
-        loaded = cls(**{name: content[name] for name in _FIELDS if name != "delta"})
+        loaded = cls(**{name: content[name] for name in content.keys() - {"delta", "covers"}})
         for name, number in {"delta": loaded.delta, **_derived_fields(loaded)}.items():
             if not math.isclose(content[name], number, rel_tol=_TOLERANCE):
                 raise ValueError(
@@ -164,7 +201,7 @@ class Certificate:
         return loaded
 
 
-_FIELDS = ("delta", *(each.name for each in dataclasses.fields(Certificate)))
+_FIELDS = ("delta", *(f.name for f in dataclasses.fields(Certificate) if f.name != "log_ratio"))
 
 
 def share_delta(delta: float, *, exact: bool) -> tuple[float, float]:
@@ -189,13 +226,14 @@ def issue(
     evaluations: int = 1,
     penalty: float = 0.0,
     lam: float | None = None,
+    log_ratio: float | None = None,
 ) -> Certificate:
     """The certificate that follows from a measured risk, with `delta` as the total.
 
-    >>> print(issue(bound="maurer", empirical_risk=0.1, kl=5.0, n=1000, delta=0.05, draws=0,
-    ...             seed=0, settings={}))
-    Gibbs risk at most 0.1532, except with probability 0.05 (maurer: n = 1000, empirical risk 0.1000, KL 5.0)
-    """  # noqa: E501
+    >>> issue(bound="maurer", empirical_risk=0.1, kl=5.0, n=1000, delta=0.05, draws=0, seed=0,
+    ...       settings={})
+    <Certificate: gibbs error ≤ 0.1532, δ = 0.05, maurer, n = 1000>
+    """
     delta_bound, delta_mc = share_delta(delta, exact=draws == 0)
     inputs = Certificate(
         value=math.nan,
@@ -212,6 +250,7 @@ def issue(
         delta_mc=delta_mc,
         seed=seed,
         settings=settings,
+        log_ratio=log_ratio,
     )
     return dataclasses.replace(inputs, **_derived_fields(inputs))
 
@@ -219,6 +258,11 @@ def issue(
 def _derived_fields(given: Certificate) -> dict[str, Any]:
     """`empirical_risk_upper` and `value`, computed from the other fields."""
     upper, kl = given.empirical_risk, given.kl + given.penalty
+    if given.log_ratio is not None:
+        nats = given.log_ratio + given.penalty
+        inputs: dict[str, Any] = {"n": given.n, "delta": given.delta_bound, "lam": given.lam}
+        value = draw_bound(given.bound, empirical_risk=upper, log_ratio=nats, **inputs)
+        return {"empirical_risk_upper": upper, "value": value}
     if given.draws:
         delta_each = given.delta_mc / given.evaluations
         upper = monte_carlo_upper(empirical_risk=upper, draws=given.draws, delta_mc=delta_each)
@@ -236,14 +280,15 @@ def _parse(text: str | bytes) -> dict[str, Any]:
         raise ValueError(f"The certificate is not JSON: {error}. {remedy}") from None
     if not isinstance(content, dict) or type(content.get("format")) is not int:
         raise ValueError(f"This JSON is no certificate: it has no format number. {remedy}")
-    if (found := content.pop("format")) != FORMAT:
+    if (found := content.pop("format")) not in _ADDED_FIELDS:
         raise ValueError(
-            f"The certificate has format {found}, and pbcore {__version__} reads format "
-            f"{FORMAT}. Upgrade pbcore."
+            f"The certificate has format {found}, and pbcore {__version__} reads formats 1 to "
+            f"{max(_ADDED_FIELDS)}. Upgrade pbcore."
         )
-    if missing := [name for name in _FIELDS if name not in content]:
+    fields = (*_FIELDS, *_ADDED_FIELDS[found])
+    if missing := [name for name in fields if name not in content]:
         raise ValueError(f"The certificate lacks {', '.join(missing)}. {remedy}")
-    if unknown := [name for name in content if name not in _FIELDS]:
+    if unknown := [name for name in content if name not in fields]:
         raise ValueError(f"The certificate has an unknown field, {unknown[0]!r}. {remedy}")
     return content
 
@@ -251,6 +296,14 @@ def _parse(text: str | bytes) -> dict[str, Any]:
 def _check_types(content: dict[str, Any]) -> None:
     bound = find_bound(content["bound"])
     numbers = dict(_NUMBERS)
+    if "covers" in content:
+        numbers["log_ratio"] = DOMAINS["log_ratio"]
+        if content["covers"] != "draw" or bound.id not in DRAW_BOUNDS or content["draws"]:
+            raise ValueError(
+                f'A certificate of format 2 must have covers "draw", draws 0 and the bound '
+                f"{' or '.join(DRAW_BOUNDS)}, got {content['covers']!r}, {content['draws']!r} and "
+                f"{bound.id}."
+            )
     if LAM in bound.inputs:
         numbers["lam"] = DOMAINS["lam"]
     elif content["lam"] is not None:

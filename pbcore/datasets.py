@@ -27,7 +27,7 @@ _ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.",
 _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A shuffled, scaled split. Nothing in the scaling or encoding was learned from these rows.
 
@@ -55,6 +55,12 @@ class Dataset:
     classes: tuple[str, ...]
     features: tuple[str, ...]
     reserved: int = 0
+
+    def __repr__(self) -> str:
+        return (
+            f"<Dataset: {len(self.y_train):,} training and {len(self.y_test):,} test rows, "
+            f"{len(self.features):,} features, {len(self.classes)} classes>"
+        )
 
     @property
     def guessing_error(self) -> float:

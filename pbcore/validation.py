@@ -41,6 +41,12 @@ class Domain:
             values = given.astype(np.float64, copy=False)
         except (TypeError, ValueError, OverflowError):
             raise self.error(name, value) from None
+        except RuntimeError:
+            # torch raises this when NumPy reads a tensor that needs a gradient.
+            raise ValueError(
+                f"{name} is a tensor with a gradient, which this NumPy function would lose. To "
+                "train on a bound, use pbcore.bound_loss. For the number alone, pass its .item()."
+            ) from None
         if values.ndim == 0:
             number = float(values)
             if self.low <= number <= self.high and (not self.whole or number.is_integer()):

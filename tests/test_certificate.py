@@ -134,7 +134,7 @@ def test_a_value_that_does_not_follow_from_its_receipt_is_refused(change):
         ("[" * 100_000, "not JSON"),
         ("[1]", "no format number"),
         ('{"format": 1}', "lacks delta, value"),
-        (edited(format=2), "format 2.*Upgrade"),
+        (edited(format=3), "format 3.*Upgrade"),
         (edited(extra=1), "unknown field, 'extra'"),
         (edited(bound="catoni_envelope"), "bound must be one of"),
         (edited(bound="maurer"), "lam must be null"),

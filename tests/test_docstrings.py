@@ -25,8 +25,10 @@ RESULTS = {
     "RowInputs",
     "RowResult",
     "Run",
+    "SavedRun",
+    "DrawnNet",
 }
-ERRORS = {"Diverged", "OutOfReach", "TableError"}
+ERRORS = {"Diverged", "OutOfReach", "PriorWarning", "TableError", "TableWarning"}
 
 
 def described_parameters(thing):

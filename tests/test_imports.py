@@ -16,8 +16,8 @@ from tests.serving import ROOT
 #: Lowest first: the parts of pbcore in each layer, and the libraries that it is the first to use.
 LAYERS = {
     "theory validation rounding version": "numpy scipy",
-    "certificate planning checking tables datasets recipes training __init__": "torch sklearn "
-    "tqdm bs4",
+    "certificate receipt planning checking tables datasets recipes training __init__": "torch "
+    "sklearn tqdm bs4 pandas openpyxl defusedxml pylatexenc safetensors",
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml",
     "cli __main__": "app pages",
@@ -75,7 +75,7 @@ def test_every_package_that_is_imported_is_declared():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import pbcore", "torch sklearn streamlit"),
+        ("import pbcore", "torch sklearn streamlit pandas openpyxl pylatexenc"),
         ("import pbcore.ui.notebook, pbcore.tables.reader", "torch sklearn streamlit"),
         ("import app, runpy; runpy.run_path('pages/compare.py')", "torch sklearn"),
     ],

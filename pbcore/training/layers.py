@@ -21,6 +21,15 @@ def standard_kl(mean: Tensor, log_std: Tensor) -> Tensor:
     return 0.5 * mean.square().sum() + (0.5 * torch.expm1(2 * log_std) - log_std).sum()
 
 
+def standard_log_ratio(point: Tensor, noise: Tensor, log_std: Tensor) -> float:
+    """log (dQ/dP) at point = mean + L·noise, for P = N(0, I) and L with the diagonal e^log_std.
+
+    The net that is handed over has these weights rounded to its own precision. That rounding is
+    one fixed function of the point, so the ratio at the point itself is the one that a bound needs.
+    """
+    return (0.5 * (point.square() - noise.square()) - log_std).sum().item()
+
+
 class PACBayesLinear(nn.Module):
     """A dense layer with an independent Gaussian posterior on each weight and bias.
 

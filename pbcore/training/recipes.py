@@ -32,7 +32,7 @@ OVERRIDES: Mapping[str, Domain | Collection[Scalar]] = {
 }
 _RULES = {
     **OVERRIDES,
-    "start": ("features", "textbook", "fan_in"),
+    "start": ("features", "textbook", "fan_in", "tuned"),
     "trains_prior_variance": (True, False),
     "lam_scale": DOMAINS["lam"],
 }
@@ -97,14 +97,16 @@ class Recipe:
     start
         "features" is wide random features, under an output layer with the prior N(0, I).
         "textbook" is a `PACBayesNet`. "fan_in" is an ordinary net with weights of 1/√fan-in,
-        and a prior round them.
+        and a prior round them. "tuned" sets rows aside, and chooses the features, the output
+        layer's prior and Catoni's λ on them.
     width, activation
-        The number of hidden units, and "tanh", "relu" or "sine".
+        The number of hidden units, and "tanh", "relu" or "sine". A tuned start takes up to that
+        many, and one more for each input.
     frozen
         The hidden layer stays at its random start, without noise.
     prior_std
-        The prior's σ. With `start="features"` it is that of the hidden layer alone, and a frozen
-        layer has none.
+        The prior's σ. With the starts "features" and "tuned" it is that of the hidden layer alone,
+        and a frozen layer has none.
     trains_prior_variance
         Train the prior's variance from there, round it to a grid, and pay for the choice.
     objective
@@ -115,7 +117,7 @@ class Recipe:
     epochs, learning_rate, scheduled
         Steps over all phases, the peak learning rate, and whether that warms up and decays.
     lam_scale
-        Catoni's λ is this times n^0.6.
+        Catoni's λ is this times n^0.6, unless the start is "tuned".
 
     Examples
     --------
@@ -131,7 +133,7 @@ class Recipe:
     label: str = dataclasses.field(default="Your recipe", repr=False)
     summary: str = dataclasses.field(default="", repr=False)
     phases: tuple[Phase, ...] = (Phase("posterior"),)
-    start: Literal["features", "textbook", "fan_in"] = "features"
+    start: Literal["features", "textbook", "fan_in", "tuned"] = "features"
     width: int = 64
     activation: str = "tanh"
     frozen: bool = False
@@ -165,6 +167,10 @@ class Recipe:
                 f"epochs must be {len(phases)} or more, got {self.epochs}. Each of the phases of "
                 f"{self.id} needs one."
             )
+        if self.start == "tuned" and "prior" in kinds:
+            raise ValueError(
+                f"start='tuned' learns the prior itself, got the phases {kinds}. Leave out 'prior'."
+            )
         # Both treat the prior as isotropic. For any other the certificate's KL would be wrong.
         if (self.trains_prior_variance or "sgd" in kinds) and (
             self.start == "features" or self.learns_prior
@@ -181,7 +187,7 @@ class Recipe:
 
     @property
     def learns_prior(self) -> bool:
-        return self.phases[0].kind == "prior"
+        return self.start == "tuned" or self.phases[0].kind == "prior"
 
     @property
     def phase_edges(self) -> list[int]:
@@ -196,9 +202,14 @@ class Recipe:
         """Catoni's λ, from n alone. The best λ grows like √(n·KL), and KL slowly with n."""
         return self.lam_scale * math.pow(n, 0.6)
 
+    @property
+    def takes_lam(self) -> bool:
+        """Whether the certificate's bound has a λ."""
+        return LAM in BOUNDS[self.bound].inputs
+
     def lam(self, n: float) -> float | None:
-        """The certificate's λ, if its bound takes one."""
-        return self.catoni_lam(n) if LAM in BOUNDS[self.bound].inputs else None
+        """The certificate's λ, if its bound takes one and n alone decides it."""
+        return self.catoni_lam(n) if self.takes_lam and self.start != "tuned" else None
 
     @property
     def settings(self) -> dict[str, Scalar]:
@@ -239,6 +250,17 @@ _ROWS = (
         frozen=True,
         objective="catoni",
         lam_scale=8.0,
+    ),
+    Recipe(
+        id="tuned_prior",
+        label="Tuned prior",
+        summary="A third of the rows choose the prior's features, noise and λ; the others certify.",
+        start="tuned",
+        width=2000,
+        activation="sine",
+        frozen=True,
+        objective="catoni",
+        epochs=40,
     ),
     Recipe(
         id="dziugaite_roy",

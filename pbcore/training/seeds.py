@@ -19,6 +19,9 @@ class Stream(IntEnum):
     PROGRESS = 107
     DRAWING = 108
     RISK = 109
+    ONE_NET = 110
+    PREDICTION = 111
+    PROBE = 112
 
 
 def checked_seed(seed: int) -> int:

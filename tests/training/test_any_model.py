@@ -6,6 +6,7 @@ import torch
 from torch import nn
 from torch.distributions import Normal, kl_divergence
 from torch.nn import functional
+from torch.nn.utils import prune
 from torch.utils.data import (
     DataLoader,
     IterableDataset,
@@ -14,38 +15,10 @@ from torch.utils.data import (
     default_collate,
 )
 
-from pbcore import maurer
+from pbcore import PACBayesLinear, PACBayesNet, maurer
 from pbcore.training import Diverged, certify_model, load_dataset
 from pbcore.training.any_model.noisy_model import NoisyModel
-
-QUICK = {"prior_std": 0.3, "steps": 30, "learning_rate": 0.2, "draws": 4000, "progress": False}
-
-
-@pytest.fixture(autouse=True)
-def seeded_layers():
-    with torch.random.fork_rng():
-        torch.manual_seed(0)
-        yield
-
-
-@pytest.fixture
-def data(moons):
-    return torch.from_numpy(moons.x_train), torch.from_numpy(moons.y_train)
-
-
-class Custom(nn.Module):
-    """Layers, and any function of them as the forward pass."""
-
-    def __init__(self, function, *layers):
-        super().__init__()
-        self.function, self.layers = function, nn.ModuleList(layers)
-
-    def forward(self, x):
-        return self.function(x, *self.layers)
-
-
-def dense():
-    return nn.Sequential(nn.Linear(2, 8), nn.Tanh(), nn.Linear(8, 2))
+from tests.training.models import QUICK, Custom, answers, dense
 
 
 def tied():
@@ -64,6 +37,11 @@ def partly_frozen():
     model[0].requires_grad_(False)
     model[2].bias.requires_grad_(False)
     return model
+
+
+def old_weight_norm():
+    with pytest.warns(FutureWarning):
+        return nn.utils.weight_norm(nn.Linear(2, 2))
 
 
 MODELS = {
@@ -85,15 +63,22 @@ MODELS = {
     "recurrent": lambda: Custom(
         lambda x, rnn: rnn(x[:, :, None])[0][:, -1], nn.GRU(1, 2, batch_first=True)
     ),
+    "squeezed": lambda: Custom(lambda x, layer: layer(x).squeeze(), nn.Linear(2, 2)),
+    "one squeezed logit": lambda: Custom(lambda x, layer: layer(x).squeeze(), nn.Linear(2, 1)),
+    "pruned": lambda: prune.l1_unstructured(nn.Linear(2, 2), "weight", 1),
+    "old weight norm": old_weight_norm,
+    "weight norm": lambda: nn.utils.parametrizations.weight_norm(nn.Linear(2, 2)),
+    "old spectral norm": lambda: nn.utils.spectral_norm(nn.Linear(2, 2)),
+    "spectral norm": lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(2, 2)),
+    "data parallel": lambda: nn.DataParallel(dense()),
+    "textbook net": lambda: PACBayesNet(width=4),
+    "a Bayesian layer": lambda: Custom(
+        lambda x, layer: layer(x, sample=True), PACBayesLinear(2, 2)
+    ),
     "control flow": lambda: Custom(
         lambda x, layer: layer(x) if x.isfinite().all() else x, nn.Linear(2, 2)
     ),
 }
-
-
-def answers(model, x):
-    scores = model(x).reshape(len(x), -1)
-    return (scores[:, 0] > 0).long() if scores.shape[1] == 1 else scores.argmax(1)
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -108,13 +93,17 @@ def test_the_certified_risk_is_that_of_explicitly_drawn_models(name, data):
     tolerance = 4 * math.sqrt(errors.var() / len(errors) + errors.mean() / draws)
     assert certified.certificate.empirical_risk == pytest.approx(errors.mean(), abs=tolerance)
     assert (certified.certificate.n, certified.certificate.draws) == (140, draws)
+    one = certified.certify_draw()
+    assert one.model(x).shape == (140, 2) and one.model(x[:1]).shape == (1, 2)
+    assert one.certificate.empirical_risk == (one.model(x).argmax(1) != y).double().mean()
 
     assert model.training and torch.equal(x, x_before)
     assert all(torch.equal(before[key], value) for key, value in model.state_dict().items())
     assert all(weight.grad is None for weight in model.parameters())
 
 
-@pytest.mark.parametrize("name", MODELS)
+# Spectral norm divides by a Gaussian, so its scores have no mean deviation to compare.
+@pytest.mark.parametrize("name", [name for name in MODELS if "spectral" not in name])
 def test_each_example_gets_a_whole_weight_draw_of_its_own(name):
     """Copies of one example must scatter exactly as that example does under many models."""
     noisy, x = NoisyModel(MODELS[name](), 1.0), torch.tensor([[0.7, -1.5]])

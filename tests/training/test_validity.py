@@ -34,7 +34,8 @@ def dense_laws(network):
         for unit in range(0 if layer.std is None else len(layer.mean)):
             blocks = [] if layer.block is None else [layer.block[unit]]
             mean, factor = layer.mean[unit], torch.block_diag(*blocks, layer.std[unit].diag())
-            if basis is not None:
+            # A tuned prior lives in a few directions, and has a density only along those.
+            if basis is not None and basis.shape[0] == basis.shape[1]:
                 mean, factor = basis @ mean, basis @ factor
             yield MultivariateNormal(mean, factor @ factor.T)
 
@@ -97,9 +98,11 @@ def test_the_true_risk_exceeds_the_certificate_no_more_often_than_delta(recipe):
     samples, delta, failures, failures_without_kl = 12, 0.2, 0, 0
     for seed in range(samples):
         rng = np.random.default_rng(seed)
-        x, y = rng.normal(size=(40, 60)), rng.integers(2, size=40)
+        # A tuned prior has a direction for each of its rows, and a small σ as the unit of a step.
+        rows, rate = (90, 2) if recipe == "tuned_prior" else (40, 0.3)
+        x, y = rng.normal(size=(rows, 60)), rng.integers(2, size=rows)
         settings = {"recipe": recipe, "frozen": True, "width": 64, "kl_weight": 0, "epochs": 40}
-        got = train(x, y, delta=delta, seed=seed, learning_rate=0.3, **settings).certify()
+        got = train(x, y, delta=delta, seed=seed, learning_rate=rate, **settings).certify()
         given = {"empirical_risk": got.empirical_risk, "n": got.n, "delta": delta, "lam": got.lam}
         failures += got.value < 0.5
         failures_without_kl += BOUNDS[got.bound].evaluate(kl=0, **given) < 0.5
@@ -123,11 +126,14 @@ def test_the_prior_does_not_depend_on_the_certifying_rows(recipe, frozen, moons)
     x[rows], y[rows] = 3 * moons.x_test[: rows.sum()], 1 - y[rows]
     _, after = first_posterior(x, y, recipe=recipe, frozen=frozen)
 
-    assert after.certify().n == rows.sum() == (91 if recipe == "learned_prior" else 140)
+    assert after.certify().n == rows.sum() == (91 if RECIPES[recipe].learns_prior else 140)
     laws = (dense_laws(run._phase.family.prior.to(torch.float64)) for run in (before, after))
     for one, other in zip(*laws, strict=True):
         assert kl_divergence(one, other).item() == pytest.approx(0, abs=1e-9)
     assert torch.equal(*(run._phase.family.prior.hidden.mean for run in (before, after)))
+    assert before.certify().lam == after.certify().lam
+    if recipe == "tuned_prior":
+        assert torch.equal(*(run._phase.family.prior.projection for run in (before, after)))
 
 
 def test_a_learned_prior_is_certified_on_the_other_rows_alone(moons):

@@ -1,71 +1,38 @@
-"""A certificate for a torch classifier of your own."""
+"""A certificate for a torch classifier of your own, in one call."""
 
 import dataclasses
 import math
-from dataclasses import dataclass, field
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from pbcore.certificate import Certificate, issue, share_delta
-from pbcore.training.any_model.examples import Data, examples_of
-from pbcore.training.any_model.noisy_model import NoisyModel
-from pbcore.training.layers import standard_kl
+from pbcore.certificate import Scalar, share_delta
+from pbcore.theory.baselines import clopper_pearson
+from pbcore.theory.bounds import catoni_best_lambda
+from pbcore.training.any_model import learned_prior
+from pbcore.training.any_model.examples import Data
+from pbcore.training.any_model.measuring import Measurement
+from pbcore.training.any_model.posterior import GaussianPosterior
+from pbcore.training.any_model.result import CertifiedModel
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES, TradeOff
-from pbcore.training.optimisers import Adam, objective_gradient, require_finite, schedule
-from pbcore.training.scores import class_scores, mistakes
+from pbcore.training.optimisers import Adam, require_finite, schedule
+from pbcore.training.recipes import Recipe
+from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
 from pbcore.validation import DOMAINS, Domain, one_number
 
-_STEPS = Domain(0, 10**9, "be a whole number, 0 or more", "0 certifies the prior.", whole=True)
-_BATCH = Domain(1, 10**9, "be a whole number, 1 or more", "256 is usual.", whole=True)
+_STEPS = Domain(0, 10**9, "be a whole number, 0 or more", "0 skips that training.", whole=True)
+_FRACTION = Domain(0, 1, "lie between 0 and 1", "0.5 learns the prior on half of the examples.")
 #: The training loss is this much sharper than a calibrated softmax, so closer to the 0-1 loss.
 _SHARPNESS = 4.0
 #: The share of the steps over which the KL and the sharp loss come to count in full.
 _RAMP = 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class CertifiedModel:
-    """The result of `certify_model`: a Gaussian posterior and its certificate.
-
-    Attributes
-    ----------
-    certificate
-        The `Certificate`. It bounds the average true error of the models that `sample` draws.
-
-    Examples
-    --------
-    >>> import pbcore, torch
-    >>> x, y = torch.tensor([[-1.0], [1.0]]), torch.tensor([0, 1])
-    >>> model = torch.nn.Linear(1, 2)
-    >>> certified = pbcore.certify_model(model, (x, y), steps=0, draws=100, progress=False)
-    >>> certified.certificate.kl, certified.sample(seed=0)(x).shape
-    (0.0, torch.Size([2, 2]))
-    """
-
-    certificate: Certificate
-    _model: NoisyModel = field(repr=False)
-    _posterior: Tensor = field(repr=False)
-    _batch_size: int = field(repr=False)
-
-    def sample(self, seed: int) -> nn.Module:
-        """A model drawn from the posterior. The certificate bounds the average error of these."""
-        generator = torch_stream(checked_seed(seed), Stream.DRAWING, device=self._model.device)
-        return self._model.as_module(self._posterior, generator)
-
-    def mean(self) -> nn.Module:
-        """The model with the posterior's mean weights. The certificate does not cover it."""
-        return self._model.as_module(self._posterior, None)
-
-    def gibbs_risk(self, data: Data) -> float:
-        """The error on `data` of a model drawn afresh for each example, 10,000 times or more."""
-        job = _ModelOnData(self._model, data, self._batch_size, progress=False)
-        generator = torch_stream(self.certificate.seed, Stream.RISK, device=self._model.device)
-        return job.risk(self._posterior, 10_000, generator)[0]
+#: The KL that Catoni's λ is chosen for, after a learned prior.
+_EXPECTED_KL = 3.0
 
 
 @torch.inference_mode(False)
@@ -81,26 +48,33 @@ def certify_model(
     learning_rate: float = 0.03,
     draws: int = 100_000,
     progress: bool = True,
+    objective: str = "kl_inverse",
+    prior_fraction: float = 0.0,
+    prior_steps: int = 2000,
+    prior_is_independent: bool = False,
 ) -> CertifiedModel:
-    """Train a Gaussian posterior round a copy of `model`, and certify it by Maurer (2004).
+    """Train a Gaussian posterior round a copy of `model`, and certify it.
 
     With probability at least 1 − delta, a model drawn from the posterior has an average true error
-    of at most the certificate's value.
+    of at most the certificate's value. `certify_draw` on the result gives one model to ship.
 
     The prior is N(the model's present weights, prior_std²). **Those weights must not have seen
-    `data`**: they are a random start, or were trained on other examples. Nothing can check that.
-    Fix the settings before seeing results: keeping the best of K calls needs delta/K for each.
+    `data`**: they are a random start, or were trained on other examples. A model that already fits
+    `data` gets a `PriorWarning`, but nothing can prove where it was trained. Fix the settings
+    before seeing results: keeping the best of K calls needs delta/K for each.
 
     Parameters
     ----------
     model
         A torch module that maps a batch to logits; a single logit means two classes. It runs on its
         own device, in evaluation mode: dropout is off, and batch norm keeps its statistics as part
-        of the prior. Weights without `requires_grad` stay fixed and cost no KL.
+        of the prior. Weights without `requires_grad` stay fixed and cost no KL. A `PACBayesNet`
+        keeps its own prior, and `steps=0` certifies it as you trained it.
     data
-        Independent examples with labels from 0: a pair (x, y), a torch Dataset or a DataLoader.
+        Independent examples with labels from 0: a pair (x, y) of tensors, arrays or a DataFrame
+        and a Series; a torch Dataset; or a DataLoader.
     prior_std
-        The prior's σ for every weight.
+        The prior's σ for every weight. With `prior_fraction` it is the largest that is tried.
     delta
         The total probability that the certificate is wrong, Monte Carlo step included.
     seed
@@ -112,11 +86,19 @@ def certify_model(
         The risk is measured on at least this many pairs of an example and a weight draw of its own.
     progress
         Show progress bars on standard error.
+    objective
+        What training minimises, as in `Recipe`. With "catoni" the certificate is Catoni's, and
+        otherwise Maurer's.
+    prior_fraction, prior_steps
+        The share of the examples that learn the prior and choose its σ, and the steps of ordinary
+        training on them. Only the other examples certify. 0.5 is usually far tighter than 0.
+    prior_is_independent
+        Your word that a trained model never saw `data`. It silences `PriorWarning`.
 
     Returns
     -------
     CertifiedModel
-        The certificate and the posterior. `model` itself is unchanged.
+        The posterior and its certificates. `model` itself is unchanged.
 
     Examples
     --------
@@ -130,40 +112,73 @@ def certify_model(
     >>> certified.certificate.value < 0.35
     True
     """
-    prior_std = one_number("prior_std", prior_std, DOMAINS["prior_std"])
     learning_rate = one_number("learning_rate", learning_rate, DOMAINS["learning_rate"])
     delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
-    steps = int(one_number("steps", steps, _STEPS))
-    batch_size = int(one_number("batch_size", batch_size, _BATCH))
-    draws = int(one_number("draws", draws, DOMAINS["draws"]))
-
-    noisy = NoisyModel(model, prior_std)
-    job = _ModelOnData(noisy, data, batch_size, progress)
-    delta_bound, _ = share_delta(delta, exact=False)
-    trade_off = TradeOff(objective=OBJECTIVES["kl_inverse"], n=job.examples.n, delta=delta_bound)
-    with torch.enable_grad():
-        posterior = job.fit(trade_off, steps, learning_rate, seed)
-    generator = torch_stream(seed, Stream.CERTIFICATE, device=noisy.device)
-    risk, made = job.risk(posterior, draws, generator)
-    certificate = issue(
-        bound="maurer",
-        empirical_risk=risk,
-        kl=standard_kl(*posterior.cpu().double().chunk(2)).item(),
-        n=job.examples.n,
-        delta=delta,
-        draws=made,
-        seed=seed,
-        settings={
-            "model": type(model).__name__,
-            "weights": noisy.size,
-            "prior_std": prior_std,
-            "steps": steps,
-            "batch_size": batch_size,
-            "learning_rate": learning_rate,
-            "draws": draws,
-        },
+    steps, draws = (
+        int(one_number("steps", steps, _STEPS)),
+        int(one_number("draws", draws, DOMAINS["draws"])),
     )
-    return CertifiedModel(certificate, noisy, posterior, batch_size)
+    prior_fraction = one_number("prior_fraction", prior_fraction, _FRACTION)
+    prior_steps = int(one_number("prior_steps", prior_steps, _STEPS))
+    recipe, (delta_bound, _) = Recipe(objective=objective), share_delta(delta, exact=False)
+    settings: dict[str, Scalar] = {"model": type(model).__name__, "objective": objective}
+
+    posterior = GaussianPosterior(model, prior_std, prior_is_independent=prior_is_independent)
+    start = posterior.measurement(posterior.examples(data), batch_size, stacklevel=6)
+    lam, holdout = recipe.catoni_lam(start.examples.n), None
+    if prior_fraction:
+        if start.model.brings_priors:
+            raise ValueError(
+                "prior_fraction cannot be used with a PACBayesLinear, which has a prior of its "
+                "own. Use nn.Linear in its place."
+            )
+        own, others = learned_prior.split(start.examples, prior_fraction, seed)
+        with torch.enable_grad():
+            prior = learned_prior.learn(
+                dataclasses.replace(start, examples=own),
+                most_std=posterior.prior_std,
+                n=others.n,
+                steps=prior_steps,
+                seed=seed,
+                progress=progress,
+            )
+        settings |= {
+            "prior_fraction": prior_fraction,
+            "prior_steps": prior_steps,
+            "largest_prior_std": posterior.prior_std,
+        }
+        posterior = GaussianPosterior(prior.model, prior.std, prior_is_independent=True)
+        start, sample = posterior.measurement(others, batch_size), {"n": others.n, "delta": delta}
+        lam = catoni_best_lambda(empirical_risk=prior.error, kl=_EXPECTED_KL, **sample)
+        holdout = float(clopper_pearson(errors=start.errors(posterior.mean()), **sample))
+
+    trade_off = TradeOff(
+        objective=OBJECTIVES[objective], n=start.examples.n, delta=delta_bound, lam=lam
+    )
+    with torch.enable_grad():
+        _fit(posterior, start, trade_off, steps, learning_rate, seed, progress)
+    end = posterior.measurement(start.examples, batch_size)
+    settings |= {
+        "prior_std": posterior.prior_std,
+        "steps": steps,
+        "batch_size": end.batch_size,
+        "learning_rate": learning_rate,
+        "draws": draws,
+    }
+    claim: dict[str, Any] = {
+        "bound": recipe.bound,
+        "delta": delta,
+        "seed": seed,
+        "settings": settings,
+    }
+    claim["lam"] = lam if recipe.takes_lam else None
+    certificate, one = (
+        end.certificate(draws=draws, progress=progress, **claim),
+        end.drawn_net(**claim),
+    )
+    return CertifiedModel(
+        certificate, one, holdout, end.model, end.interface, end.posterior, end.batch_size
+    )
 
 
 def _surrogate(scores: Tensor, y: Tensor, scale: Tensor, ramp: float) -> Tensor:
@@ -176,54 +191,46 @@ def _surrogate(scores: Tensor, y: Tensor, scale: Tensor, ramp: float) -> Tensor:
     return ramp * sharp + (1 - ramp) * log_loss / math.log(scores.shape[1])
 
 
-class _ModelOnData:
-    """Fits a posterior to the examples, and measures its risk on them."""
-
-    def __init__(self, model: NoisyModel, data: Data, batch_size: int, progress: bool) -> None:
-        self.model, self.batch_size, self.progress = model, batch_size, progress
-        self.examples = examples_of(data, model.dtype, model.device)
-        x, _ = self.examples.batch(torch.arange(min(self.examples.n, 8)))
-        self.classes = model.classes(x)
-
-    def fit(self, trade_off: TradeOff, steps: int, learning_rate: float, seed: int) -> Tensor:
-        model, n = self.model, self.examples.n
-        noise = torch_stream(seed, Stream.TRAINING, device=model.device)
-        order = torch_stream(seed, Stream.TRAINING, 1)
-        posterior = model.at_prior()
-        # The 0-1 loss ignores the logits' scale, so that is fitted apart, and costs no KL.
-        log_scale = posterior.new_zeros(1)
-        optimiser, scale_optimiser = Adam(posterior), Adam(log_scale)
-        for step in tqdm(range(1, steps + 1), "Training", disable=not self.progress):
-            few = n <= self.batch_size
-            index = (
-                torch.arange(n) if few else torch.randint(n, (self.batch_size,), generator=order)
-            )
-            x, y = self.examples.batch(index, self.classes)
-            tracked, scale = (each.detach().requires_grad_() for each in (posterior, log_scale))
-            scores = class_scores(model.outputs(model.moments(tracked), x, noise, separate=False))
-            ramp = min(1.0, step / (_RAMP * steps))
+def _fit(
+    posterior: GaussianPosterior,
+    start: Measurement,
+    trade_off: TradeOff,
+    steps: int,
+    learning_rate: float,
+    seed: int,
+    progress: bool,
+) -> None:
+    examples, size, units = start.examples, start.batch_size, start.model.units
+    noise = torch_stream(seed, Stream.TRAINING, device=start.model.device)
+    order = torch_stream(seed, Stream.TRAINING, 1)
+    # Adam's steps are in units of the prior's σ, so that one learning rate serves any prior.
+    parameters = posterior.shift, posterior.log_std_ratio
+    optimisers = Adam(units, units), Adam(units)
+    # The 0-1 loss ignores the logits' scale, so that is fitted apart, and costs no KL.
+    log_scale = units.new_zeros(1)
+    scale_optimiser, log_loss_unit = Adam(log_scale), trade_off.objective.log_loss_unit
+    for step in tqdm(range(1, steps + 1), "Training", disable=not progress):
+        n, ramp = examples.n, min(1.0, step / (_RAMP * steps))
+        index = torch.arange(n) if n <= size else torch.randint(n, (size,), generator=order)
+        x, y = examples.batch(index, start.interface.classes)
+        scores = class_scores(posterior(x, noise).reshape(len(x), -1))
+        if log_loss_unit:
+            risk = functional.cross_entropy(scores, y) / log_loss_unit
+        else:
             risk = _surrogate(scores, y, log_scale.exp(), ramp)
-            # If the KL counted in full from the start, the prior would be a local minimum.
-            ramped = dataclasses.replace(trade_off, kl_weight=ramp**2)
-            gradient = objective_gradient(ramped, risk, standard_kl(*tracked.chunk(2)), tracked)
-            rate = learning_rate * schedule(step / steps, warm_up=0.02)
-            posterior = optimiser.step(posterior, gradient, rate)
-            require_finite(standard_kl(*posterior.chunk(2)), step, learning_rate)
-            miscalibration = functional.cross_entropy(scores.detach() * scale.exp(), y)
-            (slope,) = torch.autograd.grad(miscalibration, scale)
-            log_scale = scale_optimiser.step(log_scale, slope, 0.02)
-        return posterior
-
-    def risk(self, posterior: Tensor, draws: int, generator: torch.Generator) -> tuple[float, int]:
-        """The mean 0-1 loss over whole passes through the examples, and the number of draws."""
-        n, moments = self.examples.n, self.model.moments(posterior)
-        total, errors = n * math.ceil(draws / n), 0
-        for start in tqdm(
-            range(0, total, self.batch_size), "Certifying", disable=not self.progress
+        # If the KL counted in full from the start, the prior would be a local minimum.
+        kl, ramped = posterior.kl(), dataclasses.replace(trade_off, kl_weight=ramp**2)
+        require_finite(risk + kl, step, learning_rate)
+        by_shift, by_spread = torch.autograd.grad(
+            risk + ramped.price(risk.item(), kl.item()) * kl, parameters
+        )
+        rate = learning_rate * schedule(step / steps, warm_up=0.02)
+        for parameter, optimiser, gradient in zip(
+            parameters, optimisers, (by_shift * units, by_spread), strict=True
         ):
-            index = torch.arange(start, min(total, start + self.batch_size)) % n
-            x, y = self.examples.batch(index, self.classes)
-            errors += int(
-                mistakes(self.model.outputs(moments, x, generator, separate=True), y).sum()
-            )
-        return errors / total, total
+            parameter.data = optimiser.step(parameter.data, gradient, rate)
+        scale = log_scale.detach().requires_grad_()
+        miscalibration = functional.cross_entropy(scores.detach() * scale.exp(), y)
+        log_scale = scale_optimiser.step(
+            log_scale, torch.autograd.grad(miscalibration, scale)[0], 0.02
+        )

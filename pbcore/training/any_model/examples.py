@@ -1,13 +1,15 @@
 """The examples for a model of your own, whether in tensors, a data set or a loader."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.utils import data as torch_data
+
+from pbcore.training.arrays import Columns, as_tensor, columns_of, in_order
 
 Data: TypeAlias = tuple[ArrayLike, ArrayLike] | torch_data.Dataset[Any] | torch_data.DataLoader[Any]
 
@@ -20,6 +22,19 @@ class Examples:
     read: Callable[[Tensor], Any]
     dtype: torch.dtype
     device: torch.device
+    columns: Columns = None
+
+    def subset(self, rows: Tensor) -> "Examples":
+        return replace(self, n=len(rows), read=lambda index: self.read(rows[index]))
+
+    def spread(self, most: int) -> Tensor:
+        """The positions of at most `most` examples, evenly spaced."""
+        count = min(most, self.n)
+        return torch.arange(count) * self.n // count
+
+    def batches(self, size: int, classes: int) -> Iterator[tuple[Tensor, Tensor]]:
+        """One pass through the examples."""
+        return (self.batch(index, classes) for index in torch.split(torch.arange(self.n), size))
 
     def batch(self, index: Tensor, classes: int | None = None) -> tuple[Tensor, Tensor]:
         batch = self.read(index)
@@ -32,7 +47,7 @@ class Examples:
                 "data must give pairs of an input tensor and a whole-number label. Wrap it in a "
                 "Dataset that does."
             )
-        x, y = batch[0].to(self.device), batch[1].to(self.device)
+        x, y = batch
         if x.is_floating_point():
             x = x.to(self.dtype)
             if not x.isfinite().all():
@@ -49,14 +64,20 @@ class Examples:
                 f"The labels must be whole numbers from 0 to {classes - 1}, since the model scores "
                 f"{classes} classes, got {y[bad][0].item()}. Number the classes from 0."
             )
-        return x, codes
+        # Only now, since a device may not support the precision that they came in.
+        return x.to(self.device), codes.to(self.device)
 
 
-def examples_of(data: Data, dtype: torch.dtype, device: torch.device) -> Examples:
+def examples_of(
+    data: Data, dtype: torch.dtype, device: torch.device, columns: Columns = None
+) -> Examples:
+    """A DataFrame's columns are put in the order of `columns`, if those are known."""
+    if isinstance(data, tuple | list) and len(data) == 2:
+        columns, data = columns or columns_of(data[0]), (in_order(data[0], columns), data[1])
     n, read = _reader(data)
     if n == 0:
         raise ValueError("data holds no examples. Pass the training set.")
-    examples = Examples(n, read, dtype, device)
+    examples = Examples(n, read, dtype, device, columns)
     some = torch.arange(min(n, 16))
     together = examples.batch(some)[0]
     if not torch.equal(together, examples.batch(some)[0]):
@@ -80,13 +101,14 @@ def _reader(data: Data) -> tuple[int, Callable[[Tensor], Any]]:
     if isinstance(data, torch_data.Dataset):
         return _indexed(data, torch_data.default_collate)
     try:
-        x, y = (part.detach() if isinstance(part, Tensor) else torch.tensor(part) for part in data)
-        lengths = len(x), len(y)
-    except (TypeError, ValueError, RuntimeError):
+        inputs, labels = data
+        lengths = len(inputs), len(labels)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
         raise ValueError(
             "data must be a Dataset, a DataLoader or a pair (x, y) of numeric arrays, got this "
-            f"{type(data).__name__}. Number text labels from 0."
+            f"{type(data).__name__}. Pass (inputs, labels)."
         ) from None
+    x, y = as_tensor("data", inputs), as_tensor("data", labels)
     if lengths[0] != lengths[1]:
         raise ValueError(f"data has {len(x)} inputs but {len(y)} labels. Pass one label each.")
     return len(x), lambda index: (x[index], y[index])

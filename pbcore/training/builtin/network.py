@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
+from pbcore.training.modules import Sine
 from pbcore.training.noise import noise_like
 from pbcore.training.recipes import risk_is_exact
+from pbcore.training.scores import class_scores
 
 
 def _tanh(values: Tensor) -> Tensor:
@@ -22,6 +24,7 @@ ACTIVATION_FUNCTIONS: Mapping[str, Callable[[Tensor], Tensor]] = {
     "relu": torch.relu,
     "sine": torch.sin,
 }
+_ACTIVATION_MODULES = {"tanh": nn.Tanh, "relu": nn.ReLU, "sine": Sine}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +79,8 @@ class Network:
     activation: str
     input_scale: float
     hidden: GaussianLayer
-    #: A multiple of a complete orthogonal matrix: the basis that the output weights are in.
+    #: The basis that the output weights are in: a multiple of a complete orthogonal matrix, or a
+    #: few directions that the prior's own rows chose.
     projection: Tensor | None
     output: GaussianLayer
 
@@ -146,6 +150,25 @@ class Network:
         """The outputs under one explicit draw of all weights, shared by the rows."""
         hidden, output = self.hidden.draw(generator), self.output.draw(generator)
         return self.read_out(self.activate(self.inputs(x) @ hidden.T), output)
+
+    def as_module(self, generator: torch.Generator | None = None) -> nn.Module:
+        """One draw of the weights, or else their means, as plain layers with a score a class."""
+        net = self.to(torch.float64)
+        hidden, output = (
+            layer.draw(generator) if generator else layer.mean for layer in (net.hidden, net.output)
+        )
+        hidden = torch.cat([hidden[:, :-1] * self.input_scale, hidden[:, -1:]], 1)
+        output = class_scores((output if net.projection is None else output @ net.projection.T).T).T
+        activation = _ACTIVATION_MODULES[self.activation]()
+        return nn.Sequential(_dense(hidden), activation, _dense(output)).eval()
+
+
+def _dense(weights: Tensor) -> nn.Linear:
+    """A layer in single precision. The last column is its bias."""
+    layer = nn.Linear(weights.shape[1] - 1, len(weights), device="meta")
+    layer.weight = nn.Parameter(weights[:, :-1].float().contiguous())
+    layer.bias = nn.Parameter(weights[:, -1].float().contiguous())
+    return layer
 
 
 def perturbed(mean: Tensor, std: Tensor | None, generator: torch.Generator) -> Tensor:

@@ -11,11 +11,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from pbcore.certificate import share_delta
-from pbcore.training.builtin import priors
+from pbcore.training.arrays import Columns
+from pbcore.training.builtin import priors, tuning
 from pbcore.training.builtin.network import Network, perturbed
 from pbcore.training.builtin.posterior import PosteriorFamily
 from pbcore.training.builtin.risks import smooth_losses
-from pbcore.training.builtin.rows import Classes, Rows, spread
+from pbcore.training.builtin.rows import Rows, spread
+from pbcore.training.classes import Classes
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES, TradeOff
 from pbcore.training.recipes import Recipe, risk_is_exact
@@ -40,6 +42,7 @@ class Setup:
     delta: float
     seed: int
     prior_rows: NDArray[np.bool_]
+    columns: Columns
 
     @property
     def delta_bound(self) -> float:
@@ -128,16 +131,16 @@ class ActivePhase:
         return 2 * prior.nbytes + self.rows.index.nbytes + caches
 
 
-def _activated(setup: Setup, index: int, family: PosteriorFamily) -> ActivePhase:
+def _activated(setup: Setup, index: int, family: PosteriorFamily, lam: float) -> ActivePhase:
     recipe, phase = setup.recipe, setup.recipe.phases[index]
     rows = setup.rows_of(phase.kind)
     n, delta = len(rows), setup.delta_bound
     if phase.kind == "prior":
         trade_off = TradeOff(
-            objective=OBJECTIVES["cross_entropy"], n=_PRIOR_BOLDNESS * n, delta=delta
+            objective=OBJECTIVES["cross_entropy"], n=_PRIOR_BOLDNESS * n, delta=delta, lam=lam
         )
     else:
-        objective, lam = OBJECTIVES[phase.objective or recipe.objective], recipe.catoni_lam(n)
+        objective = OBJECTIVES[phase.objective or recipe.objective]
         trade_off = TradeOff(
             objective=objective, n=n, delta=delta, lam=lam, kl_weight=recipe.kl_weight
         )
@@ -152,7 +155,18 @@ def first_phase(setup: Setup) -> tuple[ActivePhase, Tensor]:
     rows = setup.rows_of(recipe.phases[0].kind)
     mean: Tensor | float = 0.0
     log_std: Tensor | float = 0.0
-    if recipe.start == "features":
+    n = int((~setup.prior_rows).sum())
+    lam = recipe.catoni_lam(n)
+    if recipe.start == "tuned":
+        prior, lam = tuning.tuned_prior(
+            recipe,
+            setup.rows_of("prior"),
+            classes,
+            n=n,
+            delta=setup.delta_bound,
+            generator=generator,
+        )
+    elif recipe.start == "features":
         prior = priors.feature_prior(recipe, rows, classes, generator)
     elif recipe.start == "fan_in":
         prior = priors.fan_in_prior(recipe, rows.x.shape[1], classes, generator)
@@ -160,7 +174,7 @@ def first_phase(setup: Setup) -> tuple[ActivePhase, Tensor]:
         prior, mean, log_std = priors.textbook_prior(recipe, rows.x.shape[1], classes, generator)
         mean, log_std = mean / recipe.prior_std, log_std - math.log(recipe.prior_std)
     family = PosteriorFamily(prior, recipe.prior_std if recipe.trains_prior_variance else None)
-    phase = _activated(setup, 0, family)
+    phase = _activated(setup, 0, family, lam)
     return phase, family.joined(mean, _NO_NOISE if phase.kind == "sgd" else log_std)
 
 
@@ -176,4 +190,4 @@ def next_phase(setup: Setup, before: ActivePhase, parameters: Tensor) -> tuple[A
         variances = torch.cat([layer.mean.flatten() for layer in layers]).abs().clamp(min=1e-8)
         log_std = 0.5 * variances.log() - math.log(setup.recipe.prior_std)
         parameters = family.joined(parameters[: family.weights], log_std)
-    return _activated(setup, before.index + 1, family), parameters
+    return _activated(setup, before.index + 1, family, before.trade_off.lam), parameters

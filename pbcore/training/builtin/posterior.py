@@ -10,7 +10,8 @@ from torch import Tensor
 
 from pbcore.theory.monte_carlo import grid_penalty
 from pbcore.training.builtin.network import GaussianLayer, Network
-from pbcore.training.layers import standard_kl
+from pbcore.training.layers import standard_kl, standard_log_ratio
+from pbcore.training.noise import noise_like
 from pbcore.training.results import LayerWeights
 
 #: Dziugaite and Roy's grid of prior variances is _GRID_TOP·e^(−j/_GRID_DENSITY), j = 1, 2, …
@@ -110,6 +111,20 @@ class PosteriorFamily:
             for j in sorted({math.floor(index), math.ceil(index)})
         ]
         return min(neighbours, key=lambda option: option[0] + option[1])
+
+    def drawn(self, parameters: Tensor, generator: torch.Generator) -> tuple[Network, float]:
+        """A net whose mean weights are one draw, and log (dQ/dP) at that draw."""
+        parameters = parameters.double()
+        mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
+        noise = noise_like(mean, generator)
+        coupled = noise.clone()
+        if (block := self.prior.output.block) is not None:
+            leading = coupled[self.hidden_size :].view(len(block), -1)[:, : block.shape[1]]
+            leading += (couplings.view(block.shape).tril(-1) @ leading[:, :, None])[:, :, 0]
+        point = mean + log_std.exp() * coupled
+        log_unit = self.prior_of(parameters)[self.weights]
+        log_ratio = standard_log_ratio(point / log_unit.exp(), noise, log_std - log_unit)
+        return self.network(torch.cat([point, parameters[self.weights :]])), log_ratio
 
     def prior_of(self, parameters: Tensor) -> Tensor:
         """The parameters of the prior that a certificate measures `parameters` against."""

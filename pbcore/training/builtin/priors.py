@@ -3,7 +3,9 @@
 import dataclasses
 import math
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.quasirandom import SobolEngine
 
@@ -11,12 +13,14 @@ from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.builtin.rows import Rows, spread
 from pbcore.training.layers import PACBayesLinear, PACBayesNet
 from pbcore.training.recipes import Recipe
+from pbcore.training.seeds import Stream, numpy_stream
 
 #: The σ of a random feature's weights and bias, for two inputs of about unit scale.
 _SPREAD = {"tanh": (2.3, 2.7), "relu": (1.0, 1.0), "sine": (1.6, 0.0)}
 #: Directions of the output layer that get a full covariance.
 _BLOCK = 24
 _GRAM_ROWS = 4096
+_MOST_TUNING_ROWS = 20_000
 #: Up to here a Sobol sequence spreads the weights; past it, orthogonal directions do.
 _FEW_FEATURES = 4
 
@@ -121,9 +125,19 @@ def textbook_prior(
     )
 
 
-def prior_row_count(rows: int) -> int:
-    """How many rows learn the prior: 35% of a small sample, down to 20% of a large one."""
-    return max(1, round(rows * min(0.35, max(0.2, 0.35 * (140 / rows) ** 0.2))))
+def prior_rows(recipe: Recipe, rows: int, seed: int) -> NDArray[np.bool_]:
+    """True for each row that shapes the prior. It depends on their number alone."""
+    chosen = np.zeros(rows, dtype=np.bool_)
+    if recipe.learns_prior:
+        if rows < 2:
+            raise ValueError(f"x must have 2 rows or more for {recipe.id}, got 1. Add rows.")
+        # A tuned prior takes 35%. Any other takes that of a small sample, and 20% of a large one.
+        count = round(rows * min(0.35, max(0.2, 0.35 * (140 / rows) ** 0.2)))
+        if recipe.start == "tuned":
+            count = min(_MOST_TUNING_ROWS, round(0.35 * rows))
+        chosen[numpy_stream(seed, Stream.SPLIT, 1).permutation(rows)[: max(1, count)]] = True
+    chosen.flags.writeable = False
+    return chosen
 
 
 def sharpened(fitted: Network, rows: int) -> Network:

@@ -1,40 +1,47 @@
-"""A posterior at one epoch: its certificate, its risk, and what a page draws of it."""
+"""A posterior at one epoch of its training: its certificates, and its figures so far."""
 
+import dataclasses
 import math
-from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import torch
-from numpy.typing import ArrayLike, NDArray
-from torch import Tensor
+from numpy.typing import ArrayLike
+from torch import Tensor, nn
 
 from pbcore.certificate import Certificate, Scalar, issue
+from pbcore.datasets import Dataset
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.training.builtin import risks
+from pbcore.theory.one_draw import draw_penalty
+from pbcore.training.arrays import as_array, in_order
+from pbcore.training.builtin import risks, saved_run
+from pbcore.training.builtin.gaussian_net import GaussianNet, tensor_of
 from pbcore.training.builtin.network import Network
 from pbcore.training.builtin.phases import ActivePhase, Setup
-from pbcore.training.builtin.probabilities import class_probabilities
-from pbcore.training.builtin.rows import Rows, as_array, checked_inputs, checked_labels, spread
+from pbcore.training.builtin.rows import spread
+from pbcore.training.classes import checked_labels
+from pbcore.training.drawn import DrawnNet
+from pbcore.training.files import Contents
 from pbcore.training.noise import torch_stream
 from pbcore.training.results import LayerWeights, Progress
 from pbcore.training.scores import class_scores, mistakes
 from pbcore.training.seeds import Stream
-from pbcore.validation import Domain, one_number
+from pbcore.training.stored_models import InputForm
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pbcore.training.builtin.trainer import Trainer
 
 _CHUNK = 2048
-_COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
 
 
-def _tensor(rows: NDArray[np.float32]) -> Tensor:
-    # torch refuses a reversed view.
-    return torch.tensor(np.ascontiguousarray(rows))
-
-
-class Run:
+class Run(GaussianNet):
     """An immutable posterior, from `train` or `Trainer.snapshot`.
 
     `certify` gives its certificate, and `gibbs_risk` measures what that bounds on other rows.
+    `certify_draw` gives one net to ship, and `save` writes both to a file. `history` has a row for
+    each epoch, and `pbcore.ui.notebook.run_figures` plots it.
 
     Examples
     --------
@@ -48,6 +55,7 @@ class Run:
     __slots__ = ("_epoch", "_parameters", "_phase", "_setup")
 
     def __init__(self, setup: Setup, phase: ActivePhase, epoch: int, parameters: Tensor) -> None:
+        super().__init__(setup.classes, setup.rows.x.shape[1], setup.columns, setup.seed)
         self._setup, self._phase, self._epoch, self._parameters = setup, phase, epoch, parameters
 
     def __repr__(self) -> str:
@@ -58,11 +66,6 @@ class Run:
     def epoch(self) -> int:
         """The steps of training behind it."""
         return self._epoch
-
-    @property
-    def classes(self) -> tuple[object, ...]:
-        """The labels, in the order of the columns of scores and probabilities."""
-        return self._setup.classes.labels
 
     @property
     def nbytes(self) -> int:
@@ -80,59 +83,87 @@ class Run:
         Each epoch has its own share of δ and its own noise. So asking again gives the same
         answer, and certifying every epoch and keeping the best is valid.
         """
-        setup, phase = self._setup, self._phase
-        if not self.certifiable:
-            raise ValueError(
-                f"There is no posterior to certify at epoch {self._epoch}. Train on to epoch "
-                f"{setup.recipe.phase_edges[-2]}, where the last phase begins."
-            )
+        phase, shared = self._phase, self._receipt()
         network = phase.family.network(self._parameters.double())
-        generator = torch_stream(setup.seed, Stream.CERTIFICATE, self._epoch)
+        generator = torch_stream(self._seed, Stream.CERTIFICATE, self._epoch)
         repeats = risks.repeats_for(network, len(phase.rows))
         risk, draws = risks.gibbs_risk(network, phase.rows, repeats, generator)
-        kl, penalty, j = phase.family.kl_and_penalty(self._parameters)
-        settings: dict[str, Scalar] = {"classes": len(self.classes), "epoch": self._epoch}
-        return issue(
-            bound=setup.recipe.bound,
-            empirical_risk=risk,
-            kl=kl,
-            penalty=penalty,
-            n=len(phase.rows),
-            lam=setup.recipe.lam(len(phase.rows)),
-            delta=setup.delta,
-            draws=draws,
-            evaluations=phase.last_epoch - phase.first_epoch + 1,
-            seed=setup.seed,
-            settings=setup.recipe.settings | settings | ({} if j is None else {"j": j}),
-        )
+        epochs = phase.last_epoch - phase.first_epoch + 1
+        return issue(empirical_risk=risk, draws=draws, evaluations=epochs, **shared)
 
-    def gibbs_risk(self, x: ArrayLike, y: ArrayLike) -> float:
-        """The error on these rows of a net drawn afresh for each: what a certificate bounds."""
-        inputs = self._inputs(x)
-        codes = self._setup.classes.encode(checked_labels(y, len(inputs)))
-        rows = Rows(inputs, codes, np.arange(len(codes)))
-        repeats = math.ceil(100_000 / len(rows))
-        generator = torch_stream(self._setup.seed, Stream.RISK)
-        return risks.gibbs_risk(self._network(), rows, repeats, generator)[0]
+    def certify_draw(self) -> DrawnNet:
+        """One drawn net, with a certificate for that very net. It needs no Monte Carlo.
+
+        The seed and the epoch fix the draw. The last epoch gets nine tenths of δ and the others
+        share the rest, so keeping the best epoch's net is valid.
+        """
+        phase, shared = self._phase, self._receipt()
+        generator = torch_stream(self._seed, Stream.ONE_NET, self._epoch)
+        network, log_ratio = phase.family.drawn(self._parameters, generator)
+        model, earlier = network.as_module(), phase.last_epoch - phase.first_epoch
+        shared["penalty"] += draw_penalty(None if self._epoch == phase.last_epoch else 1 / earlier)
+        risk = self._errors(model) / len(phase.rows)
+        certificate = issue(empirical_risk=risk, draws=0, log_ratio=log_ratio, **shared)
+        form = InputForm((self._features,), columns=self._columns)
+        return DrawnNet(model, certificate, self.classes, form)
 
     def holdout_bound(self) -> float | None:
-        """Clopper and Pearson's bound for the learned prior's mean net, on the certifying rows.
-
-        It is about another classifier than the certificate is, and spends a whole δ of its own.
-        None unless a prior has been learned.
-        """
         if not (self._setup.recipe.learns_prior and self.certifiable):
             return None
-        prior, rows = self._phase.family.prior, self._phase.rows
-        chunks = (rows.take(slice(at, at + _CHUNK)) for at in range(0, len(rows), _CHUNK))
-        errors = sum(int(mistakes(prior.mean_outputs(x), y).sum()) for x, y in chunks)
-        return float(clopper_pearson(errors=errors, n=len(rows), delta=self._setup.delta))
+        errors = self._errors(self._phase.family.prior.as_module())
+        return float(
+            clopper_pearson(errors=errors, n=len(self._phase.rows), delta=self._setup.delta)
+        )
 
-    @torch.inference_mode()
+    def history(
+        self, x_test: ArrayLike | None = None, y_test: ArrayLike | None = None
+    ) -> "pd.DataFrame":
+        """`progress` at every epoch so far, as a DataFrame. Its figures are rough, and no bounds.
+
+        A run keeps no earlier weights, so this trains it again from its seed. Without test rows
+        the table has no test columns.
+        """
+        import pandas as pd  # Deferred, since training does not need it.
+
+        if (x_test is None) != (y_test is None):
+            raise ValueError("x_test and y_test go together, got only one. Pass both, or neither.")
+        data, trainer, rows = self.dataset(x_test, y_test), self.restarted(), []
+        tested = torch.from_numpy(data.y_test if len(data.y_test) else data.y_train[:1])
+        inputs = tensor_of(data.x_test if len(data.y_test) else data.x_train[:1])
+        chosen = spread(len(tested), self._phase.watched_count)
+        for epoch in range(self._epoch + 1):
+            if epoch:
+                trainer.step()
+            rows.append(
+                dataclasses.asdict(trainer.snapshot()._progress(inputs[chosen], tested[chosen]))
+            )
+        table = pd.DataFrame(rows).rename_axis("epoch")
+        return table if len(data.y_test) else table.drop(columns=["test_gibbs", "test_accuracy"])
+
+    def restarted(self) -> "Trainer":
+        """A trainer at epoch 0, with this run's rows, settings and seed."""
+        from pbcore.training.builtin.trainer import Trainer  # It imports this module.
+
+        return Trainer.of(self._setup)
+
+    def dataset(self, x_test: ArrayLike | None = None, y_test: ArrayLike | None = None) -> Dataset:
+        """A copy of the training rows, and any test rows, with labels as positions in `classes`."""
+        x, y = self._setup.rows.x, self._setup.rows.y
+        test = x[:0], y[:0]
+        if x_test is not None and y_test is not None:
+            inputs = self._inputs(x_test)
+            test = inputs, self._classes.encode(checked_labels(y_test, len(inputs)))
+        names = self._columns or tuple(f"x{at + 1}" for at in range(self._features))
+        return Dataset(x.copy(), y.copy(), *test, tuple(map(str, self.classes)), names)
+
     def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
         """Provisional figures, from at most 1,000 training and 1,000 test rows."""
+        return self._progress(*self._watched(x_test, y_test))
+
+    @torch.inference_mode()
+    def _progress(self, x_new: Tensor, y_new: Tensor) -> Progress:
         phase, network = self._phase, self._network()
-        (x_train, y_train), (x_new, y_new) = phase.watched, self._watched(x_test, y_test)
+        x_train, y_train = phase.watched
         x, y, cut = torch.cat([x_train, x_new]), torch.cat([y_train, y_new]), len(y_train)
         generator = torch_stream(self._setup.seed, Stream.PROGRESS, 1)
 
@@ -177,61 +208,48 @@ class Run:
         """Each noisy layer's weights against the prior, and its share of the KL."""
         return self._phase.family.layers(self._parameters)
 
-    @torch.inference_mode()
-    def probabilities(self, x: ArrayLike, *, prior: bool = False) -> NDArray[np.float32]:
-        """(rows, classes): about how often a drawn net answers each class. Meant for pictures.
-
-        With `prior`, the nets are drawn from the prior.
-        """
-        network = self._network(prior)
-        return self._mapped(
-            x, lambda rows: class_probabilities(network, rows, self._drawing_noise())
-        )
-
-    @torch.inference_mode()
-    def mean_scores(self, x: ArrayLike) -> NDArray[np.float32]:
-        """(rows, classes): the scores of the net of mean weights. The highest is its answer."""
-        network = self._network()
-        return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
-
-    @torch.inference_mode()
-    def sampled_scores(
-        self, x: ArrayLike, count: int, *, prior: bool = False
-    ) -> NDArray[np.float32]:
-        """(count, rows, classes): the scores of drawn nets, on the same noise every epoch.
-
-        With `prior`, the nets are drawn from the prior.
-        """
-        network, nets = self._network(prior), int(one_number("count", count, _COUNT))
-
-        def scores(rows: Tensor) -> Tensor:
-            generator = self._drawing_noise()
-            drawn = [network.drawn_outputs(rows, generator) for _ in range(nets)]
-            return class_scores(torch.stack(drawn))
-
-        return self._mapped(x, scores)
-
     def _network(self, prior: bool = False) -> Network:
         if prior:
             return self._phase.family.network(self._phase.family.prior_of(self._parameters))
         return self._phase.network(self._parameters)
 
-    def _drawing_noise(self) -> torch.Generator:
-        return torch_stream(self._setup.seed, Stream.DRAWING)
+    def _receipt(self) -> dict[str, Any]:
+        """The arguments of `issue` that both kinds of certificate share."""
+        setup, phase = self._setup, self._phase
+        if not self.certifiable:
+            raise ValueError(
+                f"There is no posterior to certify at epoch {self._epoch}. Train on to epoch "
+                f"{setup.recipe.phase_edges[-2]}, where the last phase begins."
+            )
+        kl, penalty, j = phase.family.kl_and_penalty(self._parameters)
+        settings: dict[str, Scalar] = {"classes": len(self.classes), "epoch": self._epoch}
+        return {
+            "bound": setup.recipe.bound,
+            "kl": kl,
+            "penalty": penalty,
+            "n": len(phase.rows),
+            "lam": phase.trade_off.lam if setup.recipe.takes_lam else None,
+            "delta": setup.delta,
+            "seed": setup.seed,
+            "settings": setup.recipe.settings | settings | ({} if j is None else {"j": j}),
+        }
 
-    def _inputs(self, x: ArrayLike) -> NDArray[np.float32]:
-        return checked_inputs(x, self._setup.rows.x.shape[1])
+    @torch.no_grad()
+    def _errors(self, model: nn.Module) -> int:
+        """A plain net's mistakes on the certifying rows."""
+        rows = self._phase.rows
+        chunks = (rows.take(slice(at, at + _CHUNK)) for at in range(0, len(rows), _CHUNK))
+        return sum(int(mistakes(model(x), y).sum()) for x, y in chunks)
 
-    def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
-        inputs = self._inputs(x)
-        chunks = (inputs[at : at + _CHUNK] for at in range(0, len(inputs), _CHUNK))
-        return torch.cat([function(_tensor(chunk)) for chunk in chunks], -2).numpy()
+    def _contents(self) -> Contents:
+        nets = {"posterior": self._network(), "prior": self._network(prior=True)}
+        return saved_run.contents(nets, self._classes, self._columns, self.weights())
 
     def _watched(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
         """A subsample, taken before the checks so that they too cost little."""
-        inputs = as_array("x", x)
+        inputs = as_array("x", in_order(x, self._columns))
         if inputs.ndim != 2:
             self._inputs(inputs)
         chosen = spread(len(inputs), self._phase.watched_count)
         codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
-        return _tensor(self._inputs(inputs[chosen])), torch.from_numpy(codes)
+        return tensor_of(self._inputs(inputs[chosen])), torch.from_numpy(codes)

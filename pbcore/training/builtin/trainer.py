@@ -9,15 +9,17 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
+from pbcore.training.arrays import can_change, columns_of
 from pbcore.training.builtin.network import perturbed
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
-from pbcore.training.builtin.priors import prior_row_count
-from pbcore.training.builtin.rows import Classes, Rows, checked_inputs, checked_labels
+from pbcore.training.builtin.priors import prior_rows
+from pbcore.training.builtin.rows import Rows, checked_inputs
 from pbcore.training.builtin.run import Run
+from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import torch_stream
 from pbcore.training.optimisers import SGD, Adam, objective_gradient, require_finite, schedule
 from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
-from pbcore.training.seeds import Stream, checked_seed, numpy_stream
+from pbcore.training.seeds import Stream, checked_seed
 from pbcore.validation import DOMAINS, one_number
 
 _BATCH = 1024
@@ -52,7 +54,8 @@ class Trainer:
     y
         One label for each row.
     recipe
-        A `Recipe`, or "bound", "variational", "learned_prior" or "dziugaite_roy".
+        A `Recipe`, or "bound", "variational", "learned_prior", "tuned_prior" or
+        "dziugaite_roy". For a real table, take "tuned_prior".
     delta
         The total probability that the certificate is wrong, Monte Carlo step included.
     seed
@@ -94,19 +97,23 @@ class Trainer:
         chosen = customised(recipe, **overrides)
         delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
         rows, known = _checked_rows(x, y, classes)
-        prior_rows = np.zeros(len(rows), dtype=np.bool_)
-        if chosen.learns_prior:
-            if len(rows) < 2:
-                raise ValueError(f"x must have 2 rows or more for {chosen.id}, got 1. Add rows.")
-            order = numpy_stream(seed, Stream.SPLIT, 1).permutation(len(rows))
-            prior_rows[order[: prior_row_count(len(rows))]] = True
-        prior_rows.flags.writeable = False
+        set_aside = prior_rows(chosen, len(rows), seed)
+        self._start(Setup(chosen, rows, known, delta, seed, set_aside, columns_of(x)))
 
-        self._setup = Setup(chosen, rows, known, delta, seed, prior_rows)
-        self._generator = torch_stream(seed, Stream.TRAINING)
+    @classmethod
+    def of(cls, setup: Setup) -> "Trainer":
+        """A trainer for arguments that have been checked already."""
+        trainer = cls.__new__(cls)
+        trainer._start(setup)
+        return trainer
+
+    @torch.inference_mode(False)
+    def _start(self, setup: Setup) -> None:
+        self._setup = setup
+        self._generator = torch_stream(setup.seed, Stream.TRAINING)
         self._epoch = 0
         self._parameters: Tensor
-        self._begin(*first_phase(self._setup))
+        self._begin(*first_phase(setup))
 
     @property
     def epoch(self) -> int:
@@ -146,9 +153,14 @@ class Trainer:
         return self._setup.recipe.bound
 
     @property
+    def catoni_lam(self) -> float:
+        """The λ that Catoni's bound takes in this run. It owes nothing to the certifying rows."""
+        return self._phase.trade_off.lam
+
+    @property
     def lam(self) -> float | None:
-        """The certificate's λ, fixed from n alone."""
-        return self._setup.recipe.lam(int((~self.prior_rows).sum()))
+        """That λ, if the certificate's bound takes one."""
+        return self.catoni_lam if self._setup.recipe.takes_lam else None
 
     @property
     def delta_bound(self) -> float:
@@ -227,7 +239,7 @@ def _checked_rows(
 ) -> tuple[Rows, Classes]:
     inputs = checked_inputs(x)
     # The rows are read again at certification, so the caller must not be able to change them.
-    if inputs.flags.writeable and (inputs is x or inputs.base is not None):
+    if can_change(inputs) and (inputs is x or inputs.base is not None or hasattr(x, "columns")):
         inputs = inputs.copy()
     labels = checked_labels(y, len(inputs))
     known = Classes.of(labels, classes)
@@ -235,7 +247,7 @@ def _checked_rows(
     if (codes < 0).all():
         raise ValueError(
             f"No label in y is among the classes: y starts with {labels[:1].tolist()[0]!r} and "
-            f"the classes with {known.labels[0]!r}. Check that they are of one type."
+            f"the classes with {known.labels[0]!r}. Check the list of classes."
         )
     return Rows(inputs, codes, np.arange(len(codes))), known
 
@@ -264,7 +276,8 @@ def train(
     y
         One label for each row.
     recipe
-        A `Recipe`, or "bound", "variational", "learned_prior" or "dziugaite_roy".
+        A `Recipe`, or "bound", "variational", "learned_prior", "tuned_prior" or
+        "dziugaite_roy". For a real table, take "tuned_prior".
     delta
         The total probability that the certificate is wrong, Monte Carlo step included.
     seed

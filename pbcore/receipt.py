@@ -1,0 +1,106 @@
+"""A certificate in words: what it promises, what it assumes, and how its number adds up."""
+
+import html
+from typing import TYPE_CHECKING
+
+from pbcore.rounding import exact, is_vacuous, round_up, summands
+from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.prices import running_totals
+
+if TYPE_CHECKING:
+    from pbcore.certificate import Certificate
+
+ASSUMPTIONS = (
+    "It assumes independent rows from the distribution that the net will meet, a prior and a "
+    "scaling that never saw them, and settings fixed before seeing results."
+)
+
+
+def subject(c: "Certificate") -> str:
+    return "Gibbs risk" if c.covers == "gibbs" else "This net's error"
+
+
+def totals(c: "Certificate") -> tuple[float, ...]:
+    """The measured risk, then the running total after each row of the receipt."""
+    given = {"n": c.n, "delta": c.delta_bound, "lam": c.lam}
+    _, *priced = running_totals(
+        BOUNDS[c.bound], empirical_risk=c.empirical_risk_upper, kl=0, **given
+    )
+    return c.empirical_risk, c.empirical_risk_upper, min(priced[0], c.value), c.value
+
+
+def rows(c: "Certificate") -> list[tuple[str, str, str]]:
+    """Each term's name, its amount and its reason. The printed amounts add up."""
+    risk, slack, sample, nats = (text for (text,) in summands(*totals(c)))
+    lam = f", λ = {c.lam:,.1f} fixed beforehand" if c.lam else ""
+    at_no_kl = (
+        f"what {BOUNDS[c.bound].name}'s bound adds at KL = 0, with δ = {c.delta_bound:.12g}{lam}"
+    )
+    total = "= Certificate", round_up(c.value), f"fails with probability {exact(c.delta)} at most"
+    if c.log_ratio is not None:
+        ratio = f"log density ratio {c.log_ratio:,.2f} nats"
+        return [
+            ("Measured error", risk, f"the error of this net on n = {c.n:,} rows"),
+            (
+                "+ Price of n and δ",
+                sample,
+                at_no_kl + ", or less for a ratio below 0" * (c.log_ratio < 0),
+            ),
+            ("+ Price of the draw", nats, ratio + _choosing(c, "among priors and draws")),
+            total,
+        ]
+    sampling = "the risk is exact, so nothing is paid"
+    if c.draws:
+        sampling = f"{c.draws:,} independent draws on fresh noise; δ′ = {c.delta_mc:.12g}"
+        shared = f", in {c.evaluations:,} shares so that you may certify again"
+        sampling += shared * (c.evaluations > 1)
+    return [
+        ("Measured Gibbs risk", risk, f"the error of drawn nets on n = {c.n:,} rows"),
+        ("+ Monte Carlo slack", slack, sampling),
+        ("+ Price of n and δ", sample, at_no_kl),
+        ("+ Price of KL", nats, f"KL {c.kl:,.2f} nats" + _choosing(c, "the prior")),
+        total,
+    ]
+
+
+def _choosing(c: "Certificate", what: str) -> str:
+    return f" + {c.penalty:.2f} for choosing {what}" * (c.penalty > 0)
+
+
+def at_most(value: float) -> str:
+    """A bound as the end of a sentence."""
+    return f"at most {round_up(value)}" + ", which rules nothing out" * bool(is_vacuous(value))
+
+
+def promises(c: "Certificate") -> list[str]:
+    """A sentence for each predictor that follows from the certificate at no further δ."""
+    if c.vote_bound is None:
+        return ["It covers this one net, with its weights as they are."]
+    mean = "The net of mean weights is not covered; only a hold-out set can vouch for it."
+    if c.mean_bound is not None:
+        mean = f"The net of mean weights errs {at_most(c.mean_bound)}."
+    return [
+        f"A net drawn afresh for each prediction errs {at_most(c.value)}.",
+        f"The majority vote of the whole posterior errs {at_most(c.vote_bound)}.",
+        mean,
+    ]
+
+
+def _headline(c: "Certificate") -> str:
+    return f"{subject(c)} at most {round_up(c.value)}, except with probability {c.delta!r}"
+
+
+def as_text(c: "Certificate") -> str:
+    nats = f"KL {c.kl:.1f}" if c.log_ratio is None else f"log ratio {c.log_ratio:.1f}"
+    inputs = f"({c.bound}: n = {c.n}, empirical risk {c.empirical_risk:.4f}, {nats})"
+    return "\n".join([f"{_headline(c)} {inputs}", *promises(c), ASSUMPTIONS])
+
+
+def as_html(c: "Certificate") -> str:
+    cells = (
+        "".join(f'<td style="text-align:left">{html.escape(text)}</td>' for text in row)
+        for row in rows(c)
+    )
+    table = "".join(f"<tr>{row}</tr>" for row in cells)
+    after = "".join(f"<p>{html.escape(text)}</p>" for text in (" ".join(promises(c)), ASSUMPTIONS))
+    return f"<p><b>{html.escape(_headline(c))}</b></p><table>{table}</table>{after}"

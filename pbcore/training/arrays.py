@@ -1,0 +1,61 @@
+"""The caller's arrays and DataFrames, as both engines read them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor
+
+#: A DataFrame's column names as text, or None for inputs that had none.
+Columns: TypeAlias = tuple[str, ...] | None
+
+
+def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    if isinstance(values, Tensor):
+        return values.detach().cpu().numpy()
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of unequal length. Pass a rectangular array.") from None
+
+
+def as_tensor(name: str, values: ArrayLike) -> Tensor:
+    """Numbers as a tensor. Whole numbers stay whole, unless they share a frame with others."""
+    if isinstance(values, Tensor):
+        return values.detach()
+    array = as_array(name, values)
+    try:
+        return torch.from_numpy(
+            np.array(array, np.float64 if array.dtype == object else None, order="C")
+        )
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} must hold numeric arrays, got {array.dtype}. Number text labels from 0, "
+            "encode text as columns of 0 and 1, and fill any gaps."
+        ) from None
+
+
+def columns_of(x: Any) -> Columns:
+    return tuple(map(str, x.columns)) if hasattr(x, "columns") else None
+
+
+def in_order(x: Any, columns: Columns) -> Any:
+    """A DataFrame with its columns in the order of training. An array is taken to be in it."""
+    given = columns_of(x)
+    if given is None or columns is None or given == columns:
+        return x
+    if unmatched := [name for name in columns if given.count(name) != 1 or columns.count(name) > 1]:
+        raise ValueError(
+            f"x must have each column that the net was trained on once, got "
+            f"{given.count(unmatched[0])} named {unmatched[0]!r}. Rename them, or pass an array."
+        )
+    return x[[x.columns[given.index(name)] for name in columns]]
+
+
+def can_change(array: NDArray[Any]) -> bool:
+    """Whether anyone can write to its memory. A read-only view does not protect its base."""
+    return array.flags.writeable or (
+        array.base is not None
+        and (not isinstance(array.base, np.ndarray) or can_change(array.base))
+    )

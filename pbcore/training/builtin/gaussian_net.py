@@ -1,0 +1,120 @@
+"""What a posterior of the built-in engine can do without its training rows."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor, nn
+
+from pbcore.training.arrays import Columns, in_order
+from pbcore.training.builtin import risks
+from pbcore.training.builtin.network import Network, perturbed
+from pbcore.training.builtin.probabilities import class_probabilities
+from pbcore.training.builtin.rows import Rows, checked_inputs
+from pbcore.training.certified import Certified
+from pbcore.training.classes import Classes, checked_labels
+from pbcore.training.noise import prediction_stream, torch_stream
+from pbcore.training.scores import class_scores
+from pbcore.training.seeds import Stream, checked_seed
+from pbcore.validation import Domain, one_number
+
+_CHUNK = 2048
+_COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
+
+
+def tensor_of(rows: NDArray[np.float32]) -> Tensor:
+    # torch refuses a reversed view.
+    return torch.tensor(np.ascontiguousarray(rows))
+
+
+class GaussianNet(Certified):
+    """The common part of `Run` and `SavedRun`. A DataFrame's columns are matched by name."""
+
+    __slots__ = ("_classes", "_columns", "_features", "_seed")
+
+    def __init__(self, classes: Classes, features: int, columns: Columns, seed: int) -> None:
+        self._classes, self._features, self._columns, self._seed = classes, features, columns, seed
+
+    @abstractmethod
+    def _network(self, prior: bool = False) -> Network:
+        """The posterior in single precision, or the prior."""
+
+    @property
+    def classes(self) -> tuple[object, ...]:
+        """The labels, in the order of the columns of scores and probabilities."""
+        return self._classes.labels
+
+    def sample(self, seed: int) -> nn.Module:
+        return self._network().as_module(torch_stream(checked_seed(seed), Stream.DRAWING))
+
+    def mean(self) -> nn.Module:
+        return self._network().as_module()
+
+    def predict(self, x: ArrayLike) -> NDArray[Any]:
+        network, inputs = self._network(), self._inputs(x)
+        generator = prediction_stream(self._seed, tensor_of(inputs))
+
+        def scores(rows: Tensor) -> Tensor:
+            mean, variance = network.output_moments(
+                perturbed(*network.preactivations(rows), generator)
+            )
+            return class_scores(perturbed(mean, variance.sqrt(), generator))
+
+        return self._classes.decode(self._mapped(inputs, scores).argmax(1))
+
+    def gibbs_risk(self, x: ArrayLike, y: ArrayLike) -> float:
+        inputs = self._inputs(x)
+        codes = self._classes.encode(checked_labels(y, len(inputs)))
+        rows = Rows(inputs, codes, np.arange(len(codes)))
+        repeats = math.ceil(100_000 / len(rows))
+        generator = torch_stream(self._seed, Stream.RISK)
+        return risks.gibbs_risk(self._network(), rows, repeats, generator)[0]
+
+    @torch.inference_mode()
+    def probabilities(self, x: ArrayLike, *, prior: bool = False) -> NDArray[np.float32]:
+        """(rows, classes): about how often a drawn net answers each class. Meant for pictures.
+
+        With `prior`, the nets are drawn from the prior.
+        """
+        network = self._network(prior)
+        return self._mapped(
+            x, lambda rows: class_probabilities(network, rows, self._drawing_noise())
+        )
+
+    @torch.inference_mode()
+    def mean_scores(self, x: ArrayLike) -> NDArray[np.float32]:
+        """(rows, classes): the scores of the net of mean weights. The highest is its answer."""
+        network = self._network()
+        return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
+
+    @torch.inference_mode()
+    def sampled_scores(
+        self, x: ArrayLike, count: int, *, prior: bool = False
+    ) -> NDArray[np.float32]:
+        """(count, rows, classes): the scores of drawn nets, on the same noise every epoch.
+
+        With `prior`, the nets are drawn from the prior.
+        """
+        network, nets = self._network(prior), int(one_number("count", count, _COUNT))
+
+        def scores(rows: Tensor) -> Tensor:
+            generator = self._drawing_noise()
+            drawn = [network.drawn_outputs(rows, generator) for _ in range(nets)]
+            return class_scores(torch.stack(drawn))
+
+        return self._mapped(x, scores)
+
+    def _drawing_noise(self) -> torch.Generator:
+        return torch_stream(self._seed, Stream.DRAWING)
+
+    def _inputs(self, x: ArrayLike) -> NDArray[np.float32]:
+        return checked_inputs(in_order(x, self._columns), self._features)
+
+    def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
+        inputs = self._inputs(x)
+        chunks = (inputs[at : at + _CHUNK] for at in range(0, len(inputs), _CHUNK))
+        return torch.cat([function(tensor_of(chunk)) for chunk in chunks], -2).numpy()

@@ -1,0 +1,69 @@
+"""What the results of both engines can do."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from numpy.typing import ArrayLike, NDArray
+from torch import nn
+
+from pbcore.certificate import Certificate
+from pbcore.training import files
+from pbcore.training.drawn import DrawnNet
+
+
+class Certified(ABC):
+    """A posterior that can be certified: from `train`, `certify_model` or `load`."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def certify(self) -> Certificate:
+        """A bound on the Gibbs risk: the error of a net drawn afresh for each prediction."""
+
+    @property
+    def certificate(self) -> Certificate:
+        """The same as `certify()`."""
+        return self.certify()
+
+    @abstractmethod
+    def certify_draw(self) -> DrawnNet:
+        """One drawn net, with a certificate for that very net. Asking again gives the same one."""
+
+    @abstractmethod
+    def sample(self, seed: int) -> nn.Module:
+        """A net drawn from the posterior. The certificate bounds only their average error."""
+
+    @abstractmethod
+    def mean(self) -> nn.Module:
+        """The net of mean weights. Only the certificate's `mean_bound`, if any, covers it."""
+
+    @abstractmethod
+    def gibbs_risk(self, x: Any, y: Any, /) -> float:
+        """The error on these rows of a net drawn afresh for each: what `certify` bounds."""
+
+    @abstractmethod
+    def predict(self, x: ArrayLike) -> NDArray[Any]:
+        """Each row's label from a net drawn afresh for it: the predictor that `certify` covers.
+
+        The same call gives the same labels, but a row's label can change with the rows beside it.
+        For one fixed function, use `certify_draw`.
+        """
+
+    @abstractmethod
+    def holdout_bound(self) -> float | None:
+        """Clopper and Pearson's bound for a learned prior's mean net, on the certifying rows.
+
+        It is about another classifier than the certificate is, and spends a whole δ of its own.
+        None unless a prior has been learned.
+        """
+
+    @abstractmethod
+    def _contents(self) -> files.Contents:
+        """The posterior, as a file holds it."""
+
+    def save(self, path: files.FilePath) -> None:
+        """Write the posterior, its drawn net and both certificates to a file, for `pbcore.load`."""
+        own = self._contents()
+        shared = {"certificate": self.certify().to_json(), "holdout_bound": self.holdout_bound()}
+        contents = files.Contents(own.facts | shared, own.tensors)
+        files.write(path, contents.with_part("draw", self.certify_draw().contents()))

@@ -1,0 +1,145 @@
+"""A scikit-learn classifier that comes with a certificate."""
+
+import dataclasses
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, assert_all_finite, check_array, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pbcore.tables.encoder import fit_encoder
+from pbcore.tables.frames import table_of_frame
+from pbcore.tables.table import TableWarning
+from pbcore.training.builtin.priors import prior_rows
+from pbcore.training.builtin.trainer import train
+from pbcore.training.classes import checked_labels
+from pbcore.training.recipes import Recipe, customised
+from pbcore.training.seeds import Stream, checked_seed, numpy_stream
+
+_LEAST_ROWS = 5
+
+
+class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A classifier for raw tables, with a bound on its own true error.
+
+    It takes arrays or DataFrames, with text columns, gaps and text labels. It fixes its encoding
+    on rows that the certificate does not count, trains a posterior, and draws one net from it.
+    `predict` is that net, and `certificate_` covers it.
+
+    The certificate assumes independent rows from the distribution that the classifier will meet.
+    **A step fitted on the same rows before it, such as a scaler or a feature selection in a
+    Pipeline, voids the certificate**: fit that step on other rows. So does a search over its
+    settings or seeds, unless it is paid for by giving each of K candidates delta/K.
+
+    Parameters
+    ----------
+    recipe
+        A recipe of `train`, or a `Recipe`.
+    delta
+        The probability that the certificate is wrong.
+    classes
+        All the labels. None reads them from `y`, which asserts that the sample lacks no class.
+    random_state
+        The seed for the split, the prior and the draw. None takes a new one at each fit.
+
+    Attributes
+    ----------
+    certificate_
+        The `Certificate` for `predict`.
+    net_
+        The `DrawnNet`, with the encoding. Its `save` writes a file that needs no pickle.
+    holdout_bound_
+        The hold-out bound for the prior's mean net, or None if no prior is learned.
+    classes_, n_features_in_, feature_names_in_
+        As everywhere in scikit-learn.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"size": [1.5, None, 7.0, 8.5] * 50, "colour": ["red", "blue"] * 100})
+    >>> labels = ["small", "small", "large", "large"] * 50
+    >>> classifier = PACBayesClassifier(random_state=0).fit(frame, labels)
+    >>> classifier.predict(frame[:3]).tolist(), classifier.certificate_.covers
+    (['small', 'small', 'large'], 'draw')
+    """
+
+    def __init__(
+        self,
+        recipe: str | Recipe = "tuned_prior",
+        *,
+        delta: float = 0.05,
+        classes: Sequence[Any] | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.recipe = recipe
+        self.delta = delta
+        self.classes = classes
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Train on the rows `X` and their labels `y`, and certify the result."""
+        frame = self._frame(X, fitting=True)
+        labels = checked_labels(column_or_1d(y, warn=True), len(frame))
+        assert_all_finite(labels, input_name="y")
+        check_classification_targets(labels)
+        classes = np.unique(labels if self.classes is None else self.classes)
+        if len(classes) < 2:
+            raise ValueError(
+                "y must have two classes or more, got one class. List them in classes."
+            )
+        recipe, seed, table = customised(self.recipe), self._seed(), table_of_frame(frame)
+
+        # The rows that learn a prior fix the encoding too. Without them, some are set aside.
+        reserved = prior_rows(recipe, len(frame), seed)
+        counted = np.ones(len(frame), dtype=np.bool_)
+        if not recipe.learns_prior:
+            count = min(2000, max(20, len(frame) // 10), len(frame) // 2)
+            counted = numpy_stream(seed, Stream.SPLIT, 2).permutation(len(frame)) >= count
+            reserved = ~counted
+        encoder = fit_encoder(table, np.flatnonzero(reserved).tolist())
+        for note in encoder.notes:
+            warnings.warn(note, TableWarning, stacklevel=2)
+
+        x = encoder.transform(table)[counted]
+        run = train(
+            x, labels[counted], recipe=recipe, delta=self.delta, seed=seed, classes=classes.tolist()
+        )
+        self.net_ = dataclasses.replace(run.certify_draw(), encoder=encoder)
+        self.certificate_, self.holdout_bound_ = self.net_.certificate, run.holdout_bound()
+        self.classes_, self._column_names = classes, list(frame.columns)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The label for each row, from the one net that `certificate_` covers."""
+        check_is_fitted(self, "net_")
+        frame = self._frame(X, fitting=False).set_axis(self._column_names, axis=1)
+        return self.net_.predict(frame).astype(self.classes_.dtype)
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, int | np.integer):
+            return checked_seed(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _frame(self, rows: Any, *, fitting: bool) -> pd.DataFrame:
+        least = _LEAST_ROWS if fitting else 1
+        if not isinstance(rows, pd.DataFrame):
+            rows = check_array(rows, dtype=None, ensure_all_finite=False, ensure_min_samples=least)
+        elif len(rows) < least:
+            raise ValueError(f"X must have {least} rows or more, got {len(rows)}. Add rows.")
+        elif not fitting and sorted(map(str, rows.columns)) == sorted(
+            getattr(self, "feature_names_in_", ())
+        ):
+            rows = rows[self.feature_names_in_]
+        validate_data(self, rows, reset=fitting, skip_check_array=True)
+        return pd.DataFrame(rows)

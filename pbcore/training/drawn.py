@@ -1,0 +1,120 @@
+"""One net with fixed weights, and the certificate for that very net."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor, nn
+
+from pbcore.certificate import Certificate
+from pbcore.rounding import round_up
+from pbcore.tables.columns import Categorical, Numeric
+from pbcore.tables.encoder import Encoder
+from pbcore.tables.frames import table_of_frame
+from pbcore.training import files, stored_models
+from pbcore.training.classes import Classes, checked_labels
+from pbcore.training.files import Contents, FilePath
+from pbcore.training.modules import ClassScores
+from pbcore.training.scores import mistakes
+from pbcore.training.stored_models import InputForm
+
+_BATCH = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DrawnNet:
+    """One net to ship, from `certify_draw`.
+
+    Attributes
+    ----------
+    model
+        A plain torch module in evaluation mode. It maps rows to scores of shape (rows, classes),
+        and the highest score is its answer. Changing its weights voids the certificate.
+    certificate
+        A bound on that model's true error. It is a claim of its own: to quote it together with
+        the Gibbs certificate, give each half of δ.
+    classes
+        The label for each column of scores.
+    encoder
+        For a net trained on a table of raw values, what turns a DataFrame into the model's rows.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> one = pbcore.train(moons.x_train, moons.y_train, epochs=40).certify_draw()
+    >>> one.risk(moons.x_test, moons.y_test) < one.certificate.value
+    True
+    >>> one.predict(moons.x_test).shape
+    (2000,)
+    """
+
+    model: nn.Module
+    certificate: Certificate
+    classes: tuple[Any, ...]
+    form: InputForm
+    encoder: Encoder | None = None
+
+    def __repr__(self) -> str:
+        value, delta = round_up(self.certificate.value), self.certificate.delta
+        return f"<DrawnNet: error ≤ {value}, δ = {delta!r}, {len(self.classes)} classes>"
+
+    def predict(self, x: ArrayLike) -> NDArray[Any]:
+        """The label for each row. A DataFrame's columns are matched by name."""
+        codes = torch.cat([scores.argmax(1) for scores in self._scores(x)])
+        return Classes(self.classes).decode(codes.numpy())
+
+    def risk(self, x: ArrayLike, y: ArrayLike) -> float:
+        """The share of these rows that it gets wrong: what the certificate bounds."""
+        scores = torch.cat(list(self._scores(x)))
+        codes = Classes(self.classes).encode(checked_labels(y, len(scores)))
+        return mistakes(scores, torch.from_numpy(codes)).double().mean().item()
+
+    def save(self, path: FilePath) -> None:
+        """Write the net and its certificate to a file, for `pbcore.load`."""
+        files.write(path, self.contents())
+
+    def contents(self) -> Contents:
+        facts = {
+            "kind": "draw",
+            "certificate": self.certificate.to_json(),
+            "classes": self.classes,
+            "encoder": self.encoder and asdict(self.encoder),
+        }
+        wrapped = isinstance(self.model, nn.Sequential) and type(self.model[-1]) is ClassScores
+        inner = self.model[0] if wrapped else self.model  # type: ignore[index]
+        facts["outputs"] = self.model[-1].outputs if wrapped else None  # type: ignore[index]
+        return Contents(facts).with_part("model", stored_models.stored(inner, self.form, inner))
+
+    @classmethod
+    def of(cls, contents: Contents, model: nn.Module | None) -> "DrawnNet":
+        facts, part = contents.facts, contents.part("model")
+        net = stored_models.restored(part, model)
+        stored_models.check_answers(part, net)
+        return cls(
+            net if facts["outputs"] is None else with_class_scores(net, facts["outputs"]),
+            Certificate.from_json(facts["certificate"]),
+            tuple(facts["classes"]),
+            InputForm.of(part.facts["form"]),
+            facts["encoder"] and _encoder(facts["encoder"]),
+        )
+
+    def _scores(self, x: Any) -> Iterator[Tensor]:
+        if self.encoder and hasattr(x, "columns"):
+            x = self.encoder.transform(table_of_frame(x))
+        for batch in torch.split(self.form.rows(x), _BATCH):
+            yield stored_models.answers(self.model, batch, self.form)
+
+
+def with_class_scores(model: nn.Module, outputs: int) -> nn.Module:
+    """For a model that gives one logit, or squeezes its output: one that gives (rows, classes)."""
+    return nn.Sequential(model, ClassScores(outputs)).eval()
+
+
+def _encoder(facts: dict[str, Any]) -> Encoder:
+    columns = (
+        (Categorical if "positions" in each else Numeric)(**each) for each in facts["columns"]
+    )
+    return Encoder(tuple(columns), facts["ignored"], tuple(facts["notes"]))

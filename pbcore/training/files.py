@@ -1,0 +1,95 @@
+"""The file that `save` writes: tensors in the safetensors format, and one JSON header.
+
+Nothing in it is code, and none of it is a training row.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from pbcore.version import __version__
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds, or one part of it."""
+
+    facts: dict[str, Any]
+    tensors: Mapping[str, Tensor] = field(default_factory=dict)
+
+    def with_part(self, name: str, part: "Contents") -> "Contents":
+        nested = {f"{name}/{key}": tensor for key, tensor in part.tensors.items()}
+        return Contents(self.facts | {name: part.facts}, {**self.tensors, **nested})
+
+    def part(self, name: str) -> "Contents":
+        prefix = f"{name}/"
+        own = {k.removeprefix(prefix): t for k, t in self.tensors.items() if k.startswith(prefix)}
+        return Contents(self.facts[name], own)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise ValueError(
+        f"A saved file holds labels that are text or numbers, got {value!r}. Convert them, and "
+        "train again."
+    )
+
+
+def _checksum(facts: str, tensors: Mapping[str, Tensor]) -> str:
+    digest = hashlib.sha256(facts.encode())
+    for name in sorted(tensors):
+        digest.update(name.encode() + tensors[name].flatten().view(torch.uint8).numpy().tobytes())
+    return digest.hexdigest()
+
+
+def to_bytes(contents: Contents) -> bytes:
+    facts = json.dumps(contents.facts, default=_plain)
+    tensors = {
+        name: tensor.detach().cpu().clone(memory_format=torch.contiguous_format)
+        for name, tensor in contents.tensors.items()
+    }
+    header = {"format": str(FORMAT), "version": __version__, "pbcore": facts}
+    return safetensors.torch.save(tensors, header | {"sha256": _checksum(facts, tensors)})
+
+
+def write(path: FilePath, contents: Contents) -> None:
+    Path(path).write_bytes(to_bytes(contents))
+
+
+def read(path: FilePath) -> Contents:
+    remedy = "Pass a file that a run's or a net's save() wrote."
+    try:
+        with safetensors.safe_open(os.fspath(path), "pt") as file:
+            header, names = file.metadata() or {}, file.keys()
+            # The copies stay as they are if the file is written again.
+            tensors = {name: file.get_tensor(name).clone() for name in names}
+    except safetensors.SafetensorError as error:
+        raise ValueError(f"{path} is not a whole pbcore file: {error}. {remedy}") from None
+    if "pbcore" not in header:
+        raise ValueError(f"{path} holds tensors, but pbcore did not save them. {remedy}")
+    if header.get("format") != str(FORMAT):
+        raise ValueError(
+            f"{path} has format {header.get('format')}, and pbcore {__version__} reads format "
+            f"{FORMAT}. Upgrade pbcore."
+        )
+    if header.get("sha256") != _checksum(header["pbcore"], tensors):
+        raise ValueError(
+            f"{path} has changed since it was saved, so its certificate need not hold. "
+            "Save it again."
+        )
+    return Contents(json.loads(header["pbcore"]), tensors)

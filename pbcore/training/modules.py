@@ -1,0 +1,79 @@
+"""Plain torch modules, and their description as data, so that a saved file holds no code."""
+
+import inspect
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from pbcore.training.scores import class_scores
+
+
+class Sine(nn.Module):
+    """The activation sin(x)."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x.sin()
+
+
+class ClassScores(nn.Module):
+    """Reshapes any outputs to (rows, classes). A single logit s becomes (0, s)."""
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        self.outputs = outputs
+
+    def forward(self, x: Tensor) -> Tensor:
+        return class_scores(x.reshape(-1, self.outputs))
+
+
+_TORCH_LAYERS = """
+    Linear Conv1d Conv2d Conv3d Embedding BatchNorm1d BatchNorm2d BatchNorm3d GroupNorm LayerNorm
+    MaxPool1d MaxPool2d MaxPool3d AvgPool1d AvgPool2d AvgPool3d AdaptiveAvgPool1d AdaptiveAvgPool2d
+    AdaptiveMaxPool1d AdaptiveMaxPool2d Flatten Unflatten Identity Dropout Dropout1d Dropout2d
+    ReLU LeakyReLU ELU GELU SiLU Tanh Sigmoid Softplus Softmax LogSoftmax
+"""
+#: The only classes that a file can name.
+_LAYERS: dict[str, type[nn.Module]] = {
+    kind.__name__: kind
+    for kind in (Sine, ClassScores, *(getattr(nn, name) for name in _TORCH_LAYERS.split()))
+}
+
+
+def is_plain(module: nn.Module, kind: type[nn.Module] | None) -> bool:
+    """Whether the module does what `kind` does: no subclass, hook or patch can change it."""
+    hooked = module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
+    return type(module) is kind and not hooked
+
+
+def described(module: nn.Module) -> dict[str, Any] | None:
+    """A Sequential of standard layers as JSON, without its weights. None for any other module."""
+    if is_plain(module, nn.Sequential):
+        layers = {
+            name: described(part) for name, part in module._modules.items() if part is not None
+        }
+        return {"layers": layers} if all(layers.values()) else None
+    name = type(module).__name__
+    if not is_plain(module, _LAYERS.get(name)):
+        return None
+    names = inspect.signature(type(module)).parameters
+    arguments = {name: getattr(module, name) for name in names if hasattr(module, name)}
+    if "bias" in arguments:
+        arguments["bias"] = arguments["bias"] is not None
+    return {"layer": name, "arguments": arguments}
+
+
+def built(description: dict[str, Any]) -> nn.Module:
+    """The module that `described` gave this for. Its weights are yet to be assigned."""
+    if "layers" in description:
+        sequence = nn.Sequential()
+        for name, part in description["layers"].items():
+            sequence.add_module(name, built(part))
+        return sequence
+    arguments = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in description["arguments"].items()
+    }
+    # The meta device allocates nothing, and leaves the global random numbers alone.
+    with torch.device("meta"):
+        return _LAYERS[description["layer"]](**arguments)

@@ -1,0 +1,122 @@
+"""A torch model in a saved file, with a check that it is the same function when it comes back."""
+
+import copy
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from pbcore.training.arrays import Columns, as_tensor, in_order
+from pbcore.training.files import Contents
+from pbcore.training.modules import built, described
+
+
+@dataclass(frozen=True)
+class InputForm:
+    """What a model's rows look like."""
+
+    shape: tuple[int, ...]
+    #: Whether whole numbers stay whole, as an embedding needs, and if so as which torch type.
+    whole_type: str | None = None
+    columns: Columns = None
+
+    @classmethod
+    def of(cls, facts: dict[str, Any]) -> "InputForm":
+        columns = facts["columns"] and tuple(facts["columns"])
+        return cls(tuple(facts["shape"]), facts["whole_type"], columns)
+
+    def rows(self, x: Any) -> Tensor:
+        """The caller's rows, checked against this form."""
+        rows = as_tensor("x", in_order(x, self.columns))
+        is_table = len(self.shape) == 1 and self.whole_type is None
+        if (
+            rows.ndim != len(self.shape) + 1
+            or not len(rows)
+            or (is_table and rows.shape[1:] != self.shape)
+        ):
+            raise ValueError(
+                f"x must hold one or more rows of shape {self.shape}, as in training, got the "
+                f"shape {tuple(rows.shape)}. For a single row, pass x[None]."
+            )
+        if not rows.isfinite().all():
+            raise ValueError("x has an input with NaN or infinity. Drop or fill those rows.")
+        return rows
+
+    def made_up_rows(self) -> Tensor:
+        """Rows that owe nothing to the data."""
+        values = torch.randn(4, *self.shape, generator=torch.Generator().manual_seed(0))
+        return (
+            values if self.whole_type is None else (values > 0).to(getattr(torch, self.whole_type))
+        )
+
+
+def copied(model: nn.Module) -> nn.Module:
+    """A deep copy, even with the computed weights that pruning and weight_norm leave on a layer."""
+    computed = {
+        id(value): value.detach().clone()
+        for module in model.modules()
+        for value in vars(module).values()
+        if isinstance(value, Tensor) and not value.is_leaf
+    }
+    return copy.deepcopy(model, computed)
+
+
+def placed(x: Tensor, model: nn.Module, form: InputForm) -> Tensor:
+    """Rows in the model's precision, then on its device, which may not support theirs."""
+    weight = next(each for each in model.parameters() if each.is_floating_point())
+    if x.is_floating_point() or form.whole_type is None:
+        x = x.to(weight.dtype)
+    return x.to(weight.device)
+
+
+@torch.no_grad()
+def answers(model: nn.Module, rows: Tensor, form: InputForm) -> Tensor:
+    outputs: Tensor = model(placed(rows, model, form).clone())
+    return outputs.cpu()
+
+
+def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
+    """The model's weights and layers, and what `witness` answers on made-up rows.
+
+    `witness` is the same model, with weights that leave none of its layers idle.
+    """
+    rows = form.made_up_rows()
+    facts = {"form": asdict(form), "layers": described(model), "class": type(model).__name__}
+    check = Contents({}, {"rows": rows, "answers": answers(witness, rows, form)})
+    return Contents(facts, model.state_dict()).with_part("check", check)
+
+
+def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
+    """The stored model, or a copy of `model` with the stored weights."""
+    name = contents.facts["class"]
+    weights = {
+        key: value.clone()
+        for key, value in contents.tensors.items()
+        if not key.startswith("check/")
+    }
+    if model is None and contents.facts["layers"] is None:
+        raise ValueError(
+            f"model is needed, since a saved file holds no code and this one is of a {name}. Pass "
+            f"model={name}(...), built as it was; its weights do not matter."
+        )
+    result = built(contents.facts["layers"]) if model is None else copied(model)
+    try:
+        result.load_state_dict(weights, assign=model is None)
+    except RuntimeError as error:
+        raise ValueError(f"model does not fit the weights of the saved {name}: {error}") from None
+    return result.eval()
+
+
+def check_answers(contents: Contents, witness: nn.Module) -> None:
+    """Refuse a model that has the stored weights but computes something else with them."""
+    saved = contents.part("check").tensors
+    got = answers(witness, saved["rows"], InputForm.of(contents.facts["form"]))
+    size = saved["answers"].nan_to_num(0, 0, 0).abs().max().item()
+    if got.shape != saved["answers"].shape or not torch.allclose(
+        got.double(), saved["answers"].double(), atol=0.01 * size, equal_nan=True
+    ):
+        raise ValueError(
+            f"model answers differently from the {contents.facts['class']} that was certified, "
+            "with the same weights. Pass a model built as that one was."
+        )

@@ -1,0 +1,70 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import pbcore
+from pbcore import PACBayesClassifier
+from pbcore.training.builtin.priors import prior_rows
+from pbcore.training.recipes import RECIPES, customised
+
+QUICK = customised("tuned_prior", epochs=5, width=200)
+
+
+def table(rows, seed):
+    rng = np.random.default_rng(seed)
+    income, town = rng.normal(50_000, 9000, rows), rng.choice(["Ayr", "Bath", "Cork"], rows)
+    labels = np.where(income + 9000 * (town == "Cork") > 53_000, "yes", "no")
+    gaps = rng.random((2, rows)) < 0.04
+    columns = {"income": np.where(gaps[0], np.nan, income), "town": np.where(gaps[1], None, town)}
+    return pd.DataFrame(columns | {"member": rng.random(rows) < 0.5}), pd.Series(labels)
+
+
+@parametrize_with_checks([PACBayesClassifier(QUICK, random_state=0)])
+@pytest.mark.filterwarnings("ignore::pbcore.TableWarning")
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("recipe", ["tuned_prior", "bound"])
+def test_predict_is_the_classifier_that_the_certificate_covers(recipe, tmp_path):
+    (frame, labels), (new, truth) = table(400, 0), table(3000, 1)
+    fitted = PACBayesClassifier(recipe, random_state=0).fit(frame, labels)
+    certificate, answers = fitted.certificate_, fitted.predict(new)
+    assert (answers != truth).mean() < certificate.value < 0.25
+    assert certificate.n == (260 if recipe == "tuned_prior" else 360)
+    if recipe == "tuned_prior":
+        counted = ~prior_rows(RECIPES[recipe], 400, 0)
+        assert (fitted.predict(frame) != labels)[counted].mean() == certificate.empirical_risk
+
+    fitted.net_.save(tmp_path / "net")
+    for other in (
+        pickle.loads(pickle.dumps(fitted)),
+        clone(fitted).fit(frame, labels),
+        pbcore.load(tmp_path / "net"),
+    ):
+        assert np.array_equal(other.predict(new[["town", "member", "income"]]), answers)
+    assert [fitted.predict(new[at : at + 1])[0] for at in range(40)] == answers[:40].tolist()
+
+
+def test_the_encoding_and_the_prior_owe_nothing_to_the_rows_that_certify():
+    frame, labels = table(200, 0)
+    before = PACBayesClassifier(QUICK, random_state=0).fit(frame, labels).net_
+    counted = ~prior_rows(QUICK, 200, 0)
+    frame.loc[counted, ["income", "town"]] = 1e9, "Derry"
+    after = PACBayesClassifier(QUICK, random_state=0).fit(frame, labels).net_
+    assert after.encoder == before.encoder and after.model[0].weight.equal(before.model[0].weight)
+    assert after.certificate.value > 0.4 > before.certificate.value
+
+
+def test_it_works_in_a_pipeline_under_cross_validation():
+    frame, labels = table(300, 0)
+    pipeline = make_pipeline(FunctionTransformer(), PACBayesClassifier(QUICK, random_state=0))
+    for rows in (frame, frame.to_numpy()):
+        assert cross_val_score(pipeline, rows, labels, cv=2).min() > 0.85
