@@ -80,6 +80,8 @@ class DataSource:
     #: For fixed data: its split for a seed.
     load: Callable[[int], Dataset] | None = None
     classes: int = 2
+    #: Whether its rows are real measurements, as opposed to points made for a picture.
+    is_table: bool = False
     #: What to know before trusting a certificate on it.
     caveat: str = ""
     #: The keywords of `load_dataset` that its shape takes as well.
@@ -192,12 +194,15 @@ _SOURCES = (
         caveat="The textbook sample has evenly spaced angles and balanced classes, so its rows "
         "are not strictly independent. “Two moons” draws them independently.",
     ),
-    DataSource("breast_cancer", "Breast cancer", load=partial(_table, "breast_cancer")),
+    DataSource(
+        "breast_cancer", "Breast cancer", load=partial(_table, "breast_cancer"), is_table=True
+    ),
     DataSource(
         "digits",
         "Digits",
         load=partial(_table, "digits"),
         classes=10,
+        is_table=True,
         caveat="These digits come from a few writers, so the rows are not independent, "
         "and the certificate need not hold for a new writer.",
     ),

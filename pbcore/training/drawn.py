@@ -76,6 +76,10 @@ class DrawnNet:
         """Write the net and its certificate to a file, for `pbcore.load`."""
         files.write(path, self.contents())
 
+    def to_bytes(self) -> bytes:
+        """What `save` writes."""
+        return files.to_bytes(self.contents())
+
     def contents(self) -> Contents:
         facts = {
             "kind": "draw",

@@ -1,13 +1,22 @@
-"""The figures of any link, as Plotly objects, with no server."""
+"""The figures of any link, or of a run of your own, as Plotly objects, with no server."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, urlsplit
 
+from numpy.typing import ArrayLike
 from plotly import graph_objects as go
 
+from pbcore.figures.parts import Figure
+from pbcore.figures.whole_run import figures_of_run
 from pbcore.ui.views.pages import PAGES
-from pbcore.ui.views.train import kept, run_figures, sweep
+from pbcore.ui.views.train import kept, sweep
+from pbcore.ui.views.train.run_figures import at_last_epoch
 
-__all__ = ["figures"]
+if TYPE_CHECKING:
+    from pbcore.training import Run
+
+__all__ = ["figures", "run_figures"]
 _EXPERIMENTS = {"kept": kept.final_figures, "sweep": sweep.final_figures}
 
 
@@ -38,9 +47,39 @@ def figures(link: str) -> dict[str, go.Figure]:
     page, content = PAGES[name]
     values = page.read_strictly(dict(parse_qsl(address.query, keep_blank_values=True)))
     if name == "train":
-        drawn = _EXPERIMENTS.get(values["view"], run_figures.at_last_epoch)(values)
+        drawn = _EXPERIMENTS.get(values["view"], at_last_epoch)(values)
     else:
         drawn = content(values).figures
+    return _as_plotly(drawn)
+
+
+def run_figures(
+    run: "Run", x_test: ArrayLike | None = None, y_test: ArrayLike | None = None
+) -> dict[str, go.Figure]:
+    """The Train page's figures for a run on your own data. It trains the run again for its history.
+
+    Parameters
+    ----------
+    run
+        From `pbcore.train` or `Trainer.snapshot`.
+    x_test, y_test
+        Rows that it was not trained on, for the test curves and the table of answers.
+
+    Returns
+    -------
+    dict of plotly.graph_objects.Figure
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> list(run_figures(pbcore.train(moons.x_train, moons.y_train, epochs=10)))
+    ['boundary', 'bound', 'loss', 'kl', 'accuracy', 'weights']
+    """
+    return _as_plotly(figures_of_run(run, x_test, y_test))
+
+
+def _as_plotly(drawn: Mapping[str, Figure]) -> dict[str, go.Figure]:
     return {
         name: go.Figure(figure, layout_template="plotly_white") for name, figure in drawn.items()
     }

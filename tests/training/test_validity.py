@@ -98,12 +98,13 @@ def test_the_true_risk_exceeds_the_certificate_no_more_often_than_delta(recipe):
     samples, delta, failures, failures_without_kl = 12, 0.2, 0, 0
     for seed in range(samples):
         rng = np.random.default_rng(seed)
-        # A tuned prior has a direction for each of its rows, and a small σ as the unit of a step.
-        rows, rate = (90, 2) if recipe == "tuned_prior" else (40, 0.3)
-        x, y = rng.normal(size=(rows, 60)), rng.integers(2, size=rows)
+        x, y = rng.normal(size=(40, 60)), rng.integers(2, size=40)
         settings = {"recipe": recipe, "frozen": True, "width": 64, "kl_weight": 0, "epochs": 40}
-        got = train(x, y, delta=delta, seed=seed, learning_rate=rate, **settings).certify()
-        given = {"empirical_risk": got.empirical_risk, "n": got.n, "delta": delta, "lam": got.lam}
+        run = train(x, y, delta=delta, seed=seed, learning_rate=0.3, **settings)
+        got, own = run.certify(), run._setup.prior_rows
+        # A tuned prior's few directions cannot memorise, so its cheat scores the prior's own rows.
+        risk = run.gibbs_risk(x[own], y[own]) if recipe == "tuned_prior" else got.empirical_risk
+        given = {"empirical_risk": risk, "n": got.n, "delta": delta, "lam": got.lam}
         failures += got.value < 0.5
         failures_without_kl += BOUNDS[got.bound].evaluate(kl=0, **given) < 0.5
     # The right side shows that this task does catch a certificate that leaves out its KL.

@@ -25,6 +25,7 @@ HANDLERS: dict[str, Handler] = {
     "frames/{epoch:int}": train.frames,
     "frame/{epoch:int}": train.frame,
     "certificate/{epoch:int}": train.certificate,
+    "net/{epoch:int}": train.net,
     "overlays": train.overlays,
     "kept": train.comparison,
     "sweep": train.swept,

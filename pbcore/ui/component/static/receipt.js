@@ -1,6 +1,7 @@
 // The strip that shows a run's KL and its certificate, and the full receipt that opens from it.
 /** @import { Address, Frame, Receipt as ReceiptContent } from "./types" */
 import { button, el, save, setText } from "./dom.js";
+import { ask } from "./requests.js";
 import { Ruler } from "./ruler.js";
 
 export class Receipt {
@@ -46,8 +47,21 @@ export class Receipt {
     this.#body.replaceChildren(...(receipt ? this.#contents(receipt) : []));
   }
 
-  /** @param {ReceiptContent} receipt */
-  #contents({ heading, rows, file, onward, links }) {
+  /**
+   * @param {string} route
+   * @param {HTMLElement} status
+   */
+  async #downloadNet(route, status) {
+    const tell = (/** @type {string} */ why) => setText(status, why);
+    const answer = await ask(`${this.address.root}api/${route}`, () => status.isConnected, tell);
+    if (!answer?.file) return tell(answer?.error ?? "");
+    save("net.safetensors", new Blob([Uint8Array.from(atob(answer.file), (letter) => letter.charCodeAt(0))]));
+    tell('Open it in Python with pbcore.load("net.safetensors").predict(rows).');
+  }
+
+  /** @param {ReceiptContent & {promises?: string[], net?: string}} receipt */
+  #contents({ heading, rows, file, onward, links, promises = [], net = "" }) {
+    const status = el("p", { role: "status" });
     const row = (/** @type {string[]} */ [term, ...cells]) =>
       el("tr", {}, el("th", { scope: "row" }, term), ...cells.map((text) => el("td", {}, text)));
     const download = button("Download certificate (JSON)", () =>
@@ -63,7 +77,16 @@ export class Receipt {
         button("Close", () => this.#dialog.close()),
       ),
       el("table", {}, el("tbody", {}, ...rows.map(row))),
-      el("div.pb-row", {}, download, onward, others),
+      el("ul", { "aria-label": "What you can promise" }, ...promises.map((text) => el("li", {}, text))),
+      el(
+        "div.pb-row",
+        {},
+        download,
+        button("Download the net", () => this.#downloadNet(net, status)),
+        onward,
+        others,
+      ),
+      status,
     ];
   }
 }

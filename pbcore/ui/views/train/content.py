@@ -21,6 +21,8 @@ _TIGHTEST = TRAIN.to_query(
     {setting.name: getattr(RECIPES["bound"], setting.name) for setting in OVERRIDES}
     | {"recipe": "bound", "frozen": True, "activation": "sine", "objective": "catoni", "epoch": 0}
 )
+#: The recipe that a real table gets, with its own settings.
+FOR_TABLES = {"recipe": "tuned_prior", "epoch": None} | {each.name: None for each in OVERRIDES}
 _TO_TRY = (
     Link(label="Paint your own problem", sets={"data": "painted", "view": "watch", "epoch": "0"}),
     Link(label="The tightest setting with a data-free prior", sets=_TIGHTEST),
@@ -29,9 +31,10 @@ _NOTES = (
     "The prior is a spread of nets fixed beforehand, and the posterior is the spread that training "
     "makes of it. The certificate bounds the Gibbs risk: the error of a net drawn afresh from the "
     "posterior for each example. It assumes independent rows from one distribution, and a prior "
-    "chosen without seeing results on them. It does not cover the mean net.",
+    "chosen without seeing results on them. The receipt says what follows for one fixed net, the "
+    "vote and the mean net.",
     "The shading is how often a drawn net answers each class. The live curves skip the Monte Carlo "
-    "step, so they are provisional; Catoni's takes a λ fixed from n alone. Pause at any epoch for "
+    "step, so they are provisional; Catoni's takes a λ fixed beforehand. Pause at any epoch for "
     "a real certificate.",
 )
 _ABOUT_VIEW = {
@@ -43,6 +46,13 @@ _ABOUT_VIEW = {
 
 def _is_drawn(values: Values) -> bool:
     return "n" not in runs.idle_settings(values)
+
+
+def recipe_for_each_data_set(values: Values) -> dict[str, dict[str, str | None]]:
+    """Going from drawn points to a real table swaps the opening recipe for a fitting one."""
+    tables = ["upload", *(each.id for each in DATASETS.values() if each.is_table)]
+    opening = values["recipe"] == "bound" and values["data"] not in tables
+    return dict.fromkeys(tables, FOR_TABLES) if opening else {}
 
 
 def _try(values: Values) -> dict[str, Any]:

@@ -1,17 +1,20 @@
 """A certificate, told from the measured risk through each term to the final number."""
 
+import base64
+import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
 
-from pbcore.certificate import Certificate
+from pbcore import receipt as certificate_receipt
 from pbcore.datasets import DATASETS, Dataset
-from pbcore.rounding import confidence, exact, is_vacuous, round_nearest, round_up, summands
+from pbcore.rounding import confidence, is_vacuous, round_nearest, round_up, summands
 from pbcore.theory.catalogue import BOUNDS, Bound
-from pbcore.theory.prices import running_totals
 from pbcore.ui.content import Bar, Ruler
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.train.runs import data_arguments
+from pbcore.ui.views.train.settings import RUN_SETTINGS, TRAIN
 
 if TYPE_CHECKING:
     from pbcore.training import Run
@@ -31,27 +34,6 @@ def bar(bound: Bound, totals: Sequence[float], total_name: str) -> Ruler:
     )
 
 
-def _rows(c: Certificate, printed: Sequence[str]) -> list[tuple[str, str, str]]:
-    sampling = "the risk is exact, so nothing is paid"
-    if c.draws:
-        sampling = (
-            f"{c.draws:,} independent draws on fresh noise; δ′ = {c.delta_mc:.12g}, shared among "
-            f"{c.evaluations:,} epochs so that you may certify any of them"
-        )
-    lam = f", λ = {c.lam:,.1f} fixed from n" if c.lam else ""
-    nats = f"KL {c.kl:,.2f} nats" + f" + {c.penalty:.2f} for choosing the prior" * (c.penalty > 0)
-    at_no_kl = (
-        f"what {BOUNDS[c.bound].name}'s bound adds at KL = 0, with δ = {c.delta_bound:.12g}{lam}"
-    )
-    return [
-        ("Measured Gibbs risk", printed[0], f"the error of drawn nets on n = {c.n:,} rows"),
-        ("+ Monte Carlo slack", printed[1], sampling),
-        ("+ Price of n and δ", printed[2], at_no_kl),
-        ("+ Price of KL", printed[3], nats),
-        ("= Certificate", round_up(c.value), f"fails with probability {exact(c.delta)} at most"),
-    ]
-
-
 def caveat(value: float, data: Dataset, values: Values) -> str:
     """A sentence if a certificate promises less than always answering one class would give."""
     source = DATASETS.get(values["data"])
@@ -63,15 +45,45 @@ def caveat(value: float, data: Dataset, values: Values) -> str:
     return f" It is no better than guessing one class, which errs {said}." * (value >= error)
 
 
+def _source(values: Values) -> dict[str, Any]:
+    """Where the rows came from, as a certificate records it."""
+    source = {
+        f"data_{name}": each if isinstance(each, str | int | float) else repr(each)
+        for name, each in data_arguments(values).items()
+    }
+    return {"data": values["data"], **source}
+
+
+def _query(values: Values) -> str:
+    token = values["upload"].token if values.get("upload") else ""
+    return urlencode(TRAIN.to_query({n: values[n] for n in RUN_SETTINGS}) | {"token": token})
+
+
+def _one_net(run: "Run") -> str:
+    one = run.certify_draw().certificate
+    return (
+        f"One fixed net, which you can download, errs {certificate_receipt.at_most(one.value)}. "
+        "That is a claim of its own, with its own δ."
+    )
+
+
+def net_file(run: "Run", data: Dataset, values: Values) -> dict[str, str]:
+    """The drawn net for `pbcore.load`, with the data's names. That of an upload reads raw rows."""
+    one = run.certify_draw()
+    named = dataclasses.replace(
+        one,
+        certificate=one.certificate.with_settings(**_source(values)),
+        classes=data.classes,
+        encoder=values["upload"].encoded.encoder if values.get("upload") else None,
+    )
+    return {"file": base64.b64encode(named.to_bytes()).decode()}
+
+
 def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
     """What the page says of a run's certificate. It is empty in a phase that has none."""
     if not run.certifiable:
         return {}
-    source = {
-        f"data_{name}": each if name != "blobs" else repr(each)
-        for name, each in data_arguments(values).items()
-    }
-    c = run.certify().with_settings(data=values["data"], **source)
+    c = run.certify().with_settings(**_source(values))
     bound, test = BOUNDS[c.bound], run.gibbs_risk(data.x_test, data.y_test)
     side = "under it" if test <= c.value else "above it, which chance allows on rare samples"
     remarks = []
@@ -84,8 +96,6 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
     if values.get("upload") and values["upload"].encoded.dropped:
         remarks.append("It covers only rows like those kept, and none that would be dropped.")
     given = {"kl": c.kl + c.penalty, "n": c.n, "delta": c.delta_bound, "lam": c.lam}
-    totals = running_totals(bound, empirical_risk=c.empirical_risk_upper, **given)
-    parts = bar(bound, (c.empirical_risk, *totals), "certificate")
     inputs = {"risk": c.empirical_risk_upper, **given}
     return {
         "sentence": f"Certified: with {confidence(values['delta'])} confidence, the posterior's "
@@ -93,8 +103,10 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
         f"{side}.{caveat(c.value, data, values)}",
         "remark": " ".join(remarks),
         "heading": f"Certificate at epoch {run.epoch}: {round_up(c.value)}",
-        "bar": parts,
-        "rows": _rows(c, parts.bars[0].parts),
+        "bar": bar(bound, certificate_receipt.totals(c), "certificate"),
+        "rows": certificate_receipt.rows(c),
+        "promises": [*certificate_receipt.promises(c), _one_net(run)],
+        "net": f"net/{run.epoch}?{_query(values)}",
         "value": c.value,
         "errors": [c.empirical_risk, test],
         "kl": c.kl,

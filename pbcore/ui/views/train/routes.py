@@ -5,7 +5,7 @@ An answer with "wait", or with "done" false, is to be asked for again.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import proxy
 
 from pbcore.ui.content import encoded
@@ -14,8 +14,11 @@ from pbcore.ui.server.routes import computed
 from pbcore.ui.server.scheduler import SCHEDULER, Job, RunRequest
 from pbcore.ui.server.uploads import TRAINING_DATA
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train import kept, playback, run_figures, runs, sweep
+from pbcore.ui.views.train import kept, playback, receipt, run_figures, runs, sweep
 from pbcore.ui.views.train.settings import TRAIN
+
+if TYPE_CHECKING:
+    from pbcore.training import Run
 
 #: A request for frames trains this far past its first epoch, so that it has some to give.
 _AHEAD = 16
@@ -74,15 +77,28 @@ async def frame(query: dict[str, str], epoch: int) -> bytes:
     )
 
 
+def _run_at(recorded: RecordedRun, epoch: int) -> "Run":
+    if epoch >= len(recorded.runs):
+        raise ValueError(f"This run has no epoch {epoch}.")
+    return recorded.runs[epoch]
+
+
 async def certificate(query: dict[str, str], epoch: int) -> bytes:
     values = _values(query)
+    return await _at_epoch(
+        values,
+        epoch,
+        lambda recorded: kept.receipt_of(recorded, values, _run_at(recorded, epoch).epoch),
+    )
 
-    def issue(recorded: RecordedRun) -> bytes:
-        if epoch >= len(recorded.runs):
-            raise ValueError(f"This run has no epoch {epoch}.")
-        return kept.receipt_of(recorded, values, epoch)
 
-    return await _at_epoch(values, epoch, issue)
+async def net(query: dict[str, str], epoch: int) -> bytes:
+    values = _values(query)
+
+    def file(recorded: RecordedRun) -> bytes:
+        return encoded(receipt.net_file(_run_at(recorded, epoch), recorded.data, values))
+
+    return await _at_epoch(values, epoch, file)
 
 
 async def _summaries(others: Sequence[Values], *, whole: bool) -> tuple[list[kept.Summary], bool]:

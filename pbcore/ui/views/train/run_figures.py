@@ -40,7 +40,7 @@ def bound_inputs(recorded: RecordedRun) -> dict[str, float]:
     """The n, δ and λ of the last phase. A run without a λ gets the one that it would use."""
     trainer = recorded.trainer
     n = int((~trainer.prior_rows).sum())
-    return {"n": n, "delta": trainer.delta_bound, "lam": trainer.recipe.catoni_lam(n)}
+    return {"n": n, "delta": trainer.delta_bound, "lam": trainer.catoni_lam}
 
 
 def history(recorded: RecordedRun, last: int, bounds: tuple[str, ...] = ()) -> History:

@@ -18,7 +18,7 @@ _DATA_SETTINGS = ("n", "noise", "blobs")
 def data_arguments(values: Values) -> dict[str, Any]:
     """The keywords of `load_dataset`, or of `read_dataset` for an upload."""
     if values["data"] == "upload":
-        return {"label": values["upload"].label, "seed": values["seed"]}
+        return dict(values["upload"].arguments)
     return {name: values[name] for name in DATASETS[values["data"]].keywords}
 
 
@@ -34,7 +34,7 @@ def idle_settings(values: Values) -> dict[str, str]:
     source = DATASETS.get(values["data"])
     unused = [name for name in _DATA_SETTINGS if not source or name not in source.keywords]
     idle = dict.fromkeys(unused, "this data set does not have it")
-    if values["frozen"] and RECIPES[values["recipe"]].start == "features":
+    if values["frozen"] and RECIPES[values["recipe"]].start in ("features", "tuned"):
         idle["prior_std"] = "a frozen layer has none"
     return idle
 
@@ -67,7 +67,7 @@ def last_epoch(values: Values) -> int:
 def _worded(name: str, values: Values) -> str:
     setting, value = RUN.settings[name], values[name]
     if isinstance(setting, Choice):
-        option = setting.options[value].removesuffix(" a CSV or TSV…")
+        option = setting.options[value].removesuffix(" a table…")
         return option if name in ("recipe", "data") else f"{setting.label}\xa0{option}"
     if isinstance(setting, Flag):
         return setting.label if value else setting.label.replace("Frozen", "Trained")

@@ -52,7 +52,7 @@ def _number(
 
 #: The settings that replace a recipe's own, by their names in `pbcore.train`.
 OVERRIDES = (
-    _number("width", "Width", "Hidden units.", 1, 512, whole=True),
+    replace(_number("width", "Width", "Hidden units.", 1, 2048, whole=True), slider=(1, 512)),
     _number("prior_std", "Prior σ", "The spread of the prior round its mean.", 0.001, 10),
     _number(
         "kl_weight", "KL weight", "It changes training; a certificate pays KL in full.", 0, 100
@@ -97,7 +97,7 @@ class Blobs(Setting):
         return {"kind": "text"}
 
 
-_DATA = {name: each.label for name, each in DATASETS.items()} | {"upload": "Upload a CSV or TSV…"}
+_DATA = {name: each.label for name, each in DATASETS.items()} | {"upload": "Upload a table…"}
 #: What makes one run differ from another.
 RUN = Page(
     "train",
