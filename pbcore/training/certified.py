@@ -42,11 +42,11 @@ class Certified(ABC):
         """The error on these rows of a net drawn afresh for each: what `certify` bounds."""
 
     @abstractmethod
-    def predict(self, x: ArrayLike) -> NDArray[Any]:
+    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
         """Each row's label from a net drawn afresh for it: the predictor that `certify` covers.
 
-        The same call gives the same labels, but a row's label can change with the rows beside it.
-        For one fixed function, use `certify_draw`.
+        So the labels are random. A `seed` repeats them, for tests: a deployment that reuses one is
+        not covered. For one fixed function, use `certify_draw`.
         """
 
     @abstractmethod

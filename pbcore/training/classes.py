@@ -22,7 +22,8 @@ def checked_labels(y: ArrayLike, rows: int) -> NDArray[Any]:
         )
     if labels.dtype.kind in "fO":
         for row, label in enumerate(labels.tolist()):
-            if label is None or label != label:
+            # NaN is unequal to itself, and pandas's NA answers the question with NA.
+            if label is None or str(label == label) != "True":
                 raise ValueError(f"y has no label at row {row}, got {label!r}. Drop that row.")
     return labels
 
@@ -57,7 +58,7 @@ class Classes:
                 "count as an error. Pass classes=len(data.classes), or the list of real labels."
             )
         if classes is None:
-            _refuse_regression(labels, len(y))
+            refuse_regression(labels, len(y))
         _check_count("y" if classes is None else "classes", len(labels))
         return cls(labels)
 
@@ -97,7 +98,7 @@ def _kind(label: object) -> type:
     )
 
 
-def _refuse_regression(labels: Sequence[Any], rows: int) -> None:
+def refuse_regression(labels: Sequence[Any], rows: int) -> None:
     if all(_kind(label) is Number for label in labels):
         fractional = any(label % 1 for label in labels)
         if len(labels) > (10 if fractional else max(20, rows / 2)):

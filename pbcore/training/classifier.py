@@ -14,11 +14,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pbcore.tables.encoder import fit_encoder
-from pbcore.tables.frames import table_of_frame
 from pbcore.tables.table import TableWarning
 from pbcore.training.builtin.priors import prior_rows
 from pbcore.training.builtin.trainer import train
-from pbcore.training.classes import checked_labels
+from pbcore.training.classes import checked_labels, refuse_regression
+from pbcore.training.drawn import raw_table
 from pbcore.training.recipes import Recipe, customised
 from pbcore.training.seeds import Stream, checked_seed, numpy_stream
 
@@ -92,13 +92,16 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         frame = self._frame(X, fitting=True)
         labels = checked_labels(column_or_1d(y, warn=True), len(frame))
         assert_all_finite(labels, input_name="y")
+        if self.classes is None and labels.dtype.kind in "iu":
+            refuse_regression(np.unique(labels).tolist(), len(labels))
         check_classification_targets(labels)
         classes = np.unique(labels if self.classes is None else self.classes)
         if len(classes) < 2:
             raise ValueError(
                 "y must have two classes or more, got one class. List them in classes."
             )
-        recipe, seed, table = customised(self.recipe), self._seed(), table_of_frame(frame)
+        names = tuple(map(str, frame.columns))
+        recipe, seed, table = customised(self.recipe), self._seed(), raw_table(frame, names)
 
         # The rows that learn a prior fix the encoding too. Without them, some are set aside.
         reserved = prior_rows(recipe, len(frame), seed)
@@ -115,15 +118,18 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         run = train(
             x, labels[counted], recipe=recipe, delta=self.delta, seed=seed, classes=classes.tolist()
         )
-        self.net_ = dataclasses.replace(run.certify_draw(), encoder=encoder)
+        self.net_ = dataclasses.replace(run.certify_draw(), encoder=encoder, raw_columns=names)
         self.certificate_, self.holdout_bound_ = self.net_.certificate, run.holdout_bound()
-        self.classes_, self._column_names = classes, list(frame.columns)
+        self.classes_ = classes
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The label for each row, from the one net that `certificate_` covers."""
         check_is_fitted(self, "net_")
-        frame = self._frame(X, fitting=False).set_axis(self._column_names, axis=1)
+        frame = self._frame(X, fitting=False)
+        # Columns go by name if both tables had names, and otherwise by position.
+        if set(map(str, frame.columns)) != set(self.net_.raw_columns or ()):
+            frame = frame.set_axis(self.net_.raw_columns, axis=1)
         return self.net_.predict(frame).astype(self.classes_.dtype)
 
     def _seed(self) -> int:
@@ -142,4 +148,6 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ):
             rows = rows[self.feature_names_in_]
         validate_data(self, rows, reset=fitting, skip_check_array=True)
-        return pd.DataFrame(rows)
+        if fitting or isinstance(rows, pd.DataFrame):
+            return pd.DataFrame(rows)
+        return pd.DataFrame(rows, columns=self.net_.raw_columns)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
@@ -13,7 +14,9 @@ from pbcore.rounding import round_up
 from pbcore.tables.columns import Categorical, Numeric
 from pbcore.tables.encoder import Encoder
 from pbcore.tables.frames import table_of_frame
+from pbcore.tables.table import Table
 from pbcore.training import files, stored_models
+from pbcore.training.arrays import Columns, columns_of
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.files import Contents, FilePath
 from pbcore.training.modules import ClassScores
@@ -38,7 +41,9 @@ class DrawnNet:
     classes
         The label for each column of scores.
     encoder
-        For a net trained on a table of raw values, what turns a DataFrame into the model's rows.
+        For a net trained on a table of raw values, what turns them into the model's rows.
+    raw_columns
+        The columns of such a table in order, if it may also come as an array.
 
     Examples
     --------
@@ -56,6 +61,7 @@ class DrawnNet:
     classes: tuple[Any, ...]
     form: InputForm
     encoder: Encoder | None = None
+    raw_columns: Columns = None
 
     def __repr__(self) -> str:
         value, delta = round_up(self.certificate.value), self.certificate.delta
@@ -86,6 +92,7 @@ class DrawnNet:
             "certificate": self.certificate.to_json(),
             "classes": self.classes,
             "encoder": self.encoder and asdict(self.encoder),
+            "raw_columns": self.raw_columns,
         }
         wrapped = isinstance(self.model, nn.Sequential) and type(self.model[-1]) is ClassScores
         inner = self.model[0] if wrapped else self.model  # type: ignore[index]
@@ -103,13 +110,43 @@ class DrawnNet:
             tuple(facts["classes"]),
             InputForm.of(part.facts["form"]),
             facts["encoder"] and _encoder(facts["encoder"]),
+            facts["raw_columns"] and tuple(facts["raw_columns"]),
         )
 
     def _scores(self, x: Any) -> Iterator[Tensor]:
-        if self.encoder and hasattr(x, "columns"):
+        if self.encoder and self.raw_columns:
+            x = self.encoder.transform(raw_table(x, self.raw_columns))
+        elif self.encoder:
+            if columns_of(x) is None:
+                raise ValueError(
+                    f"x must be a DataFrame with the table's own columns, got {type(x).__name__}. "
+                    "For rows that are already encoded, call the net's model."
+                )
             x = self.encoder.transform(table_of_frame(x))
         for batch in torch.split(self.form.rows(x), _BATCH):
             yield stored_models.answers(self.model, batch, self.form)
+
+
+def raw_table(x: Any, columns: tuple[str, ...]) -> Table:
+    """A DataFrame, or an array with these columns, as a table in which True and 1 are alike."""
+    import pandas as pd  # Deferred, since most nets never meet a table.
+
+    frame = pd.DataFrame(x)
+    if columns_of(x) is None:
+        if np.ndim(x) != 2 or frame.shape[1] != len(columns):
+            raise ValueError(
+                f"x must have the shape (rows, {len(columns)}), as in training, got {np.shape(x)}. "
+                "For a single row, pass x[None]."
+            )
+        frame = frame.set_axis(columns, axis=1)
+    for at, kind in enumerate(frame.dtypes):
+        if kind.kind in "bO":
+            cells = frame.iloc[:, at].tolist()
+            frame.isetitem(
+                at,
+                pd.array([int(c) if isinstance(c, bool | np.bool_) else c for c in cells], object),
+            )
+    return table_of_frame(frame)
 
 
 def with_class_scores(model: nn.Module, outputs: int) -> nn.Module:

@@ -1,10 +1,10 @@
 """Seeded noise for torch. It is apart from `seeds`, which the data sets use without torch."""
 
-import zlib
+import secrets
 
 import torch
 
-from pbcore.training.seeds import Stream, numpy_stream
+from pbcore.training.seeds import Stream, checked_seed, numpy_stream
 
 
 def torch_stream(
@@ -14,11 +14,10 @@ def torch_stream(
     return torch.Generator(device).manual_seed(int(state))
 
 
-def prediction_stream(
-    seed: int, x: torch.Tensor, device: torch.device | None = None
-) -> torch.Generator:
-    """Noise that depends on the rows too, so that one row a call does not meet one net forever."""
-    return torch_stream(seed, Stream.PREDICTION, zlib.crc32(x.cpu().numpy().tobytes()), device)
+def prediction_stream(seed: int | None, device: torch.device | None = None) -> torch.Generator:
+    """Without a seed the noise is new, so that a row that comes again meets another net."""
+    seed = secrets.randbits(52) if seed is None else checked_seed(seed)
+    return torch_stream(seed, Stream.PREDICTION, device=device)
 
 
 def noise_like(tensor: torch.Tensor, generator: torch.Generator | None) -> torch.Tensor:

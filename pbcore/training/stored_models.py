@@ -44,22 +44,30 @@ class InputForm:
         return rows
 
     def made_up_rows(self) -> Tensor:
-        """Rows that owe nothing to the data."""
-        values = torch.randn(4, *self.shape, generator=torch.Generator().manual_seed(0))
+        """Rows that owe nothing to the data. They lie between 0 and 2, which any model takes."""
+        values = 2 * torch.rand(4, *self.shape, generator=torch.Generator().manual_seed(0))
         return (
-            values if self.whole_type is None else (values > 0).to(getattr(torch, self.whole_type))
+            values if self.whole_type is None else (values >= 1).to(getattr(torch, self.whole_type))
         )
 
 
 def copied(model: nn.Module) -> nn.Module:
-    """A deep copy, even with the computed weights that pruning and weight_norm leave on a layer."""
-    computed = {
+    """A deep copy in which only the model's own parameters need a gradient.
+
+    Pruning and weight_norm leave computed weights on a layer, which `deepcopy` alone refuses.
+    """
+    copies: dict[int, Any] = {
         id(value): value.detach().clone()
         for module in model.modules()
         for value in vars(module).values()
         if isinstance(value, Tensor) and not value.is_leaf
     }
-    return copy.deepcopy(model, computed)
+    result = copy.deepcopy(model, copies)
+    own = set(map(id, result.parameters()))
+    for value in copies.values():
+        if isinstance(value, Tensor) and id(value) not in own:
+            value.requires_grad_(False)
+    return result
 
 
 def placed(x: Tensor, model: nn.Module, form: InputForm) -> Tensor:

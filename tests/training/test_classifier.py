@@ -68,3 +68,18 @@ def test_it_works_in_a_pipeline_under_cross_validation():
     pipeline = make_pipeline(FunctionTransformer(), PACBayesClassifier(QUICK, random_state=0))
     for rows in (frame, frame.to_numpy()):
         assert cross_val_score(pipeline, rows, labels, cv=2).min() > 0.85
+
+
+def test_arrays_booleans_and_numbered_columns_mean_the_same_however_they_come():
+    frame, labels = table(300, 0)
+    frame = frame.assign(town=frame["town"] == "Cork").set_axis([0, 1, 2], axis=1)
+    for rows in (frame, frame.to_numpy(float)):
+        fitted = PACBayesClassifier(QUICK, random_state=0).fit(rows, labels)
+        answers = fitted.predict(rows)
+        assert (answers == labels).mean() > 0.9
+        for other in (frame.to_numpy(float), frame.to_numpy(), frame[[2, 0, 1]]):
+            assert np.array_equal(fitted.predict(other), answers)
+            assert np.array_equal(fitted.net_.predict(other), answers)
+    assert frame[1].dtype == bool
+    with pytest.raises(ValueError, match="looks like regression"):
+        PACBayesClassifier().fit(frame, np.arange(300))

@@ -141,7 +141,9 @@ def test_both_engines_have_one_interface_and_it_survives_a_file(data, moons, tmp
     for result in results(data):
         result.save(path)
         y = np.array(getattr(result, "classes", (0, 1)))[moons.y_test]
-        assert (result.predict(x) != y).mean() == pytest.approx(result.gibbs_risk(x, y), abs=0.035)
+        assert (result.predict(x, seed=0) != y).mean() == pytest.approx(
+            result.gibbs_risk(x, y), abs=0.035
+        )
         content = path.read_bytes()
         assert not any(row.tobytes() in content for row in moons.x_train)
         state, loaded = torch.get_rng_state(), load(path)
@@ -154,7 +156,7 @@ def test_both_engines_have_one_interface_and_it_survives_a_file(data, moons, tmp
                 result.holdout_bound(),
             )
             assert again.gibbs_risk(x, y) == pytest.approx(result.gibbs_risk(x, y), abs=1e-3)
-            assert np.array_equal(again.predict(x), result.predict(x))
+            assert np.array_equal(again.predict(x, seed=1), result.predict(x, seed=1))
             assert torch.equal(again.mean()(data[0]), result.mean()(data[0]))
             assert torch.equal(again.sample(3)(data[0]), result.sample(3)(data[0]))
         for one in (loaded.certify_draw(), load(tmp_path / "one")):
@@ -163,10 +165,11 @@ def test_both_engines_have_one_interface_and_it_survives_a_file(data, moons, tmp
         assert len(repr(result)) < 80 and len(repr(one)) < 80 and len(repr(one.certificate)) < 80
 
 
-def test_predicting_one_row_a_call_meets_a_new_net_each_time(data, moons):
-    run = train(*data, epochs=1, learning_rate=1e-9)
-    rows = moons.x_test[0] + 1e-4 * np.arange(60)[:, None]
-    assert 15 < sum(run.predict(row[None])[0] for row in rows) < 45
+def test_a_row_that_comes_again_meets_another_net(data):
+    """At these priors each answer is a coin toss, so 60 alike have a chance of one in 10¹⁷."""
+    wide = certify_model(nn.Linear(2, 2), data, **QUICK | {"steps": 0, "prior_std": 1000})
+    for result in (train(*data, epochs=1, learning_rate=1e-9), wide):
+        assert {result.predict(data[0][:1])[0] for _ in range(60)} == {0, 1}
 
 
 def test_a_model_with_code_of_its_own_comes_back_only_as_the_same_function(data, tmp_path):
@@ -176,9 +179,9 @@ def test_a_model_with_code_of_its_own_comes_back_only_as_the_same_function(data,
     certified, path = certify_model(make(torch.tanh), data, **QUICK), tmp_path / "saved"
     for saved in (certified, certified.certify_draw()):
         saved.save(path)
-        assert np.array_equal(
-            load(path, model=make(torch.tanh)).predict(data[0]), saved.predict(data[0])
-        )
+        loaded = load(path, model=make(torch.tanh))
+        nets = (each.mean() if saved is certified else each.model for each in (loaded, saved))
+        assert torch.equal(*(net(data[0]) for net in nets))
         for model, message in (
             (None, "model=Custom"),
             (dense(), "does not fit"),

@@ -117,7 +117,9 @@ def test_a_later_call_never_reuses_noise_that_could_have_shaped_the_posterior(da
 def test_nothing_done_to_the_module_reaches_the_prior(data):
     posterior = GaussianPosterior(nn.Sequential(nn.Linear(2, 2), nn.BatchNorm1d(2), nn.Dropout()))
     posterior.train().requires_grad_().double()(data[0] + 100)
-    assert list(posterior.state_dict()) == ["shift", "log_std_ratio"]
+    assert list(posterior.state_dict()) == ["shift", "log_std_ratio", "_extra_state"]
+    with pytest.raises(ValueError, match="round other weights"):
+        GaussianPosterior(dense()).load_state_dict(GaussianPosterior(dense()).state_dict())
     mean = posterior.mean()
     assert not mean.training and not mean[1].running_mean.any()
     assert mean[0].weight.dtype == torch.float64

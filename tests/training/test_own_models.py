@@ -1,6 +1,7 @@
 """What is certified is the very function that the user gets back, read as they will read it."""
 
 import math
+import pickle
 import threading
 import warnings
 
@@ -10,6 +11,7 @@ import pytest
 import torch
 from torch import nn
 from torch.nn import functional
+from torch.nn.utils import prune
 
 import pbcore
 from pbcore import PriorWarning, certify_model
@@ -79,6 +81,10 @@ REFUSED = {
         lambda: Custom(lambda x, f: by_position(x, f) + 500, nn.Linear(2, 2)),
         "its place",
     ),
+    "position beside a masked class": (
+        lambda: Custom(lambda x, f: by_position(x, f) - torch.tensor([0, 0, 1e9]), nn.Linear(2, 3)),
+        "its place",
+    ),
     "large batches": (
         lambda: Custom(lambda x, f: f(x if len(x) < 100 else -x), nn.Linear(2, 2)),
         "others in its batch",
@@ -111,6 +117,34 @@ def test_a_model_is_refused_before_any_training(name, data):
         pbcore.GaussianPosterior(make())(data[0])
 
 
+def test_an_outlier_hides_no_dependence_on_the_batch(data):
+    x = data[0].clone()
+    x[0, 0] = 999_999
+    with pytest.raises(ValueError, match="its place"):
+        certify_model(Custom(by_position, nn.Linear(2, 2)), (x, data[1]), **QUICK)
+
+
+class Ordinary(nn.Linear):
+    """It has a constant that asks for a gradient, keeps its activations, and is very sure."""
+
+    def __init__(self):
+        super().__init__(2, 2)
+        self.offsets, self.seen = [torch.ones(2, requires_grad=True)], {}
+
+    def forward(self, x):
+        self.seen["scores"] = 50 * super().forward(x + self.offsets[0])
+        return self.seen["scores"].log_softmax(1)
+
+
+def test_harmless_habits_are_no_reason_to_refuse(data):
+    pruned = prune.l1_unstructured(nn.Linear(2, 2), "weight", 1)
+    for model in (Ordinary(), pruned):
+        certified = certify_model(model, data, prior_fraction=0.5, prior_steps=20, **QUICK)
+        assert pickle.loads(pickle.dumps(certified)).gibbs_risk(data) == certified.gibbs_risk(data)
+    with torch.inference_mode():
+        assert certify_model(dense(), data, **QUICK).certificate.kl > 0
+
+
 def test_a_logit_that_starts_on_one_side_is_not_taken_for_a_probability(data):
     model = nn.Linear(2, 1)
     with torch.no_grad():
@@ -135,6 +169,10 @@ def test_a_net_that_has_memorised_the_rows_is_warned_of():
     with pytest.warns(PriorWarning) as caught:
         pbcore.GaussianPosterior(model).certify_draw((x, y))
     assert [each.filename for each in caught] == [__file__]
+    posterior = pbcore.GaussianPosterior(model)
+    posterior.certify_draw((x[:5], y[:5]))
+    with pytest.warns(PriorWarning):
+        posterior.certify_draw((x, y))
     certify_model(model, (x, y), prior_is_independent=True, **QUICK)
 
 
@@ -167,7 +205,7 @@ def test_whole_numbers_are_cast_unless_the_model_takes_them(data):
     x, y, model = (4 * data[0] + 10).long(), data[1], dense()
     as_floats = certify_model(model, (x.double(), y), **QUICK).certificate
     assert certify_model(model, (x, y), **QUICK).certificate == as_floats
-    embedding = nn.Sequential(nn.Embedding(30, 2), nn.Flatten(), nn.Linear(4, 2))
+    embedding = nn.Sequential(nn.Embedding(30, 2, sparse=True), nn.Flatten(), nn.Linear(4, 2))
     one = certify_model(embedding, (x, y), **QUICK).certify_draw()
     assert one.risk(x.numpy(), y) == one.certificate.empirical_risk
 
@@ -191,6 +229,8 @@ def test_a_run_matches_columns_by_name_and_refuses_labels_of_another_kind(moons)
     assert run.gibbs_risk(frame[:1], ["unseen"]) == 1
     with pytest.raises(ValueError, match="of one type"):
         run.gibbs_risk(frame, moons.y_train)
+    with pytest.raises(ValueError, match="no label at row 1"):
+        run.gibbs_risk(frame[:2], pd.array(["0", pd.NA], "string"))
 
 
 @pytest.mark.parametrize("target", [np.linspace(0, 1, 60), np.arange(60) * 1000])

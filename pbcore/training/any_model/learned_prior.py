@@ -97,5 +97,7 @@ def _trained(start: Measurement, steps: int, seed: int, progress: bool) -> nn.Mo
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
-    model.zero_grad()
-    return model.eval()
+    # A new copy, without whatever the forward passes left on this one.
+    trained = start.model.as_module(start.posterior, None)
+    trained.load_state_dict(model.state_dict())
+    return trained

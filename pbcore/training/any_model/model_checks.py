@@ -31,7 +31,7 @@ def check_structure(model: nn.Module) -> None:
     if any(nn.parameter.is_lazy(weight) for weight in weights):
         raise ValueError("model has lazy layers. Call it once on zeros, to create their weights.")
     for name, weight in model.named_parameters():
-        if not weight.isfinite().all():
+        if not weight.detach().isfinite().all():
             raise ValueError(
                 f"model's weight {name!r} holds NaN or infinity. Initialise it again, or repeat "
                 "the training that diverged at a lower learning rate."

@@ -1,6 +1,7 @@
 """Any torch classifier under Gaussian weights."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -29,7 +30,15 @@ class NoisyModel:
             trainable = [name for name, w in self._template.named_parameters() if w.requires_grad]
             own = {name: prior.std for name, prior in self._own_priors.items()}
             prior_std = dict.fromkeys(trainable, prior_std) | own
-        self.prior_stds = dict(prior_std)
+        self.prior_stds, self._whole = dict(prior_std), False
+        self._build()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """All but the working copy, which may hold tensors that cannot be copied."""
+        return {n: vars(self)[n] for n in ("_template", "_own_priors", "prior_stds", "_whole")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
         self._build()
 
     def _build(self) -> None:
@@ -46,9 +55,8 @@ class NoisyModel:
         modules = list(split(self._model))
         uses = [id(weight) for module in modules for weight in module.parameters()]
         # A weight tied across two stages must get the same noise in both.
-        self._use_stages([self._model] if len(set(uses)) < len(uses) else modules)
-
-    def _use_stages(self, modules: Sequence[nn.Module]) -> None:
+        if self._whole or len(set(uses)) < len(uses):
+            modules = [self._model]
         self._stages = [Stage(module, at == len(modules)) for at, module in enumerate(modules, 1)]
 
     def move_like(self, tensor: Tensor) -> None:
@@ -129,7 +137,7 @@ class NoisyModel:
     def fit_stages_to(self, x: Tensor) -> None:
         """Run the model whole, unless its stages hand on one row an example."""
         if not (self._is_batch_first(x[:1]) and self._is_batch_first(torch.cat([x[:8], x[:8]]))):
-            self._use_stages([self._model])
+            self._whole, self._stages = True, [Stage(self._model, last=True)]
 
     def _is_batch_first(self, x: Tensor) -> bool:
         count, x = len(x), x.clone()

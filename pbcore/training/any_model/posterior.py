@@ -21,6 +21,15 @@ from pbcore.training.seeds import Stream, checked_seed
 from pbcore.validation import DOMAINS, one_number
 
 
+def _digest(*tensors: Tensor) -> bytes:
+    digest = hashlib.sha256()
+    for tensor in tensors:
+        digest.update(
+            tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy().tobytes()
+        )
+    return digest.digest()
+
+
 @dataclass
 class _Requests:
     """The certificates asked for so far. Loading a checkpoint or copying must not forget them."""
@@ -29,7 +38,7 @@ class _Requests:
 
     def number(self, posterior: Tensor, *settings: Hashable) -> int:
         """1 for the first request, and so on. One that is made again keeps its number."""
-        key = hashlib.sha256(posterior.cpu().numpy().tobytes()).digest(), settings
+        key = _digest(posterior), settings
         return self.seen.setdefault(key, len(self.seen) + 1)
 
     def __deepcopy__(self, memo: object) -> "_Requests":
@@ -92,12 +101,29 @@ class GaussianPosterior(nn.Module):
         self.shift = nn.Parameter(mean * self._noisy.units)
         self.log_std_ratio = nn.Parameter(log_std.clone())
         self._name, self._trusted = type(model).__name__, prior_is_independent
+        self._checked_rows: set[bytes] = set()
+        centre = self._noisy.as_module(self._noisy.at_prior(), None).state_dict().values()
+        self._prior_digest = _digest(
+            self._noisy.units, *(t for t in centre if isinstance(t, Tensor))
+        )
         self._interface: probes.Interface | None = None
         self._estimates, self._draws = _Requests(), _Requests()
 
     def extra_repr(self) -> str:
         """The model's name, its noisy weights and the prior's σ, for printing."""
         return f"{self._name}, weights={self._noisy.size}, prior_std={self.prior_std}"
+
+    def get_extra_state(self) -> Tensor:
+        """A checkpoint records which prior its shifts are measured from."""
+        return torch.tensor(list(self._prior_digest), dtype=torch.uint8)
+
+    def set_extra_state(self, state: Tensor) -> None:
+        """Refuse the checkpoint of another prior."""
+        if state.tolist() != list(self._prior_digest):
+            raise ValueError(
+                "This checkpoint is of a posterior round other weights, or another prior_std. Save "
+                "the model's state_dict beside it, and load that before making the posterior."
+            )
 
     def forward(self, x: Tensor, generator: torch.Generator | None = None) -> Tensor:
         """The outputs under fresh weight noise, from `generator` or torch's global one.
@@ -171,9 +197,9 @@ class GaussianPosterior(nn.Module):
         kl_of(standard)
         x, _ = examples.batch(examples.spread(probes.ROWS))
         interface = self._interface = probes.probe(noisy, standard, x, examples.columns)
-        if not self._trusted:
+        if not self._trusted and (rows := _digest(x)) not in self._checked_rows:
             probes.warn_if_fitted(noisy, interface, examples, stacklevel)
-            self._trusted = True
+            self._checked_rows.add(rows)
         return Measurement(noisy, interface, standard, examples, batch_size)
 
     @property

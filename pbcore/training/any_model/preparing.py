@@ -40,6 +40,10 @@ def prepared(model: nn.Module) -> tuple[nn.Module, dict[str, OwnPrior]]:
         ) from error
     own: dict[int, OwnPrior] = {}
     private = _plain(private, own, {}).eval()
+    for layer in private.modules():
+        if isinstance(layer, nn.Embedding | nn.EmbeddingBag):
+            # Every weight gets noise, so no gradient is sparse.
+            layer.sparse = False
     return private, {n: own[id(w)] for n, w in private.named_parameters() if id(w) in own}
 
 

@@ -115,7 +115,13 @@ def _agree(first: Tensor, second: Tensor) -> bool:
     """Whether two sets of scores differ by no more than rounding does."""
     # Kernels differ with the batch size, and on a GPU some keep only ten bits.
     rounding = 1e-4 if first.device.type == "cpu" else 1e-2
-    return bool((first - second).abs().max() <= rounding * first.abs().max())
+    first, second = first.reshape(len(first), -1), second.reshape(len(first), -1)
+    # Each score has its own tolerance, so that a masked class or an outlier hides nothing.
+    top = first.amax(1, keepdim=True).abs()
+    floor = 5e-7 * first.abs().max().clamp(max=1)
+    return bool(
+        ((first - second).abs() <= rounding * (first.abs() + top + top.median()) + floor).all()
+    )
 
 
 def _scores_of_batch(model: nn.Module, x: Tensor) -> Tensor:
@@ -137,8 +143,8 @@ def _scores_of_batch(model: nn.Module, x: Tensor) -> Tensor:
         )
     if first.requires_grad:
         raise ValueError(
-            "model reads trainable weights that are not among its parameters(), from a plain "
-            "list, a closure or a global. Keep every layer as an attribute, or in an nn.ModuleList."
+            "model reads trainable weights that are not among its parameters(), from a closure or "
+            "a global, so they could change later. Keep every layer as an attribute."
         )
     if not first.is_floating_point():
         raise ValueError(f"model must return scores, got {first.dtype}. Leave out the argmax.")

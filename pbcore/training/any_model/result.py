@@ -78,9 +78,9 @@ class CertifiedModel(Certified):
         return measured.gibbs_risk(10_000, generator)[0]
 
     @torch.no_grad()
-    def predict(self, x: ArrayLike) -> NDArray[Any]:
+    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
         model, rows = self._model, self._interface.form.rows(x)
-        generator = prediction_stream(self._certificate.seed, rows, model.device)
+        generator = prediction_stream(seed, model.device)
         moments, answers = model.moments(self._posterior), []
         for batch in torch.split(rows, self._batch_size):
             inputs = self._interface.inputs(batch, model.dtype).to(model.device)

@@ -54,9 +54,8 @@ class GaussianNet(Certified):
     def mean(self) -> nn.Module:
         return self._network().as_module()
 
-    def predict(self, x: ArrayLike) -> NDArray[Any]:
-        network, inputs = self._network(), self._inputs(x)
-        generator = prediction_stream(self._seed, tensor_of(inputs))
+    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
+        network, generator = self._network(), prediction_stream(seed)
 
         def scores(rows: Tensor) -> Tensor:
             mean, variance = network.output_moments(
@@ -64,7 +63,7 @@ class GaussianNet(Certified):
             )
             return class_scores(perturbed(mean, variance.sqrt(), generator))
 
-        return self._classes.decode(self._mapped(inputs, scores).argmax(1))
+        return self._classes.decode(self._mapped(x, scores).argmax(1))
 
     def gibbs_risk(self, x: ArrayLike, y: ArrayLike) -> float:
         inputs = self._inputs(x)
