@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from pbcore.ui.server.routes import lifespan, routes
+from pbcore.ui.server.lifespan import lifespan
+from pbcore.ui.server.routes import routes
+from pbcore.ui.server.static import static_routes
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.routes import HANDLERS
 
@@ -16,4 +18,4 @@ def main() -> None:
     page.run()
 
 
-app = st.App(main, routes=routes(HANDLERS), lifespan=lifespan)
+app = st.App(main, routes=[*static_routes(), *routes(HANDLERS)], lifespan=lifespan)

@@ -9,6 +9,9 @@ const query = (settings) => new URLSearchParams(settings).toString();
 const same = (a, b) =>
   Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => a[key] === b[key]);
 let sent = 0;
+// Streamlit reads these itself, in a frame on another page. They are no settings, and they stay.
+const EMBED = [...new URLSearchParams(location.search)].filter(([name]) => /^embed(_options)?$/i.test(name));
+const search = (settings) => `?${query([...Object.entries(settings), ...EMBED])}`;
 // These follow the visitor from page to page, wherever a page has them.
 const SHARED = ["present", "also", "tune"];
 
@@ -17,7 +20,7 @@ export class Address {
     Object.assign(this, { node, root, page, settings: {}, pending: null, waiting: [] });
     this.path = location.pathname;
     // The menu opens a page without parameters. It takes up where it was left, in the same view.
-    if (latest && !location.search) this.resume = Object.fromEntries(new URLSearchParams(remembered(page) ?? ""));
+    if (latest && [...new URLSearchParams(location.search)].length <= EMBED.length) this.resume = Object.fromEntries(new URLSearchParams(remembered(page) ?? ""));
   }
 
   // Whether `answer` is for the latest settings. If so, they become the address.
@@ -76,6 +79,7 @@ export class Address {
   #located(href) {
     const url = new URL(this.root + href, location.origin);
     url.searchParams.set("present", this.settings.present);
+    for (const [name, value] of EMBED) url.searchParams.append(name, value);
     return url.href;
   }
 
@@ -100,7 +104,7 @@ export class Address {
   }
 
   #shows(settings) {
-    return location.pathname === this.path && location.search === `?${query(settings)}`;
+    return location.pathname === this.path && location.search === search(settings);
   }
 
   #write() {
@@ -108,7 +112,7 @@ export class Address {
     remembered(this.page, this.query());
     // Safari throttles rewrites by throwing. A held arrow key can get there; #ask tries again.
     try {
-      if (!this.#shows(this.settings)) history.replaceState({}, "", `?${this.query()}`);
+      if (!this.#shows(this.settings)) history.replaceState({}, "", search(this.settings));
     } catch {}
   }
 

@@ -4,6 +4,7 @@
 /** @import { Stage } from "./stage.js" */
 import { lightUp } from "./cards.js";
 import { dragFrames, unpacked } from "./payload.js";
+import { fetchApi } from "./requests.js";
 
 /**
  * @template Answer
@@ -12,7 +13,7 @@ import { dragFrames, unpacked } from "./payload.js";
  */
 async function fetched(url, read) {
   try {
-    const response = await fetch(url);
+    const response = await fetchApi(url);
     return response.ok ? await read(response) : null;
   } catch {
     return null;

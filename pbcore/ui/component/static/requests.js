@@ -1,7 +1,21 @@
-// Asking the server about a run. It trains only while it is asked, so no asking means no work.
+// Asking the server. It trains a run only while it is asked, so no asking means no work.
 import { unpacked } from "./payload.js";
 
 const RETRY_MS = 700;
+/** These scripts' version is the name of their folder. */
+const VERSION = new URL(import.meta.url).pathname.split("/").at(-2);
+
+/**
+ * `fetch`, but an answer from an upgraded server reloads the page, and is never read.
+ * @param {string} url
+ * @returns {Promise<Response>}
+ */
+export async function fetchApi(url) {
+  const response = await fetch(url);
+  if ((response.headers.get("Pbcore-Version") ?? VERSION) === VERSION) return response;
+  location.reload();
+  return new Promise(() => {});
+}
 
 /**
  * Asks until there is an answer: through training, a queue, a lost connection or a restart.
@@ -12,7 +26,7 @@ const RETRY_MS = 700;
  */
 export async function ask(url, wanted, tell) {
   while (wanted()) {
-    const answer = await fetch(url)
+    const answer = await fetchApi(url)
       .then((response) => response.json())
       .catch(() => ({ wait: "The server cannot be reached. Trying again…", full: true }));
     if (!wanted()) break;

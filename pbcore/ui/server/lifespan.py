@@ -1,0 +1,34 @@
+"""What the server does when it starts, and every few seconds after that."""
+
+import asyncio
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.formparsers import MultiPartParser
+
+from pbcore.tables.reader import MAX_BYTES
+from pbcore.ui.component import assets
+from pbcore.ui.server import sessions
+from pbcore.ui.server.scheduler import SCHEDULER
+
+_TIDY_SECONDS = 5
+
+
+async def _tidy() -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        sessions.close_abandoned()
+        SCHEDULER.tidy()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    assets.compressed(assets.PLOTLY)
+    # What is loaded by now stays for good, so no collection need walk it.
+    gc.freeze()
+    tidying = asyncio.create_task(_tidy())
+    yield
+    tidying.cancel()
