@@ -254,7 +254,7 @@ _ROWS = (
     Recipe(
         id="tuned_prior",
         label="Tuned prior",
-        summary="A third of the rows choose the prior's features, noise and λ; the others certify.",
+        summary="40% of the rows choose the prior's features, noise and λ; the others certify.",
         start="tuned",
         width=2000,
         activation="sine",

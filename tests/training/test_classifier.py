@@ -38,7 +38,7 @@ def test_predict_is_the_classifier_that_the_certificate_covers(recipe, tmp_path)
     fitted = PACBayesClassifier(recipe, random_state=0).fit(frame, labels)
     certificate, answers = fitted.certificate_, fitted.predict(new)
     assert (answers != truth).mean() < certificate.value < 0.25
-    assert certificate.n == (260 if recipe == "tuned_prior" else 360)
+    assert certificate.n == (240 if recipe == "tuned_prior" else 360)
     if recipe == "tuned_prior":
         counted = ~prior_rows(RECIPES[recipe], 400, 0)
         assert (fitted.predict(frame) != labels)[counted].mean() == certificate.empirical_risk

@@ -131,10 +131,10 @@ def prior_rows(recipe: Recipe, rows: int, seed: int) -> NDArray[np.bool_]:
     if recipe.learns_prior:
         if rows < 2:
             raise ValueError(f"x must have 2 rows or more for {recipe.id}, got 1. Add rows.")
-        # A tuned prior takes 35%. Any other takes that of a small sample, and 20% of a large one.
+        # A tuned prior takes 40%. Any other takes 35% of a small sample, and 20% of a large one.
         count = round(rows * min(0.35, max(0.2, 0.35 * (140 / rows) ** 0.2)))
         if recipe.start == "tuned":
-            count = min(_MOST_TUNING_ROWS, round(0.35 * rows))
+            count = min(_MOST_TUNING_ROWS, round(0.4 * rows))
         chosen[numpy_stream(seed, Stream.SPLIT, 1).permutation(rows)[: max(1, count)]] = True
     chosen.flags.writeable = False
     return chosen

@@ -52,10 +52,12 @@ def _metrics(u: Tensor, y: Tensor, deviation: Tensor) -> Iterator[Tensor]:
     # Each input by how well it separates the classes alone.
     relevance = between / (within.square().mean(0) + 0.05)
     yield (relevance + 0.1 * relevance.mean()).sqrt().diag()
-    # Whitened within the classes, as in linear discriminant analysis.
+    # Whitened within the classes, as in linear discriminant analysis. The fewer rows there are
+    # for each input, the less their covariance is trusted.
+    shrinkage = min(1.0, max(0.02, u.shape[1] / len(u)))
     within = within * deviation
     values, vectors = torch.linalg.eigh(within.T @ within)
-    yield deviation[:, None] * vectors * (values + 0.3 * values.mean() + 1e-12).rsqrt()
+    yield deviation[:, None] * vectors * (values + shrinkage * values.mean() + 1e-12).rsqrt()
 
 
 def _features(
