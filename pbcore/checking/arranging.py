@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from pbcore.checking.fields import guess_columns
+from pbcore.tables.layout import is_units
 from pbcore.tables.limits import MAX_COLUMNS
 from pbcore.tables.numbers import quoted
+from pbcore.tables.printed import is_printed_number
 from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
 
 _MOST_WORDS, _MOST_WORDS_A_NAME = 60, 4
@@ -40,7 +42,7 @@ def arranged(table: Table, *, transposed: bool | None = None) -> Table:
 
 
 def _quantities(names: Sequence[str]) -> int:
-    return len(guess_columns(names).keys() - {"name"})
+    return len(guess_columns(names).keys() - {"name", "bound"})
 
 
 def _transposed(table: Table) -> Table:
@@ -54,15 +56,18 @@ def _transposed(table: Table) -> Table:
     side, *columns = zip(table.header, *table.rows, strict=True)
     notes = [*table.notes, "The quantities run down the side, so each column was read as a row."]
     header = distinct_names(side, notes)
+    has_units = len(columns) > 1 and is_units(columns[0][1:])
+    units = dict(zip(header, columns.pop(0), strict=True)) if has_units else {}
     rows = Rows(map(JOINER.join, columns))
     # Such a row has no line of its own.
-    return Table(header, rows, (0,) * len(rows), table.delimiter, notes=tuple(notes))
+    return Table(header, rows, (0,) * len(rows), table.delimiter, notes=tuple(notes), units=units)
 
 
 def _named(table: Table) -> Table:
     """Shares the words of the header among the columns, if one way names the most fields."""
     words = table.heading
-    splits = _best_splits(words, len(table.header)) if len(words) <= _MOST_WORDS else []
+    is_text = not is_printed_number(table.rows[0][0])
+    splits = _best_splits(words, len(table.header), is_text) if len(words) <= _MOST_WORDS else []
     if len(splits) != 1 or not _quantities(splits[0]):
         note = f"Its words, from {quoted(' '.join(words))} on, fit the columns in no one way."
         return replace(table, notes=(*table.notes, note), groups=_everywhere(table), heading=())
@@ -77,12 +82,14 @@ def _everywhere(table: Table) -> dict[str, str]:
     return dict.fromkeys(table.header, " ".join(table.heading))
 
 
-def _best_splits(words: Sequence[str], width: int) -> list[tuple[str, ...]]:
+def _best_splits(words: Sequence[str], width: int, first_is_text: bool) -> list[tuple[str, ...]]:
     """Up to two best ways to cut `words` into `width` names, if they differ in the known names."""
 
     @cache
     def is_known(name: str) -> bool:
-        return bool(guess_columns([name]))
+        fields = guess_columns([name])
+        # "KL n" is two names, though "KL_n" is one.
+        return bool(fields) and ("kl_over_n" not in fields or len(name.split()) == 1 or "/" in name)
 
     @cache
     def best(start: int, count: int) -> list[_Split]:
@@ -91,13 +98,17 @@ def _best_splits(words: Sequence[str], width: int) -> list[tuple[str, ...]]:
         found: list[_Split] = []
         for end in range(start + 1, min(start + _MOST_WORDS_A_NAME, len(words)) + 1):
             name = " ".join(words[start:end])
-            known = (end - start) * is_known(name)
+            misplaced = first_is_text and count == width and _quantities([name])
+            known = (end - start) * (is_known(name) and not misplaced)
             # A capital more likely begins a name than continues one.
             capitals = sum(word[0].isupper() for word in words[start + 1 : end])
             found += [
                 ((score[0] + known, score[1] - capitals), (name, *rest))
                 for score, rest in best(end, count - 1)
             ]
+        return highest(found)
+
+    def highest(found: list[_Split]) -> list[_Split]:
         top = max((score for score, _ in found), default=None)
         distinct = {
             tuple(name * is_known(name) for name in names): (score, names)
@@ -106,4 +117,6 @@ def _best_splits(words: Sequence[str], width: int) -> list[tuple[str, ...]]:
         }
         return list(distinct.values())[:2]
 
-    return [names for _, names in best(0, width)]
+    # The names of the rows often have no heading.
+    shifted = [(score, ("", *names)) for score, names in best(0, width - 1)]
+    return [names for _, names in highest(best(0, width) + shifted * first_is_text)]

@@ -128,7 +128,8 @@ def _listed(names: list[str]) -> str:
 def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> str:
     likely = {field: _unused(table, names, _HINTS[field]) for field in missing}
     parts = [f"{field} may be {_listed(found)}" for field, found in likely.items() if found]
-    if len(parts) < len(missing) and (free := _unused(table, names)):
+    free = [n for n in _unused(table, names) if not any(n in found for found in likely.values())]
+    if free and len(parts) < len(missing):
         parts.append(f"numbers that no field reads are in {', '.join(map(quoted, free))}")
     if not parts:
         shown = ", ".join(map(quoted, table.header[:12])) + (", …" * (len(table.header) > 12))

@@ -7,17 +7,22 @@ from itertools import takewhile
 from typing import TypeAlias
 
 from pbcore.tables.layout import MOST_HEADER_LINES, SAMPLE, Record, Source
+from pbcore.tables.limits import MAX_LATEX
 from pbcore.tables.printed import DECORATION, is_printed_number
 
 Piece: TypeAlias = re.Match[str]
+Split: TypeAlias = Callable[[str], list[str]]
 
+#: Only a plain space separates, since a thin one groups the digits of a number.
+_TOKEN = re.compile("[^ ]+")
 #: A word, or a number together with its spread, percent sign or power of ten.
 _WORD = re.compile(
-    rf"(?:[≤<] )?\S+(?:(?<=[\d%])(?:{DECORATION}| %| [×·] 10\S*))*(?:(?<=±) \S+)?\S*"
+    rf"(?:[≤<] )?[^ ]+(?:(?<=[\d%])(?:{DECORATION}| %| [×·] 10[^ ]*))*(?:(?<=±) [^ ]+)?[^ ]*"
 )
-_PHRASE = re.compile(r"\S+(?: \S+)*")
+_PHRASE = re.compile(r"[^ ]+(?: [^ ]+)*")
 #: A word of a header, with any unit after it.
-_NAME = re.compile(r"\S+(?: / \S+)?(?: [(\[][^)\]]{1,20}[)\]]| [×·] ?10\S*| %)*")
+_NAME = re.compile(r"[^ ]+(?: / [^ ]+)?(?: [(\[][^)\]]{1,20}[)\]]| [×·] ?10[^ ]*| %)*")
+_LATEX_SIGN = re.compile(r"[$\\{]")
 #: No printed page is wider, and so no longer line is searched for its columns.
 _WIDEST = 400
 
@@ -25,47 +30,32 @@ _WIDEST = 400
 def find_aligned(lines: Sequence[str], notes: list[str]) -> Source | None:
     """The table in these lines, or None if splitting at every space already reads it."""
     top = lines[: 2 * SAMPLE]
-    if any(len(line) > _WIDEST or '"' in line for line in top):
+    if any(len(line) > _WIDEST or '"' in line for line in top) or _is_plain(top):
         return None
-    numbers = [_numbers(line) for line in top]
-    usual = sorted(filter(None, numbers)) or [1]
-    rows = [at for at, count in enumerate(numbers) if 2 * count > usual[3 * len(usual) // 4]]
-    above = [at for at in range(rows[0] if rows else 0) if not _is_rule(top[at])]
-    if not above:
+    if sum(len(line) for line in lines if _LATEX_SIGN.search(line)) > MAX_LATEX:
         return None
-    sample, header = [top[at] for at in rows], top[above[-1]].removeprefix("# ")
-    phrases = [_PHRASE.findall(line) for line in sample]
-    width = _commonest(phrases)
-    has_gaps = width > 1 and all(
-        _numbers(each) < 2 or is_printed_number(each) for each in _flat(phrases)
-    )
-    joins_numbers = any(" " in each and _numbers(each) for each in _flat(phrases))
-    words = [_WORD.findall(line) for line in sample]
-    is_plain = all(len(line.split()) == len(header.split()) for line in sample)
-    if is_plain and not any(" " in word for word in _flat(words)):
-        wrapped = len(above) > 1 and top[above[-2]].startswith(" " * 4)
-        if not has_gaps or joins_numbers or (phrases == words and not wrapped):
-            return None
-    if has_gaps:
-        split = _at_gaps(width)
-        line = next(line for line, own in zip(sample, phrases, strict=True) if len(own) == width)
-        first, names, units = _stacked(top, above, list(_PHRASE.finditer(line)))
-    else:
-        split = _at_spaces(min(_leading_words(each) for each in words))
-        width = _commonest([split(line) for line in sample])
-        first, names, units = above[-1], [], []
-    heading = _NAME.findall(header)
-    if len(names) < width or not all(names[1:]):
-        first, names, units = above[-1], heading, []
-        if len(names) + 1 == width:
-            names.insert(0, "")
-    if any(not _is_rule(line) for line in top[:first]):
-        notes.append(f"The table begins on line {first + 1}; the text above it was skipped.")
+    if not (rows := _rows_of_numbers(top)):
+        return None
+    sample = [top[at] for at in rows]
+    split = _at_gaps(sample) or _at_spaces(sample)
+    width = _commonest([split(line) for line in sample])
     records = (
         Record(at + 1, split(lines[at]))
         for at in range(rows[0], len(lines))
         if not _is_rule(lines[at])
     )
+    if not (above := [at for at in range(rows[0]) if not _is_rule(top[at])]):
+        return Source(records, " ")
+    spans = (list(_PHRASE.finditer(line)) for line in sample)
+    columns = next((pieces for pieces in spans if len(pieces) == width), None)
+    first, names, units = _stacked(top, above, columns) if columns else (0, [], [])
+    heading = _NAME.findall(top[above[-1]].removeprefix("# "))
+    if not names or not all(names[1:]):
+        # The names of the rows often have no heading.
+        blank = len(heading) + 1 == width > 2 and not is_printed_number(split(sample[0])[0])
+        first, names, units = above[-1], [""] * blank + heading, []
+    if first > above[0]:
+        notes.append(f"The table begins on line {first + 1}; the text above it was skipped.")
     if len(names) == width:
         return Source(records, " ", Record(first + 1, names), units)
     notes.append(
@@ -73,6 +63,42 @@ def find_aligned(lines: Sequence[str], notes: list[str]) -> Source | None:
         "columns were given numbers."
     )
     return Source(records, " ", Record(first + 1, [""] * width), heading=heading)
+
+
+def _is_plain(lines: Sequence[str]) -> bool:
+    """Whether the header, if there is one, and the rows have one word for each column."""
+    if not (filled := [at for at, line in enumerate(lines) if not _is_rule(line)]):
+        return True
+    words = [_TOKEN.findall(lines[at].removeprefix("# ")) for at in filled]
+    # Of a header and a single row, the row counts.
+    width = _commonest(words[::-1])
+    first = next(at for at, each in enumerate(words) if len(each) == width)
+    table = words[first:]
+    if any(len(each) > width or "±" in each for each in table):
+        return False
+    if min(map(len, table)) < width and len(set(map(_leading_words, table[1:]))) > 1:
+        return False
+    if first:
+        above, top = lines[filled[first - 1]], filled[first]
+        is_apart = above.startswith("#") or not lines[top - 1].strip()
+        is_title = is_apart and len(words[first - 1]) < width
+        if not is_title and (above.startswith(" " * 4) or _numbers(lines[top])):
+            return False
+    # Names of two words, in the header and in every row, make up the count by chance.
+    phrases = [_PHRASE.findall(lines[at]) for at in filled[first:]]
+    counts = set(map(len, phrases))
+    by_chance = len(counts) == 1 and 1 < counts.pop() < width
+    return not by_chance or any(_numbers(p) and not is_printed_number(p) for p in _flat(phrases))
+
+
+def _rows_of_numbers(lines: Sequence[str]) -> list[int]:
+    """The lines that hold about as many numbers as most, and any gappy rows just above them."""
+    numbers = [_numbers(line) for line in lines]
+    usual = sorted(filter(None, numbers)) or [1]
+    rows = [at for at, count in enumerate(numbers) if 2 * count > usual[3 * len(usual) // 4]]
+    while rows and rows[0] and any(map(is_printed_number, _PHRASE.findall(lines[rows[0] - 1])[1:])):
+        rows.insert(0, rows[0] - 1)
+    return rows
 
 
 def _is_rule(line: str) -> bool:
@@ -95,7 +121,13 @@ def _leading_words(words: Sequence[str]) -> int:
     return len(list(takewhile(lambda word: not is_printed_number(word), words)))
 
 
-def _at_gaps(width: int) -> Callable[[str], list[str]]:
+def _at_gaps(sample: Sequence[str]) -> Split | None:
+    """Splits where two spaces or more stand, if that parts all the numbers in these lines."""
+    phrases = [_PHRASE.findall(line) for line in sample]
+    width = _commonest(phrases)
+    if width < 2 or any(_numbers(p) > 1 and not is_printed_number(p) for p in _flat(phrases)):
+        return None
+
     def split(line: str) -> list[str]:
         cells = _PHRASE.findall(line)
         return cells if len(cells) >= width else _WORD.findall(line)
@@ -103,8 +135,9 @@ def _at_gaps(width: int) -> Callable[[str], list[str]]:
     return split
 
 
-def _at_spaces(text_columns: int) -> Callable[[str], list[str]]:
+def _at_spaces(sample: Sequence[str]) -> Split:
     """Splits at every space, but for further words at the start, which belong to the row's name."""
+    text_columns = min(_leading_words(_WORD.findall(line)) for line in sample)
 
     def split(line: str) -> list[str]:
         words = _WORD.findall(line)

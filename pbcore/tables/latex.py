@@ -1,6 +1,7 @@
 """The rows of a LaTeX `tabular`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +15,8 @@ _COMMENT = re.compile(r"(\\.)|%.*")
 #: The library has no notation for the round brackets of \cmidrule(lr){2-3}.
 _PARTIAL_RULE = re.compile(r"\\cmidrule *(\[[^]\n]{0,20}\])? *(\([^)\n]{0,40}\))?")
 _BEGIN = re.compile(rf"\\begin\{{({'|'.join(map(re.escape, latex_text.TABLES))})\}}")
+#: A spanning cell is repeated, so a short source could otherwise make a huge table.
+_WIDEST_SPAN, _LONGEST_SPANNING = 100, 200
 _ROW_ENDS, _RULES = ("\\", "tabularnewline"), ("midrule", "hline")
 
 
@@ -77,8 +80,10 @@ def _add_cell(row: _Row, nodes: Sequence[Node]) -> None:
             width = _count(node.nodeargd.argnlist[0])
         elif getattr(node, "macroname", "") == "multirow":
             row.heights[at] = _count(node.nodeargd.argnlist[1])
-    if at + width > limits.MAX_COLUMNS:
-        raise limits.row_too_long(row.line)
+    if width > _WIDEST_SPAN:
+        raise TableError(f"A cell on line {row.line} spans over {_WIDEST_SPAN} columns, the limit.")
+    if width > 1 or at in row.heights:
+        text = text[:_LONGEST_SPANNING]
     row.cells += [text, *[""] * (width - 1)]
     if width > 1:
         row.groups |= dict.fromkeys(range(at, at + width), text)
@@ -112,12 +117,15 @@ def _with_header(rows: list[_Row], notes: list[str]) -> Source:
         return Source((Record(row.line, row.cells) for row in (*head, *body)), "&")
     columns = range(max(len(row.cells) for row in head))
     own = [
-        " ".join(filter(None, (r.cells[at] for r in head if r.cells[at:] and at not in r.groups)))
+        " ".join(
+            filter(None, (r.cells[at] for r in head if at < len(r.cells) and at not in r.groups))
+        )
         for at in columns
     ]
     groups = [" ".join(row.groups[at] for row in head if at in row.groups) for at in columns]
+    uses = Counter(own)
     names = [
-        name if name and own.count(name) == 1 else f"{group} {name}".strip()
+        name if name and uses[name] == 1 else f"{group} {name}".strip()
         for name, group in zip(own, groups, strict=True)
     ]
     units = ["" if group in name else group for name, group in zip(names, groups, strict=True)]

@@ -1,5 +1,6 @@
 """LaTeX as the text that it prints: pylatexenc, taught the commands that tables use."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -60,6 +61,8 @@ _GRAMMAR.add_context_category(
     environments=[EnvironmentSpec(name, arguments) for name, arguments in TABLES.items()],
     prepend=True,
 )
+#: A footnote's mark or a spread reads the same on the line.
+_RAISED_SIGN = re.compile("[_^](?=[*∗⋆†‡§±′])")
 #: What the library raises for source that is broken, or nested hundreds deep.
 FAILURES = (latexwalker.LatexWalkerError, RecursionError, LookupError, AttributeError, TypeError)
 
@@ -88,7 +91,7 @@ def parser(source: str) -> latexwalker.LatexWalker:
 
 
 def text_of(nodes: Sequence[Node]) -> str:
-    return " ".join(_printer.nodelist_to_text(nodes).split())
+    return _RAISED_SIGN.sub("", " ".join(_printer.nodelist_to_text(nodes).split()))
 
 
 def text_of_source(source: str) -> str | None:

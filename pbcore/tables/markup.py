@@ -3,7 +3,12 @@
 import re
 from functools import lru_cache
 
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])(.+?)(?<=\S)\1(?!\w)")
+_EMPHASIS = re.compile(
+    "|".join(
+        rf"(?<![\w*])({mark}{{1,3}})([^\s{mark}][^{mark}]*)(?<=\S)\{2 * at + 1}(?!\w)"
+        for at, mark in enumerate((r"\*", "_", "`"))
+    )
+)
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|sub|sup)>|<br ?/?>")
 _TAG_TEXT = {"<sub>": "_", "<sup>": "^"}
 _LATEX = re.compile(r"\$.+\$|\\[A-Za-z,;!( ]|\{,\}")
@@ -24,10 +29,13 @@ def without_emphasis(cell: str) -> str:
     if len(cell) > _LONGEST:
         return cell
     cell = _TAG.sub(lambda tag: " " if "br" in tag[0] else _TAG_TEXT.get(tag[0], ""), cell)
-    return _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", cell)).replace("\\*", "*").strip()
+    # Twice, for emphasis inside emphasis.
+    for _ in range(2):
+        cell = _EMPHASIS.sub(r"\2\4\6", cell)
+    return cell.replace("\\*", "*").strip()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def plain_text(cell: str) -> str:
     r"""A cell as it would be printed, in whichever of the two it is written.
 

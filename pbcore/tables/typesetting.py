@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pbcore.tables.latex_escapes import characters
 
-#: An article's text is 345 pt by 550 pt at least. Here an em is 8.5 pt and a line 10 pt.
-_PAGE_WIDTH, _PAGE_LINES = 40.0, 48
+#: An article's text is 345 pt by 550 pt at least. Here an em is 8.5 pt and a line 11.5 pt.
+_PAGE_WIDTH, _PAGE_LINES = 40.0, 44
 _GAP = 0.7
 _WIDEST_WORD, _WIDEST_CELL = 9.0, 20.0
 _LONGEST_CELL = 200
@@ -58,7 +58,7 @@ def typeset(header: Sequence[str], rows: Iterable[Sequence[str]], notes: Iterabl
         top, *rest = ([row[at] for at in panel] for row in (head, *body))
         for page in _pages(rest, widths, _PAGE_LINES - _height(top, widths)):
             lines += [
-                rf"{{\noindent{_FONT}\tabcolsep={_GAP / 2}em"
+                rf"\par\medskip{{\noindent{_FONT}\tabcolsep={_GAP / 2}em\def\arraystretch{{1.15}}"
                 rf"\begin{{tabular}}{{@{{}}{'l' * len(panel)}@{{}}}}",
                 *(r"\hline", _row(top, widths), r"\hline"),
                 *(_row(cells, widths) for cells in page),

@@ -70,9 +70,24 @@ Model     Train error   KL    n      delta   Bound
 wide net  0.100         5.0   1000   0.05    0.153
 deep net  0.100         5.0   1000   0.05    0.153""",
     "single spaces": """Table 3. What we found
-Model Test risk Train error KL divergence n δ Risk bound
+Model Test risk Train error KL n δ Risk bound
 wide net 0.2 0.100 ± 0.002 5.0 1,000 0.05 0.153†
 small 0.3 10.0 % 5.0 1,000 5 × 10⁻² 0.153 (0.001)""",
+    "single spaces and no heading over the names": """Train error KL divergence n δ Risk bound
+a 0.100 5.0 1000 0.05 0.153
+b 0.100 5.0 1000 0.05 0.153""",
+    "down the side, with single spaces": """Width 600 1200
+Train error 0.100 0.100
+KL divergence 5.0 5.0
+m 1,000 1,000
+δ 0.05 0.05
+PAC-Bayes bound 0.153 0.153""",
+    "single spaces, and a row with as many words as the header": """Model Train error KL n δ Bound
+wide net 0.100 5.0 1000 0.05 0.153
+small 0.100 5.0 1000 0.05 0.153""",
+    "thin spaces in numbers": "risk KL n δ Bound\n" + "0.100 5.0 1\u2009000 0.05 0.153\n" * 2,
+    "down the side, with units": "net,unit,a,b\nrisk,%,10.0,10.0\nKL/n,(×10⁻³),5.0,5.0\n"
+    "n,,1000,1000\nδ,,0.05,0.05\nBound,,0.153,0.153",
     "single spaces and a scale": """Train error (%) KL / n (×10⁻³) n δ Bound
 10.0 5.0 1000 0.05 0.153
 10.0 5.0 1000 0.05 0.153""",

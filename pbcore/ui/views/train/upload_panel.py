@@ -48,7 +48,10 @@ def upload_panel(seed: int) -> TrainingUpload | None:
         except TableError as error:
             upload_widgets.problem(str(error))
             prepared = None
-        st.text(f"{upload.name}: {len(table):,} rows. Each change above counts as another try.")
+        st.text(
+            f"{upload.name}: {len(table):,} rows. A change of header, columns or types counts as "
+            "another try."
+        )
         _preview(table, label, prepared.encoded if prepared else None)
         upload_widgets.warnings([*table.notes, *(prepared.encoded.notes if prepared else ())])
         if prepared:

@@ -1,0 +1,68 @@
+import csv
+import io
+import re
+
+from playwright.sync_api import expect
+
+from tests.tables.test_workbook import workbook
+
+TABLE = "name,r,nats,n,claimed\na,0.100,5.00,1000,0.1532\nb,0.100,5.00,1000,{}"
+
+
+def paste(page, text):
+    page.locator("textarea").fill(text)
+    page.locator("textarea").blur()
+
+
+def choose(page, box, option):
+    page.get_by_role("combobox", name=re.compile(box)).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_the_table_view_is_one_state(visit):
+    visitor = visit("check?view=table")
+    page = visitor.page
+    delta = page.get_by_role("textbox", name=re.compile("Or one .?delta.? for"))
+    paste(page, TABLE.format("0.12"))
+    expect(visitor.problems).to_contain_text("numbers that no field reads are in 'nats'")
+    choose(page, "in nats", "nats")
+    delta.fill("0.05")
+    delta.press("Enter")
+    expect(page.get_by_text("1 matches, 1 unsupported")).to_be_visible()
+    expect(page.locator(".pb-reading")).to_contain_text("kl: column 'nats'")
+
+    paste(page, TABLE.format("0.1532"))
+    expect(page.get_by_text("2 rows checked: 2 matches")).to_be_visible()
+
+    # A value typed without Enter is in the download, after a quick click and after a slow one.
+    button = page.get_by_role("button", name="Download results as CSV")
+    for value, delay, verdict in [("0.001", 0, "unsupported"), ("0.5", 400, "looser")]:
+        delta.fill(value)
+        with page.expect_download() as download:
+            button.click(delay=delay)
+        text = download.value.path().read_text(encoding="utf-8-sig")
+        rows = [(row["used_delta"], row["verdict"]) for row in csv.DictReader(io.StringIO(text))]
+        assert rows == [(value, verdict)] * 2
+        expect(page.get_by_text(f"2 rows checked: 2 {verdict}")).to_be_visible()
+
+    paste(page, "name,r,nats,n,claimed\nc,0.2,7,500,0.3")
+    expect(visitor.problems).to_contain_text("No column holds kl or delta")
+    expect(delta).to_have_value("")
+
+
+def test_a_workbook_s_sheet_is_chosen_and_outlives_the_paste_box(visit):
+    visitor = visit("check?view=table")
+    page = visitor.page
+    visitor.press("Try an example")
+    expect(page.get_by_text("4 rows checked")).to_be_visible()
+    rows = [["risk", "KL × 10³", "n", "delta", "claimed"], [0.05, 2, 20000, 0.05, 0.2069]]
+    visitor.upload(workbook(cover=[["Our results"]], bounds=rows))
+    expect(visitor.problems).to_contain_text("no rows")
+    choose(page, "Sheet", "bounds")
+    expect(visitor.problems).to_contain_text("Give the scale of kl")
+    page.get_by_role("textbox", name="Scale").nth(1).fill("1000")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 row checked: 1 matches")).to_be_visible()
+    paste(page, "")
+    assert b"times 1000" in visitor.download("Download results as CSV")
+    expect(page.get_by_text("mine.csv, 1 row checked: 1 matches")).to_be_visible()

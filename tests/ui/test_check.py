@@ -1,0 +1,74 @@
+import pytest
+
+from pbcore.checking import check_table, csv_report
+from pbcore.tables.reader import read_table
+from pbcore.ui.server.uploads import Upload
+from pbcore.ui.views.check.choices import Choices
+from pbcore.ui.views.check.content import content
+from pbcore.ui.views.check.settings import CHECK
+
+TABLE = "name,r,nats,n,claimed\na,0.100,5.0,1000,0.153\nb,0.200,9.0,2000,0.3\nc,0.1,1,50,0.4"
+
+
+def verdict(**query):
+    return content(CHECK.read_strictly(query)).cards[-1].readout["value"]
+
+
+def test_the_example_row_has_one_verdict_however_its_kl_is_written():
+    pasted = check_table(read_table("risk,kl,n,delta,claimed\n0.028,5144,55000,0.025,0.160"))
+    typed = {verdict(claimed="0.160", kl=kl) for kl in ("5144", "5,144", "5.144k")}
+    assert typed == {verdict(claimed="0.160"), *pasted.counts} == {"inconclusive"}
+
+
+@pytest.mark.parametrize("claimed", ["0.1", "**0.153**", "15.3%*", "0.1526 ± 0.001", "0.09"])
+@pytest.mark.parametrize(("risk", "kl", "n"), [("0.100", "5.0", "1k"), ("10%", "5", "1,000")])
+def test_a_typed_row_gets_the_verdict_of_a_pasted_one(risk, kl, n, claimed):
+    row = {"risk": risk, "kl": kl, "n": n, "delta": "0.05", "claimed": claimed}
+    pasted = check_table(read_table("\t".join(row) + "\n" + "\t".join(row.values())))
+    assert pasted.counts == {verdict(**row, rounded="1"): 1}
+
+
+def test_a_typed_n_that_a_table_would_ask_about_is_asked_about():
+    assert "could mean 55000 or 55.000" in CHECK.read({"n": "55.000"}).problems["n"]
+
+
+def chosen(upload):
+    choices = Choices(upload.name, columns={"kl": "nats"}, constants={"delta": "0.01"})
+    choices.read(upload)
+    return choices
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kept"),
+    [
+        ("mine", TABLE.replace("0.153", "0.154"), True),
+        ("mine", TABLE.replace("claimed", "reported"), True),
+        ("mine", TABLE + "\nd,0.3,1,100,0.5", True),
+        ("mine", TABLE.replace("b,0.200,9.0", "B,0.250,8.0"), True),
+        ("mine", TABLE.replace("0.", "0.0"), False),
+        ("mine", "name,r,nats,n,claimed\nz,0.3,1,100,0.5", False),
+        ("mine", "r,kl,n,nats\n0.3,1,100,0.5", False),
+        ("another", TABLE, False),
+    ],
+)
+def test_choices_last_through_an_edit_and_no_further(name, text, kept):
+    after = chosen(Upload("mine", TABLE)).for_upload(Upload(name, text))
+    assert (after.constants, after.kept) == ({"delta": "0.01"} if kept else {}, kept)
+
+
+def test_a_new_table_after_a_broken_one_inherits_nothing():
+    choices = chosen(Upload("mine", TABLE)).for_upload(Upload("mine", TABLE + '\n"'))
+    assert choices.for_upload(Upload("mine", TABLE)).any_made
+    assert not choices.for_upload(Upload("mine", "r,nats,n\n0.3,1,100")).any_made
+
+
+@pytest.mark.parametrize("data", [TABLE + '\n\'"""\\,1,1,1,1', TABLE.encode()])
+def test_the_page_s_python_prints_its_download(data, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "it's.csv").write_text(TABLE)
+    upload = Upload("it's.csv", data)
+    choices = chosen(upload)
+    choices.scales, choices.exact = {"kl": "10"}, True
+    table = choices.read(upload)
+    exec(choices.python(upload, table), {})
+    assert capsys.readouterr().out == csv_report(choices.check(upload, table))
