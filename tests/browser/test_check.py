@@ -15,7 +15,11 @@ def paste(page, text):
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=re.compile(box)).click()
+    field = page.get_by_role("combobox", name=re.compile(box))
+    # The list closes when the page scrolls, as it does to reach the box. Typing opens it again.
+    field.click()
+    field.clear()
+    field.press_sequentially(option, delay=100)
     page.get_by_role("option", name=option, exact=True).click()
 
 
