@@ -24,6 +24,7 @@ ROWS = [
     ("moons", 140, "`bound`, frozen", {"frozen": True}, 1),
     ("moons", 140, "`bound`, frozen, sine, Catoni", BEST_DATA_FREE, 1),
     ("moons", 140, "`learned_prior`", LEARNED, 1),
+    ("moons", 140, "`tuned_prior`", {"recipe": "tuned_prior"}, 1),
     ("moons", 10_000, "`dziugaite_roy`", {"recipe": "dziugaite_roy"}, 0.05),
     ("moons", 10_000, "`bound`", {}, 0.05),
     ("moons", 10_000, "`learned_prior`", LEARNED, 0.05),
@@ -34,10 +35,11 @@ ROWS = [
 ]
 
 
-def measure(name: str, n: int, settings: dict, seed: int) -> tuple[float, float, float | None]:
+def measure(name: str, n: int, settings: dict, seed: int) -> tuple:
     data = pbcore.load_dataset(name, n=n, seed=seed)
     run = pbcore.train(data.x_train, data.y_train, classes=len(data.classes), seed=seed, **settings)
-    return run.certify().value, run.gibbs_risk(data.x_test, data.y_test), run.holdout_bound()
+    values = run.certify().value, run.certify_draw().certificate.value
+    return *values, run.gibbs_risk(data.x_test, data.y_test), run.holdout_bound()
 
 
 def main() -> None:
@@ -46,18 +48,22 @@ def main() -> None:
     samples = parser.parse_args().samples
     torch.set_num_threads(1)
 
-    print("| Data | Rows | Recipe | Seeds | Certificate | Test Gibbs risk | Hold-out bound |")
-    print("|---|--:|---|--:|--:|--:|--:|")
+    print(
+        "| Data | Rows | Recipe | Seeds | Certificate | One net | Test Gibbs risk | Hold-out bound |"
+    )
+    print("|---|--:|---|--:|--:|--:|--:|--:|")
     for name, n, label, settings, share in ROWS:
         seeds = range(max(1, round(share * samples)))
-        values, risks, held_out = zip(*(measure(name, n, settings, s) for s in seeds), strict=True)
+        values, draws, risks, held_out = zip(
+            *(measure(name, n, settings, s) for s in seeds), strict=True
+        )
         beside = ""
         if held_out[0] is not None:
             wins = sum(value < other for value, other in zip(values, held_out, strict=True))
             beside = f"{round_up(statistics.median(held_out))} (beaten on {wins})"
         print(
             f"| {name} | {n:,} | {label} | {len(seeds)} | {round_up(statistics.median(values))} "
-            f"| {statistics.median(risks):.3f} | {beside} |",
+            f"| {round_up(statistics.median(draws))} | {statistics.median(risks):.3f} | {beside} |",
             flush=True,
         )
 

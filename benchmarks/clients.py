@@ -3,8 +3,10 @@
 import http.client
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
@@ -21,9 +23,25 @@ def plain_server():
     return Server([*STREAMLIT, "benchmarks/plain_page.py", "--server.port={port}"])
 
 
+def together(count, visit, first=0, at_once=None):
+    with ThreadPoolExecutor(at_once or count) as pool:
+        return list(pool.map(visit, range(first, first + count)))
+
+
+def cpu_ms(server, change, count):
+    """The server's CPU time for one call of `change`."""
+    process = psutil.Process(server.process.pid)
+    before = sum(process.cpu_times()[:2])
+    for _ in range(count):
+        change()
+    return 1000 * (sum(process.cpu_times()[:2]) - before) / count
+
+
 class Client(ExitStack):
     def __init__(self, server):
         super().__init__()
+        #: All that the server has said about waiting.
+        self.messages = []
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         options = {"proxy": None, "max_size": None, "open_timeout": TIMEOUT}
         self._socket = self.enter_context(connect(address, subprotocols=["streamlit"], **options))
@@ -65,44 +83,53 @@ class Client(ExitStack):
             raise RuntimeError(f"{route}: {response.status} {body[:200]}")
         return body
 
-    def change_slider(self, rng):
+    def change_slider(self, rng, view="panels"):
         """One whole drag on Compare: its frames, then the release. Returns the seconds taken.
 
         Every drag has inputs of its own, so no cache can help.
         """
-        query, start = f"risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
+        query, start = f"view={view}&risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
         slider, value = rng.choice([("kl", 20), ("n", 5000), ("delta", 0.01), ("lam", 600)])
         self.get(f"drag/{slider}?{query}")
-        self.run(query=f"{query}&{slider}={value}")
+        self.get(f"release/compare?{query}&{slider}={value}&controls=n+kl+delta+lam+risk")
         return time.perf_counter() - start
 
-    def ask(self, route):
-        """A route's answer, through any wait."""
-        deadline = time.monotonic() + 5 * TIMEOUT
+    def drag_in_stretches(self, page, query, slider):
+        """A drag over 32 stops on another page, with the stretches round it, then the release."""
+        for index in range(8):
+            self.get(f"stretch/{page}/{slider}/{index}?{query}")
+        self.get(f"release/{page}?{query}")
+
+    def ask(self, route, stop=lambda: False):
+        """A route's answer, through any wait. None if `stop` says so first."""
+        deadline = time.monotonic() + 15 * TIMEOUT
         while "wait" in (answer := json.loads(self.get(route))):
             if time.monotonic() > deadline:
                 raise TimeoutError(answer["wait"])
+            if stop():
+                return None
+            self.messages.append(answer["wait"])
             time.sleep(0.7 * answer.get("full", False))
         return answer
 
     def play(self, query, *, paced=True, stop=lambda: False):
         """Play a run as the page's player does, and certify it. Returns the frames a second."""
         self.run("train", query)
-        answer, epoch, count = self.ask(f"frame/0?{query}"), 0, 0
+        answer, epoch, count = self.ask(f"frame/0?{query}", stop), 0, 0
         rate = FRAMES_A_SECOND if paced else 1e6
         # When the last frame held will have been shown. A late answer holds the picture still.
         start = shown_by = time.perf_counter()
-        while epoch != answer["last"] and not stop():
+        while answer and epoch != answer["last"] and not stop():
             time.sleep(max(0, shown_by - READ_AHEAD / rate - time.perf_counter()))
-            answer = self.ask(f"frames/{epoch + 1}?{query}")
-            frames = answer["frames"]
+            answer = self.ask(f"frames/{epoch + 1}?{query}", stop)
+            frames = answer["frames"] if answer else []
             shown_by = max(shown_by, time.perf_counter()) + len(frames) / rate
             epoch, count = frames[-1]["epoch"] if frames else epoch, count + len(frames)
         time.sleep(max(0, shown_by - time.perf_counter()))
-        self.ask(f"certificate/{epoch}?{query}")
+        self.ask(f"certificate/{epoch}?{query}", stop)
         return count and count / (shown_by - start)
 
     def sweep(self, query, stop=lambda: False):
         """Run a sweep to its end, as the page does."""
-        while not self.ask(f"sweep?{query}&go=1")["done"] and not stop():
+        while not stop() and not (self.ask(f"sweep?{query}&go=1", stop) or {}).get("done"):
             pass

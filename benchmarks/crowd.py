@@ -12,13 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 
-from benchmarks.clients import Client
+from benchmarks.clients import Client, cpu_ms, together
 from tests.serving import Server
-
-
-def together(count, visit, first=0, at_once=None):
-    with ThreadPoolExecutor(at_once or count) as pool:
-        return list(pool.map(visit, range(first, first + count)))
 
 
 def slider_p95(server, visitors, changes, every=3.0):
@@ -39,6 +34,51 @@ def slider_p95(server, visitors, changes, every=3.0):
         return latencies
 
     return 1000 * np.quantile(together(visitors, visit), 0.95)
+
+
+def busiest(server):
+    """The most drags a second, and a hundred visitors who all let go at one moment."""
+    ready = threading.Barrier(100, timeout=120)
+
+    def without_pause(seed):
+        with Client(server) as client:
+            rng, until, drags = random.Random(seed), time.monotonic() + 10, 0
+            while time.monotonic() < until:
+                client.change_slider(rng)
+                drags += 1
+            return drags
+
+    def at_once(seed):
+        with Client(server) as client:
+            client.run()
+            ready.wait()
+            return client.change_slider(random.Random(seed))
+
+    print(f"The most drags a second in one process: {sum(together(8, without_pause)) / 10:.0f}")
+    waits = together(100, at_once)
+    print(
+        f"100 drags at one moment: median {statistics.median(waits):.2f} s, last {max(waits):.2f} s"
+    )
+
+
+def a_class_with_seeds_of_their_own(server):
+    """Ten times as many visitors as seats, so the queue is full."""
+    with Client(server) as client:
+        seeds = iter(range(7000, 7003))
+        one = cpu_ms(server, lambda: client.play(f"seed={next(seeds)}", paced=False), 3) / 1000
+
+    def visit(seed):
+        with Client(server) as client:
+            client.play(f"seed={seed}")
+            return any("in the queue, about" in message for message in client.messages)
+
+    start = time.perf_counter()
+    told, seconds = sum(together(60, visit, first=8000)), time.perf_counter() - start
+    print(
+        f"60 visitors with seeds of their own: all certified after {seconds:.0f} s, against "
+        f"{60 * one:.0f} s of CPU for 60 runs, {seconds / (60 * one):.2f}× (target 1.3); {told} "
+        "queued, and were told their place and the wait"
+    )
 
 
 def frame_rate(server, visitors, query):
@@ -121,11 +161,14 @@ def main():
     with Server() as server:
         # Measured with torch loaded, as it is in any lecture that has opened Train.
         frame_rate(server, 1, "epochs=10")
-        few, many = slider_p95(server, 10, 20), slider_p95(server, 100, 12)
-        print(
-            f"p95 of a slider change: {many:.0f} ms with 100 visitors against {few:.0f} ms with "
-            f"10, {many / few:.1f}× (target 4), no errors"
-        )
+        few = slider_p95(server, 10, 15)
+        for visitors in (100, 200):
+            many = slider_p95(server, visitors, 8)
+            print(
+                f"p95 of a slider change: {many:.0f} ms with {visitors} visitors against {few:.0f} "
+                f"ms with 10, {many / few:.1f}× (target 4), no errors"
+            )
+        busiest(server)
         one, thirty = frame_rate(server, 1, "seed=1"), frame_rate(server, 30, "seed=2")
         print(
             f"30 visitors on one training link: {thirty:.1f} frames a second against {one:.1f} "
@@ -133,6 +176,7 @@ def main():
         )
         slider_beside_training(server)
         run_beside_a_sweep(server)
+        a_class_with_seeds_of_their_own(server)
     with Server() as server:
         memory(server)
 

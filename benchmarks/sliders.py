@@ -3,22 +3,28 @@
 import random
 import statistics
 import time
+from functools import partial
 
-import psutil
+import torch
 from playwright.sync_api import sync_playwright
 
-from benchmarks.clients import Client, plain_server
+import pbcore
+from benchmarks.clients import Client, cpu_ms, plain_server
 from pbcore.ui.views.compare.settings import COMPARE
 from tests.browser.visitor import Visitor
 from tests.serving import Server, launch_browser
 
-
-def cpu_ms(server, change, count):
-    process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
-    for _ in range(count):
-        change()
-    return 1000 * (sum(process.cpu_times()[:2]) - before) / count
+#: A slider of each view that fetches its frames in stretches.
+STRETCHED = [
+    *(("plan", f"view={view}", "risk") for view in ("solve", "map", "kl", "draws")),
+    ("learn", "lesson=why", "rules"),
+    ("learn", "lesson=two_weights", "w1"),
+    ("learn", "lesson=kl", "shift"),
+    ("learn", "lesson=gibbs", "lam"),
+    ("learn", "lesson=confidence", "samples"),
+    ("learn", "lesson=alternatives", "kl"),
+    ("reference", "", "kl"),
+]
 
 
 def cpu_for_a_change():
@@ -30,21 +36,42 @@ def cpu_for_a_change():
             (app, lambda: ours.run(query=f"kl={rng.uniform(0, 100)}"), 60),
             (plain, lambda: theirs.run(slider=(slider, rng.uniform(0, 100))), 8),
         ]
-        rounds = [[cpu_ms(*job) for job in jobs] for _ in range(10)][1:]
+        rounds = [[cpu_ms(*job) for job in jobs] for _ in range(8)][1:]
+        others = {
+            f"Compare's view {view}": cpu_ms(app, partial(ours.change_slider, rng, view), 30)
+            for view in list(COMPARE.settings["view"].options)[1:]
+        }
+        for page, query, slider in STRETCHED:
+            drag = partial(ours.drag_in_stretches, page, query, slider)
+            others[f"/{page}?{query}, 32 stops of {slider}"] = cpu_ms(app, drag, 3)
     whole, release, yardstick = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"Server CPU for a slider change, drag frames included: {whole:.1f} ms against "
-        f"{yardstick:.0f} ms, {whole / yardstick:.3f} (target 0.1); the release alone "
+        f"{yardstick:.0f} ms, {whole / yardstick:.3f} (target 0.06); a rerun for any other control "
         f"{release:.1f} ms, {release / yardstick:.3f}"
     )
+    for name, cost in others.items():
+        print(f"  {name}: {cost:.1f} ms, {cost / yardstick:.3f}")
 
 
-def cpu_for_a_sweep():
+def bare_run_ms(seed):
+    data, start = pbcore.load_dataset("moons", seed=seed), time.process_time()
+    pbcore.train(data.x_train, data.y_train, seed=seed).certify()
+    return 1000 * (time.process_time() - start)
+
+
+def cpu_for_training():
+    torch.set_num_threads(1)
+    bare = statistics.median(map(bare_run_ms, range(4)))
     with Server() as app, Client(app) as client:
         client.play("epochs=5", paced=False)
         seeds = iter(range(1, 99))
         run = cpu_ms(app, lambda: client.play(f"seed={next(seeds)}", paced=False), 3)
         sweep = cpu_ms(app, lambda: client.sweep(f"seed={next(seeds)}"), 2)
+    print(
+        f"Server CPU for a played run: {run / 1000:.1f} s against {bare / 1000:.1f} s for its "
+        f"steps and certificate alone, {run / bare:.2f}× (target 1.7)"
+    )
     print(
         f"Server CPU for a default sweep: {sweep / 1000:.1f} s against {run / 1000:.1f} s for a "
         f"played run, {sweep / run:.1f} runs (target 4)"
@@ -70,8 +97,10 @@ def first_chart(browser):
 # Moves a slider once in every animation frame, as a steady hand would.
 _DRAG = """async (slider) => {
   const start = performance.now();
-  for (let move = 0; move < 120; move++) {
-    slider.value = 30 + move;
+  for (let move = 0, step = 1; move < 120; move++) {
+    // It turns round at the slider's ends.
+    if (slider.valueAsNumber + step > slider.max || slider.valueAsNumber + step < 0) step = -step;
+    slider.valueAsNumber += step;
     slider.dispatchEvent(new Event("input"));
     await new Promise(requestAnimationFrame);
   }
@@ -82,21 +111,30 @@ _DRAG = """async (slider) => {
 def redraws(browser):
     with Server() as server, browser.new_context() as context:
         visitor = Visitor(context.new_page())
-        links = [f"?view={view}" for view in COMPARE.settings["view"].options]
-        for link, slider in [
-            *((link, "kl") for link in links),
-            ("?view=plane", "n"),
-            ("plan?", "kl"),
-            ("reference?", "kl"),
+        network = context.new_cdp_session(visitor.page)
+        network.send("Network.enable")
+
+        def delay(latency):
+            speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+            network.send("Network.emulateNetworkConditions", speeds | {"latency": latency})
+
+        for link, slider, latency in [
+            *((f"?view={view}", "kl", 0) for view in COMPARE.settings["view"].options),
+            ("?view=plane", "n", 0),
+            *((f"{page}?{query}", slider, 150) for page, query, slider in STRETCHED),
         ]:
-            visitor.open(server.url + link).slider(slider).hover()
+            visitor.open(server.url + link)
+            delay(latency)
+            visitor.slider(slider).hover()
             visitor.page.wait_for_timeout(1000)
             visitor.record()
             elapsed = visitor.slider(slider).evaluate(_DRAG)
             record = visitor.recorded()
+            delay(0)
             print(
-                f"Redraws in a drag of {slider} at /{link}: {record['changed']} of 120 moves "
-                f"(target 108), {120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
+                f"Redraws in a drag of {slider} at /{link}, with {latency} ms of latency: "
+                f"{record['changed']} of 120 moves (target {96 if latency else 108}), "
+                f"{120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
             )
         visitor.open(f"{server.url}?view=plane")
         (x, y), value, changed = visitor.centre(".pb-handle"), visitor.value("maurer"), 0
@@ -123,7 +161,7 @@ def redraws(browser):
 
 def main():
     cpu_for_a_change()
-    cpu_for_a_sweep()
+    cpu_for_training()
     with sync_playwright() as playwright:
         browser = launch_browser(playwright)
         first_chart(browser)

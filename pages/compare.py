@@ -24,4 +24,5 @@ explorer.show(
     toolbar=[*view_controls, "numbers"],
     more=["tune", "also"],
     idle=idle_controls(values),
+    alone=True,
 )

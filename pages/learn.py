@@ -14,4 +14,4 @@ controls, more = {
     "confidence": (["samples", "cheat", "delta"], ["watch", "seed"]),
     "alternatives": (["weights", "kl", "n", "risk"], []),
 }[values["lesson"]]
-explorer.show(content(values), tabs="lesson", controls=controls, more=more)
+explorer.show(content(values), tabs="lesson", controls=controls, more=more, alone=True)

@@ -28,5 +28,10 @@ controls, more = {
     "draws": (["slack", "delta_mc", "risk", "n", "target", "delta"], []),
 }[values["view"]]
 explorer.show(
-    content(values), tabs="view", controls=controls, more=more, idle=idle_controls(values)
+    content(values),
+    tabs="view",
+    controls=controls,
+    more=more,
+    idle=idle_controls(values),
+    alone=True,
 )

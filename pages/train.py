@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pbcore.ui.component.explorer import Explorer
-from pbcore.ui.views.train.content import content, player_settings
+from pbcore.ui.views.train.content import content, player_settings, recipe_for_each_data_set
 from pbcore.ui.views.train.runs import idle_settings
 from pbcore.ui.views.train.settings import TRAIN
 from pbcore.ui.views.train.upload_panel import upload_panel
@@ -25,5 +25,6 @@ explorer.show(
     controls=[*["sweep"] * (view == "sweep"), "recipe", "data", *sample, *net],
     more=["objective", "activation", "frozen", "tries", *drawing],
     idle=idle,
+    also_for={"data": recipe_for_each_data_set(values)},
     run=player_settings(values),
 )

@@ -58,6 +58,10 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
+    if options.public is not None:
+        os.environ["PBCORE_PUBLIC"] = options.public
+    # This refuses a budget that cannot be kept, before anything starts.
+    import pbcore.ui.server.limits  # noqa: F401
     from pbcore.ui.server.launch import serve
 
     serve(host=options.host, port=options.port, base_path=options.base_path)
@@ -211,6 +215,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--port", type=_port, default=8501, help="port of the app (default %(default)s)")
     add("--host", default="localhost", help="address to listen on (default %(default)s)")
     add("--base-path", default="", metavar="PATH", help="serve under a sub-path, like pacbayes")
+    public = "for a public host: no uploads, and memory within this budget (default 1000)"
+    add("--public", nargs="?", const="1000", metavar="MB", help=public)
     commands = parser.add_subparsers(title="commands")
 
     def command(name: str, summary: str, details: str, example: str) -> argparse.ArgumentParser:

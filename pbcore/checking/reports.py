@@ -8,7 +8,21 @@ from pbcore.tables.writer import to_csv, to_latex
 
 
 def csv_report(checked: Checked) -> str:
-    """The checked table, a `used_` column for each field, its Python, and the table's notes."""
+    """The checked table, a `used_` column for each field, its Python, and the table's notes.
+
+    Parameters
+    ----------
+    checked
+        The result of `check_table`.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_table
+    >>> from pbcore.tables.reader import read_table
+    >>> checked = check_table(read_table("risk,kl,n,delta,claimed\\n0.1,5,1000,0.05,0.154"))
+    >>> "matches" in csv_report(checked)
+    True
+    """
     fields = [field for field in checked.sources if field != "name"]
     added = [*(f"used_{field}" for field in fields), "python", "table_notes"]
     # The added columns keep their names, even in a report that is checked again.
@@ -24,7 +38,21 @@ def csv_report(checked: Checked) -> str:
 
 
 def latex_report(checked: Checked) -> str:
-    """The checked table with its notes under it, and the Python in comments."""
+    """The checked table with its notes under it, and the Python in comments.
+
+    Parameters
+    ----------
+    checked
+        The result of `check_table`.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_table
+    >>> from pbcore.tables.reader import read_table
+    >>> checked = check_table(read_table("risk,kl,n,delta,claimed\\n0.1,5,1000,0.05,0.154"))
+    >>> "matches" in latex_report(checked)
+    True
+    """
     numbers: dict[str, int] = {}
     rows = []
     for *cells, verdict, span, note in checked.rows:

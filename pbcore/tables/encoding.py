@@ -54,6 +54,8 @@ class Encoded:
         "number" or "category" for each other column but the label.
     notes
         Sentences on all that was dropped, filled in or guessed. `read_dataset` warns with them.
+    encoder
+        What turns further rows of such a table into features.
 
     Examples
     --------
@@ -68,6 +70,7 @@ class Encoded:
     ignored: Mapping[str, str]
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    encoder: Encoder | None = None
 
 
 def read_dataset(
@@ -251,6 +254,7 @@ def encode(
         encoder.ignored,
         {c.name: "number" if isinstance(c, Numeric) else "category" for c in encoder.columns},
         notes,
+        encoder,
     )
 
 

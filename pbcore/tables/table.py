@@ -29,7 +29,14 @@ class TableError(ValueError):
 
 
 class TableWarning(UserWarning):
-    """Part of a table was dropped, filled in or guessed. The message says which, and why."""
+    """Part of a table was dropped, filled in or guessed. The message says which, and why.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", TableWarning)
+    """
 
 
 class Rows(Sequence[tuple[str, ...]]):

@@ -254,7 +254,7 @@ _ROWS = (
     Recipe(
         id="tuned_prior",
         label="Tuned prior",
-        summary="40% of the rows choose the prior's features, noise and λ; the others certify.",
+        summary="40% of the rows tune the prior before epoch 0, so little is left to train.",
         start="tuned",
         width=2000,
         activation="sine",

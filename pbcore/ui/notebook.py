@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
-from urllib.parse import parse_qsl, urlsplit
 
 from numpy.typing import ArrayLike
 from plotly import graph_objects as go
 
 from pbcore.figures.parts import Figure
 from pbcore.figures.whole_run import figures_of_run
+from pbcore.ui.views.addresses import read_link
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.train import kept, sweep
 from pbcore.ui.views.train.run_figures import at_last_epoch
@@ -38,18 +38,11 @@ def figures(link: str) -> dict[str, go.Figure]:
     >>> list(figures("/?risk=0.1&kl=5&n=1000"))
     ['mcallester', 'catoni', 'maurer']
     """
-    address = urlsplit(link)
-    name = address.path.rpartition("/")[2] or "compare"
-    if name not in PAGES:
-        raise ValueError(
-            f"link must name a page of the app, got {name!r}. Use its Copy link button."
-        )
-    page, content = PAGES[name]
-    values = page.read_strictly(dict(parse_qsl(address.query, keep_blank_values=True)))
+    name, values = read_link(link)
     if name == "train":
         drawn = _EXPERIMENTS.get(values["view"], at_last_epoch)(values)
     else:
-        drawn = content(values).figures
+        drawn = PAGES[name][1](values).figures
     return _as_plotly(drawn)
 
 

@@ -4,6 +4,15 @@ from playwright.sync_api import expect
 from tests.released.pinned import pinned
 
 LINKS = pinned("links")
+#: Wrong results that were corrected. This claim is 28% above its inputs' bound, so it is no match.
+CORRECTED = {("claimed=0.2&", "matches"): "inconclusive"}
+
+
+def expected(link):
+    for shown in LINKS[link]["shows"]:
+        yield next(
+            (new for (part, old), new in CORRECTED.items() if part in link and old == shown), shown
+        )
 
 
 @pytest.mark.parametrize("path", sorted({link.partition("?")[0] for link in LINKS}))
@@ -13,6 +22,6 @@ def test_a_released_link_shows_its_numbers(visit, server, path):
         visitor.open(server.url + link)
         if path == "train":
             visitor.press("Play")
-        for number in LINKS[link]["shows"]:
+        for number in expected(link):
             expect(visitor.page.locator(".pb[data-answer]")).to_contain_text(number)
         expect(visitor.problems).to_have_count(0)

@@ -127,7 +127,9 @@ def test_the_prior_does_not_depend_on_the_certifying_rows(recipe, frozen, moons)
     x[rows], y[rows] = 3 * moons.x_test[: rows.sum()], 1 - y[rows]
     _, after = first_posterior(x, y, recipe=recipe, frozen=frozen)
 
-    assert after.certify().n == rows.sum() == {"learned_prior": 91, "tuned_prior": 84}.get(recipe, 140)
+    assert (
+        after.certify().n == rows.sum() == {"learned_prior": 91, "tuned_prior": 84}.get(recipe, 140)
+    )
     laws = (dense_laws(run._phase.family.prior.to(torch.float64)) for run in (before, after))
     for one, other in zip(*laws, strict=True):
         assert kl_divergence(one, other).item() == pytest.approx(0, abs=1e-9)

@@ -8,7 +8,9 @@ from pbcore.datasets import DATASETS, load_dataset
 from pbcore.figures.boundary import Plane, boundaries
 from pbcore.recipes import RECIPES
 from pbcore.tables.encoding import Encoded
-from pbcore.ui.server.scheduler import RunRequest, RunScheduler, Seats, ServerFull
+from pbcore.ui.server.limits import MEGABYTE, limits_for
+from pbcore.ui.server.scheduler import RunRequest, RunScheduler
+from pbcore.ui.server.seats import Seats, ServerFull
 from pbcore.ui.server.uploads import TRAINING_DATA, TrainingUpload
 from pbcore.ui.views.train import run_figures
 from pbcore.ui.views.train.settings import TRAIN
@@ -23,16 +25,50 @@ def test_a_full_server_serves_its_queue_in_order():
     seats = Seats(1, clock=lambda: now)
     seats.take("first")
     for place, name in enumerate(["second", "third"], start=1):
-        with pytest.raises(ServerFull, match=f"number {place} in the queue"):
+        with pytest.raises(ServerFull, match=f"number {place} in the queue, about {15 * place} s"):
             seats.take(name)
-    now = 1.5
+    now = 3
     for name in ["third", "second"]:
         with pytest.raises(ServerFull):
             seats.take(name)
-    now = 3  # The first visitor has stopped asking.
+    now = 5  # The first visitor has stopped asking.
     with pytest.raises(ServerFull, match="number 1"):
         seats.take("third")
     seats.take("second")
+
+
+def test_a_seat_outlasts_a_slow_answer_and_the_wait_follows_the_runs_so_far():
+    now = 0
+    seats = Seats(1, clock=lambda: now)
+    seats.take("first")
+    with seats.serving("first"):
+        now = 200
+        for name in ["second", "third"]:
+            with pytest.raises(ServerFull):
+                seats.take(name)
+    seats.leave("first", finished=True)
+    with pytest.raises(ServerFull, match="number 1 in the queue, about 3 minutes"):
+        seats.take("third")
+
+
+@pytest.mark.parametrize("budget", [700, 1000, 8000])
+def test_a_public_hosts_limits_fit_its_budget(budget):
+    limits = limits_for(str(budget))
+    assert not limits.uploads and limits_for(None).uploads
+    assert limits.runs + limits.working + limits.tables < (budget - 500) * MEGABYTE
+
+
+@pytest.mark.parametrize("budget", ["1GB", "-5", "300"])
+def test_a_budget_that_cannot_be_kept_is_refused(budget):
+    with pytest.raises(ValueError, match="megabytes, 700 or more"):
+        limits_for(budget)
+
+
+def test_a_public_host_refuses_a_net_that_it_cannot_start(monkeypatch):
+    monkeypatch.setattr("pbcore.ui.views.train.runs.LIMITS", limits_for("1000"))
+    run_figures.start(settings(recipe="tuned_prior", data="breast_cancer"))
+    with pytest.raises(ValueError, match="Lower the width"):
+        run_figures.start(settings(recipe="tuned_prior", n=20_000))
 
 
 def request(key, **query):
@@ -42,19 +78,21 @@ def request(key, **query):
 def test_identical_runs_are_recorded_once_and_only_on_demand():
     async def visit():
         scheduler = RunScheduler(seats=1)
-        runs = await asyncio.gather(*(scheduler.advanced(request("a"), 0) for _ in range(5)))
+        runs = await asyncio.gather(*(scheduler.advanced(request("a"), 1) for _ in range(5)))
+        # The first picture needs no seat, and training does.
+        assert len((await scheduler.advanced(request("b", seed=1), 0)).runs) == 1
         with pytest.raises(ServerFull):
-            await scheduler.advanced(request("b", seed=1), 0)
+            await scheduler.advanced(request("b", seed=1), 1)
         return runs
 
     runs = asyncio.run(visit())
     assert len(set(map(id, runs))) == 1
-    assert 1 <= len(runs[0].runs) <= 24
+    assert 1 <= len(runs[0].runs) <= 25
 
 
 def test_the_least_recent_runs_are_forgotten():
     async def visit():
-        scheduler = RunScheduler(seats=100)
+        scheduler = RunScheduler(most_bytes=MEGABYTE)
         requests = [request(key, epochs=2, n=20, width=2) for key in range(40)]
         runs = [await scheduler.advanced(each, 0) for each in requests]
         return [await scheduler.advanced(requests[at], 0) is runs[at] for at in (39, 0)]

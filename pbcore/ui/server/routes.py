@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from pbcore.ui.component import assets
 from pbcore.ui.content import encoded
-from pbcore.ui.server.scheduler import ServerFull
+from pbcore.ui.server.seats import ServerFull
 
 #: Takes the query as a dict, and the parts of the path as keywords. A ValueError is a message.
 Handler: TypeAlias = Callable[..., Awaitable[bytes]]

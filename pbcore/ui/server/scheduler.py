@@ -1,23 +1,25 @@
-"""Who gets to train: identical runs are shared, and a full server keeps a queue.
+"""The runs on a server: identical ones are shared, and each trains in short turns.
 
 Everything here runs on the event loop, except the training itself.
 """
 
 import asyncio
 import math
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
+from pbcore.ui.server.limits import LIMITS
+from pbcore.ui.server.seats import Seats
+
 
 class Training(Protocol):
     """Work that is done a short turn at a time, such as a recorded run or a sweep."""
 
-    nbytes: int
-
+    @property
+    def nbytes(self) -> int: ...
     def has_reached(self, epoch: float) -> bool: ...
     def advance(self) -> None: ...
 
@@ -25,43 +27,7 @@ class Training(Protocol):
 T = TypeVar("T")
 Job = TypeVar("Job", bound=Training)
 
-#: Runs that may advance at the same time. More would all drop far below their frame rate.
-SEATS = 12
-#: A seat, or a place in the queue, lapses when its browser has not asked for this long.
-_PATIENCE = 2.0
-_MOST_RUNS, _MOST_BYTES = 32, 2**30
-_MOST_WAITING = 1000
-
-
-class ServerFull(Exception):
-    """Every seat is taken. The message gives the visitor's place in the queue."""
-
-
-class Seats:
-    """First come, first served, among those who keep asking."""
-
-    def __init__(self, count: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._count, self._clock = count, clock
-        self._asked: dict[Hashable, float] = {}
-
-    def take(self, key: Hashable) -> None:
-        now = self._clock()
-        self._asked = {k: at for k, at in self._asked.items() if at > now - _PATIENCE}
-        if key in self._asked or len(self._asked) < _MOST_WAITING:
-            self._asked[key] = now
-        place = [*self._asked, key].index(key) - self._count + 1
-        if place > 0:
-            raise ServerFull(
-                f"The server is full: it is training {self._count} other nets. You are number "
-                f"{place} in the queue, and your run will go on by itself."
-            )
-
-    def hold(self, key: Hashable) -> None:
-        """Keep a seat that is taken from lapsing, until `take` or `leave`."""
-        self._asked[key] = float("inf")
-
-    def leave(self, key: Hashable, *, for_good: bool) -> None:
-        self._asked[key] = -float("inf") if for_good else self._clock()
+_MOST_RUNS = 200
 
 
 @dataclass(frozen=True)
@@ -93,8 +59,8 @@ def _use_one_torch_thread() -> None:
 class RunScheduler:
     """Keeps recent runs, and gives each a turn of training when a browser asks for more."""
 
-    def __init__(self, seats: int = SEATS) -> None:
-        self._seats = Seats(seats)
+    def __init__(self, seats: int = LIMITS.seats, most_bytes: int = LIMITS.runs) -> None:
+        self._seats, self._most_bytes = Seats(seats), most_bytes
         self._slots: OrderedDict[Hashable, _Slot[Any]] = OrderedDict()
         # One worker for each size is faster than several, which fight over the interpreter.
         self._workers = [ThreadPoolExecutor(1, "pbcore", _use_one_torch_thread) for _ in range(2)]
@@ -102,8 +68,11 @@ class RunScheduler:
     async def advanced(self, request: RunRequest[Job], epoch: float = math.inf) -> Job:
         """The run, after one turn of training if it has not reached `epoch`."""
         key = request.key
+        # A small net's first picture costs little, so a class sees its nets before it queues.
+        queues = bool(epoch) or request.large
         if key not in self._slots:
-            self._seats.take(key)
+            if queues:
+                self._seats.take(key)
             self._slots[key] = _Slot(request)
         slot: _Slot[Job] = self._slots[key]
         self._slots.move_to_end(key)
@@ -121,12 +90,14 @@ class RunScheduler:
         async with slot.lock:
             if run := enough():
                 return run
-            self._seats.take(key)
-            self._seats.hold(key)
+            if queues:
+                self._seats.take(key)
             try:
                 return await self.work(request, turn)
             finally:
-                self._seats.leave(key, for_good=slot.run is None or slot.run.has_reached(math.inf))
+                finished = slot.run is not None and slot.run.has_reached(math.inf)
+                if finished or slot.run is None or not epoch:
+                    self._seats.leave(key, finished=finished)
                 self.tidy()
 
     def held(self, request: RunRequest[Job]) -> Job | None:
@@ -135,7 +106,10 @@ class RunScheduler:
 
     async def work(self, request: RunRequest[Any], job: Callable[[], T]) -> T:
         """Do `job` on the thread that this run belongs to."""
-        return await asyncio.get_running_loop().run_in_executor(self._workers[request.large], job)
+        with self._seats.serving(request.key):
+            return await asyncio.get_running_loop().run_in_executor(
+                self._workers[request.large], job
+            )
 
     def tidy(self) -> None:
         """Forget the runs of departed uploads, and the least recent past the limits.
@@ -145,11 +119,13 @@ class RunScheduler:
         for key, slot in list(self._slots.items()):
             if not slot.request.has_data():
                 del self._slots[key]
-        while len(self._slots) > _MOST_RUNS or (
-            len(self._slots) > SEATS
-            and sum(slot.run.nbytes for slot in self._slots.values() if slot.run) > _MOST_BYTES
-        ):
-            self._slots.popitem(last=False)
+        used = sum(slot.run.nbytes for slot in self._slots.values() if slot.run)
+        for key, slot in list(self._slots.items())[:-1]:
+            if used <= self._most_bytes and len(self._slots) <= _MOST_RUNS:
+                break
+            if not (slot.lock.locked() or self._seats.is_seated(key)):
+                used -= slot.run.nbytes if slot.run else 0
+                del self._slots[key]
 
 
 SCHEDULER = RunScheduler()

@@ -9,12 +9,15 @@ from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
+import numpy as np
+
 from pbcore.tables.encoding import Encoded
 from pbcore.tables.reader import Table, TableError, read_table
 from pbcore.tables.workbook import is_workbook, sheet_names
+from pbcore.ui.server.limits import LIMITS
 
-#: What all visitors' tables may take together. A table takes about four times its file.
-_MOST_BYTES, _GROWTH = 2 * 2**30, 4
+#: A table takes about this many times its file.
+_GROWTH = 4
 #: Reading, encoding and checking have a large peak, so visitors take turns at them.
 ONE_AT_A_TIME = threading.Lock()
 _Result = TypeVar("_Result")
@@ -86,7 +89,10 @@ class TrainingUpload:
 
     def __post_init__(self) -> None:
         # The trainer copies rows that could change under it, and these may take 640 MB.
-        self.encoded.dataset.x_train.flags.writeable = False
+        rows = self.encoded.dataset.x_train
+        for array in (rows, rows.base):
+            if isinstance(array, np.ndarray):
+                array.flags.writeable = False
         TRAINING_DATA[self.token] = self
 
     @property
@@ -105,5 +111,5 @@ def require_room(size: int) -> None:
     """Refuse a further file of `size` bytes if all the tables would then pass the limit."""
     sets = [each.encoded.dataset for each in list(TRAINING_DATA.values())]
     encoded = sum(data.x_train.nbytes + data.x_test.nbytes for data in sets)
-    if _GROWTH * (size + sum(each.size for each in list(_uploads))) + encoded > _MOST_BYTES:
+    if _GROWTH * (size + sum(each.size for each in list(_uploads))) + encoded > LIMITS.tables:
         raise TableError("The server is full of other visitors' files. Try again in a few minutes.")

@@ -37,7 +37,7 @@ export class Address {
     }
     this.asked = answer.asked;
     this.pending = null;
-    this.settings = answer.link;
+    this.settings = this.shown = answer.link;
     latest = { ...latest, ...answer.link };
     this.#write();
     for (const resolve of this.waiting.splice(0)) resolve();
@@ -45,11 +45,15 @@ export class Address {
   }
 
   // A null takes a setting out, so that the server gives it its default.
-  change(changes) {
+  // After a slider's release `quickly` may answer in Streamlit's place, and says whether it has.
+  change(changes, quickly) {
+    const calm = !this.pending;
     const entries = Object.entries({ ...this.settings, ...changes });
     this.asked = this.pending = this.settings = Object.fromEntries(entries.filter(([, value]) => value !== null));
     this.#write();
-    this.#ask();
+    const { pending } = this;
+    if (calm && quickly) quickly(pending).then((answered) => answered || this.pending !== pending || this.#ask());
+    else this.#ask();
   }
 
   // Resolves once whatever was typed has been answered and drawn. `before` is the player's turn.
@@ -121,7 +125,7 @@ export class Address {
     clearTimeout(this.timer);
     if (!this.pending || !this.node.isConnected || location.pathname !== this.path) return;
     this.#write();
-    this.send("link", `${++sent}?${this.query()}`);
+    this.send("link", `${++sent}?${this.query()}?${query(this.shown ?? {})}`);
     this.timer = setTimeout(() => this.#ask(), RETRY_MS);
   }
 }

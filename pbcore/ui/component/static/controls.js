@@ -23,20 +23,20 @@ function number(widget, id, commit, drag) {
   exact.input.setAttribute("aria-label", `${widget.label}, exact value`);
   let moved = false;
   // Frames are fetched as soon as a drag looks likely.
-  slider.onpointerenter = slider.onpointerdown = () => drag.prepare(widget.name);
+  slider.onpointerenter = slider.onpointerdown = () => drag.prepare(widget.name, Number(slider.value), widget.also);
   slider.oninput = () => {
     moved = true;
     const value = stops[slider.value];
     exact.input.value = value;
     slider.setAttribute("aria-valuetext", value);
-    drag.move(widget.name, Number(slider.value), value);
+    drag.move(widget.name, Number(slider.value), value, widget.also);
   };
   // A drag that ends where it began fires no change event.
   slider.onchange = slider.onpointerup = slider.onpointercancel = slider.ontouchend = () => {
     if (!moved) return;
     moved = false;
     drag.end();
-    commit(stops[slider.value]);
+    commit(stops[slider.value], true);
   };
   node.append(slider);
 
@@ -106,8 +106,8 @@ function flag(widget, id, commit) {
 const BUILDERS = { number, text, choice, segments, several, flag };
 
 export class Controls {
-  constructor(address, drag) {
-    Object.assign(this, { address, drag, control: kept(), handles: {} });
+  constructor(address, drag, released) {
+    Object.assign(this, { address, drag, released, alsoFor: {}, control: kept(), handles: {} });
     // The slider of a setting, if it is on screen and enabled.
     this.slider = (name) => (this.handles[name]?.node.isConnected ? this.handles[name].handle : undefined);
   }
@@ -127,7 +127,8 @@ export class Controls {
   }
 
   #build(widget) {
-    const commit = (value) => this.address.change({ ...widget.also, [widget.name]: value });
+    const commit = (value, slid) =>
+      this.address.change({ ...widget.also, ...this.alsoFor[widget.name]?.[value], [widget.name]: value }, slid && this.released);
     const control = BUILDERS[widget.kind](widget, `pb-${widget.name}`, commit, this.drag);
     control.problem = el("p.pb-problem", { role: "alert" });
     control.hint = el("small.pb-hint");

@@ -1,34 +1,37 @@
 // Redrawing while a slider or a marker is held. On Compare, Python sends all frames of one slider
-// at once. Otherwise it is asked for one frame at a time. The release brings the exact content.
+// at once. Other pages' frames cost more, and are fetched in stretches ahead of the pointer. A point
+// that moves two inputs asks for each frame. The release brings the exact content.
 /** @import { Address, Content, Trace } from "./types" */
 /** @import { Stage } from "./stage.js" */
 import { lightUp } from "./cards.js";
-import { dragFrames, unpacked } from "./payload.js";
-import { fetchApi } from "./requests.js";
+import { dragFrames, stretchFrames, unpacked } from "./payload.js";
+import { fetched } from "./requests.js";
 
-/**
- * @template Answer
- * @param {string} url
- * @param {(response: Response) => Promise<Answer>} read
- */
-async function fetched(url, read) {
-  try {
-    const response = await fetchApi(url);
-    return response.ok ? await read(response) : null;
-  } catch {
-    return null;
-  }
-}
+/** A slider's stops in one stretch, as in moving.py. */
+const STRETCH = 8;
+/** The stretches to hold, counted from the one in hand in the direction of the drag. */
+const NEARBY = [0, 1, 2, 3, -1];
+const MOST_REQUESTS = 4;
+
+/** @typedef {Record<string, string | null>} Also What else moving a slider sets. */
 
 export class Drag {
   /**
    * The sliders in hand, by name. A point in a plane holds two.
-   * @type {Record<string, {stop: number, value: string}> | null}
+   * @type {Record<string, {stop: number, value: string, also: Also}> | null}
    */
   at = null;
   /** @type {{url: string, contentAt?: (stop: number) => Content} | null} */
   #frames = null;
-  #asking = false;
+  /**
+   * The stretches of one slider, by index. One that is on its way is empty.
+   * @type {{url: string, held: Map<number, Content[]>}}
+   */
+  #stretches = { url: "", held: new Map() };
+  #direction = 1;
+  #requests = 0;
+  /** For a point: the place last asked for, and counts of the frames asked for and shown. */
+  #point = { at: {}, asked: 0, shown: 0 };
 
   /**
    * @param {HTMLElement} root
@@ -44,12 +47,15 @@ export class Drag {
   /**
    * Fetches a slider's frames, as soon as a drag of it looks likely.
    * @param {string} slider
+   * @param {number} stop
+   * @param {Also} also
    */
-  async prepare(slider) {
-    if (this.address.page !== "compare") return;
+  async prepare(slider, stop, also) {
+    if (this.address.page === "train") return;
     // The address names the other settings, so frames made for older ones are never shown.
-    const settings = new URLSearchParams(this.address.query());
+    const settings = new URLSearchParams(this.#query(also));
     for (const name of [slider, "hide", "present"]) settings.delete(name);
+    if (this.address.page !== "compare") return this.#fetchStretches(slider, stop, `${settings}`);
     const url = `${this.address.root}api/drag/${slider}?${settings}`;
     if (this.#frames?.url === url) return;
     this.#frames = { url };
@@ -62,22 +68,48 @@ export class Drag {
   /**
    * @param {string} slider
    * @param {number} stop
-   * @param {string} value
+   * @param {string} settings
    */
-  move(slider, stop, value) {
+  #fetchStretches(slider, stop, settings) {
+    const url = `${this.address.root}api/stretch/${this.address.page}/${slider}/#?${settings}`;
+    if (this.#stretches.url !== url) this.#stretches = { url, held: new Map() };
+    const { held } = this.#stretches;
+    // A pointer that only passes over a slider asks for little.
+    for (const step of this.at ? NEARBY : [0, 1, -1]) {
+      const index = Math.floor(stop / STRETCH) + step * this.#direction;
+      if (index < 0 || held.has(index) || this.#requests >= MOST_REQUESTS) continue;
+      held.set(index, []);
+      this.#requests++;
+      fetched(url.replace("#", `${index}`), stretchFrames).then((frames) => {
+        this.#requests--;
+        held.set(index, frames ?? []);
+        this.#draw();
+      });
+    }
+  }
+
+  /**
+   * @param {string} slider
+   * @param {number} stop
+   * @param {string} value
+   * @param {Also} also
+   */
+  move(slider, stop, value, also) {
     if (!this.at) {
       // Words rewrap as they change, which must not push a marker or a slider from the finger.
       for (const node of this.#wordy()) node.style.height = `${node.offsetHeight}px`;
       this.root.classList.add("pb-dragging");
       lightUp(this.root, slider);
-      this.prepare(slider);
+      if (this.address.page === "compare") this.prepare(slider, stop, also);
     }
-    this.at = { ...this.at, [slider]: { stop, value } };
+    this.#direction = Math.sign(stop - (this.at?.[slider]?.stop ?? stop)) || this.#direction;
+    this.at = { ...this.at, [slider]: { stop, value, also } };
     this.#draw();
   }
 
   end() {
     this.at = null;
+    this.#point.shown = this.#point.asked;
     for (const node of this.#wordy()) node.style.height = "";
     this.root.classList.remove("pb-dragging");
   }
@@ -89,11 +121,34 @@ export class Drag {
 
   #draw() {
     if (!this.at || this.address.page === "train") return;
-    const held = Object.values(this.at);
-    if (this.address.page !== "compare" || held.length > 1) {
+    const [[slider, { stop, also }], second] = Object.entries(this.at);
+    if (second) {
       if (this.stage.content) this.#show(this.stage.content);
-      this.#ask();
-    } else if (this.#frames?.contentAt) this.#show(this.#frames.contentAt(held[0].stop));
+      this.#askForPoint();
+    } else if (this.address.page !== "compare") {
+      this.prepare(slider, stop, also);
+      const content = this.#nearest(stop);
+      if (content) this.#show(content);
+    } else if (this.#frames?.contentAt) this.#show(this.#frames.contentAt(stop));
+  }
+
+  /**
+   * The frame of this stop, or until that has come, the last one that the pointer has passed.
+   * @param {number} stop
+   */
+  #nearest(stop) {
+    for (let back = 0; back < 8 * STRETCH; back++) {
+      const at = stop - back * this.#direction;
+      const content = this.#stretches.held.get(Math.floor(at / STRETCH))?.[at % STRETCH];
+      if (content) return content;
+    }
+    return undefined;
+  }
+
+  /** @param {Also} changes */
+  #query(changes) {
+    const entries = Object.entries({ ...this.address.settings, ...changes });
+    return `${new URLSearchParams(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])))}`;
   }
 
   /**
@@ -112,14 +167,20 @@ export class Drag {
     this.stage.show({ ...content, figures: Object.fromEntries(figures) }, "drag");
   }
 
-  async #ask() {
-    const { at, address } = this;
-    if (this.#asking || !at) return;
-    this.#asking = true;
-    const query = address.query(Object.fromEntries(Object.entries(at).map(([name, { value }]) => [name, value])));
-    const content = await fetched(`${address.root}api/content/${address.page}?${query}`, (response) => response.json());
-    this.#asking = false;
-    if (this.at && this.at !== at) this.#ask();
-    if (this.at && content) this.#show(unpacked(content));
+  async #askForPoint() {
+    const [at, point, { root, page }] = [this.at, this.#point, this.address];
+    if (!at || at === point.at || this.#requests >= MOST_REQUESTS) return;
+    const number = ++point.asked;
+    point.at = at;
+    this.#requests++;
+    const changes = Object.entries(at).map(([name, { value, also }]) => ({ ...also, [name]: value }));
+    const url = `${root}api/content/${page}?${this.#query(Object.assign({}, ...changes))}`;
+    const content = await fetched(url, (response) => response.json());
+    this.#requests--;
+    this.#askForPoint();
+    // Answers can overtake each other.
+    if (!this.at || !content || number <= point.shown) return;
+    point.shown = number;
+    this.#show(unpacked(content));
   }
 }

@@ -6,6 +6,7 @@ import { arrange, button, el, fold, kept, setText } from "./dom.js";
 import { Drag } from "./drag.js";
 import { Lesson } from "./lesson.js";
 import { unpacked } from "./payload.js";
+import { fetched } from "./requests.js";
 import { Stage } from "./stage.js";
 import { Takeaway, copyButton } from "./takeaway.js";
 import { Train } from "./train.js";
@@ -16,7 +17,7 @@ class Explorer {
     const address = (this.address = new Address(root, answer));
     this.stage = new Stage(address, (name) => this.controls.slider(name));
     this.drag = new Drag(root, address, this.stage);
-    this.controls = new Controls(address, this.drag);
+    this.controls = new Controls(address, this.drag, (asked) => this.#released(asked));
     this.takeaway = new Takeaway(address, this.stage);
     this.lesson = new Lesson(root, address, this.controls.slider, () => this.stage.refit());
     this.linkRow = kept();
@@ -70,7 +71,20 @@ class Explorer {
     if (place >= 0 && document.activeElement === document.body) focusable()[place]?.focus({ preventScroll: true });
   }
 
+  // A slider changes only the content, and a route gives that for far less than a rerun of the page.
+  async #released(asked) {
+    const { last, address } = this;
+    if (!last?.alone) return false;
+    const url = `${address.root}api/release/${address.page}?${address.query(last.alone)}`;
+    const fresh = await fetched(url, (response) => response.json());
+    if (!fresh) return false;
+    if (address.pending === asked) await this.show({ ...last, ...unpacked(fresh), asked, problems: {}, answer: `${last.answer}+` });
+    return true;
+  }
+
   #draw(answer) {
+    this.last = answer;
+    this.controls.alsoFor = answer.also_for;
     const { content: scene, problems } = answer;
     const { part, root } = this;
     root.classList.toggle("pb-present", answer.link.present === "1");

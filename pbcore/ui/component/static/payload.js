@@ -50,3 +50,14 @@ export async function dragFrames(response) {
         : Array.from(tables.subarray(start + stop * width, start + (stop + 1) * width));
     });
 }
+
+/**
+ * Reads what `stretch` in moving.py writes.
+ * @param {Response} response
+ * @returns {Promise<import("./types").Content[]>}
+ */
+export async function stretchFrames(response) {
+  const { frames, arrays } = await response.json();
+  const numbers = unpacked(arrays);
+  return mapped(frames, ({ array }) => numbers[array]);
+}

@@ -36,3 +36,18 @@ export async function ask(url, wanted, tell) {
   }
   return null;
 }
+
+/**
+ * One try, which gives null if it fails.
+ * @template Answer
+ * @param {string} url
+ * @param {(response: Response) => Promise<Answer>} read
+ */
+export async function fetched(url, read) {
+  try {
+    const response = await fetchApi(url);
+    return response.ok ? await read(response) : null;
+  } catch {
+    return null;
+  }
+}

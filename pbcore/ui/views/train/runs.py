@@ -8,6 +8,7 @@ from pbcore.datasets import DATASETS, Dataset, load_dataset
 from pbcore.rounding import round_down
 from pbcore.training.recipes import RECIPES
 from pbcore.ui import snippets
+from pbcore.ui.server.limits import LIMITS, MEGABYTE
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Flag, Values
 from pbcore.ui.views.train.settings import OVERRIDES, RUN, RUN_SETTINGS, parse_run
@@ -115,7 +116,19 @@ def dataset(values: Values) -> Dataset:
     return data
 
 
+def _require_room(values: Values, rows: int) -> None:
+    """A prior starts from the eigenvectors of its features, which take a few square matrices."""
+    tuned = RECIPES[values["recipe"]].start == "tuned"
+    width = min(values["width"], rows // 2) if tuned else values["width"]
+    if (needed := 8 * width * (5 * width + 3 * min(rows, 4096))) > LIMITS.working:
+        raise ValueError(
+            f"This net needs about {needed / MEGABYTE:,.0f} MB to start, and the server allows "
+            f"{LIMITS.working // MEGABYTE:,}. Lower the width, or run its Python yourself."
+        )
+
+
 def trainer(values: Values, data: Dataset) -> "training.Trainer":
+    _require_room(values, len(data.y_train))
     rows = data.x_train, data.y_train
     return training.Trainer(*rows, classes=len(data.classes), **train_arguments(values))
 

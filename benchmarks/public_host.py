@@ -1,0 +1,74 @@
+"""A public host's memory under its heaviest links. Run: python -m benchmarks.public_host"""
+
+import random
+import threading
+import time
+from collections import Counter
+
+import psutil
+
+from benchmarks.clients import Client, together
+from pbcore.ui.server.limits import MEGABYTE, VARIABLE
+from tests.serving import Server
+
+BUDGET, VISITORS, SECONDS = 1000, 60, 100
+#: The largest runs that the budget allows, and some past it, which must be refused.
+RUNS = [
+    "n=20000&width=800&epochs=15",
+    "n=20000&width=512&epochs=400&view=weights",
+    "n=20000&width=2048&epochs=1000",
+    "data=digits&width=512&epochs=40&view=weights",
+    "data=digits&recipe=tuned_prior",
+    "data=digits&width=512&epochs=1000",
+    "recipe=tuned_prior&n=1700&epochs=1000",
+    "recipe=dziugaite_roy&n=2000&width=128&epochs=1000&samples=1",
+    "n=2000&width=128&epochs=1000&view=weights",
+]
+ALL_BOUNDS = "also=" + "+".join(
+    ("catoni_grid", "catoni_linear_grid", "maurer_exact", "langford_seeger")
+)
+
+
+def main():
+    outcomes, done = Counter(), threading.Event()
+
+    def visit(number):
+        rng = random.Random(number)
+        with Client(server) as client:
+            while not done.is_set():
+                seed, until = rng.randrange(10**6), time.monotonic() + 15
+
+                def stop(until=until):
+                    return done.is_set() or time.monotonic() > until
+
+                try:
+                    if number % 6 == 0:
+                        client.run("learn", f"lesson=confidence&seed={seed}")
+                        client.get(f"drag/kl?view=sweeps&{ALL_BOUNDS}&risk={rng.random():.4f}")
+                        time.sleep(10)
+                    elif number % 6 == 1:
+                        client.sweep(f"sweep=width&n=20000&epochs=20&seed={seed}", stop=stop)
+                    else:
+                        client.play(f"{rng.choice(RUNS)}&seed={seed}", paced=False, stop=stop)
+                    outcomes["served"] += 1
+                except RuntimeError as error:
+                    if "the server allows" not in str(error):
+                        raise
+                    outcomes["refused as too large"] += 1
+
+    with Server(env={VARIABLE: str(BUDGET)}) as server:
+        process, peak = psutil.Process(server.process.pid), 0
+        crowd = threading.Thread(target=together, args=(VISITORS, visit))
+        crowd.start()
+        threading.Timer(SECONDS, done.set).start()
+        while crowd.is_alive():
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+    print(
+        f"Peak memory with {VISITORS} visitors on the heaviest links: {peak / MEGABYTE:.0f} MB, "
+        f"{peak / MEGABYTE / BUDGET:.2f} of a budget of {BUDGET} (target 1); {dict(outcomes)}"
+    )
+
+
+if __name__ == "__main__":
+    main()
