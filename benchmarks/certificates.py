@@ -48,9 +48,7 @@ def main() -> None:
     samples = parser.parse_args().samples
     torch.set_num_threads(1)
 
-    print(
-        "| Data | Rows | Recipe | Seeds | Certificate | One net | Test Gibbs risk | Hold-out bound |"
-    )
+    print("| Data | Rows | Recipe | Seeds | Certificate | One net | Test risk | Hold-out bound |")
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     for name, n, label, settings, share in ROWS:
         seeds = range(max(1, round(share * samples)))

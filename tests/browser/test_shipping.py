@@ -14,7 +14,7 @@ def test_an_upload_gets_the_tuned_prior_and_a_net_that_reads_raw_rows(visit, tmp
     visitor.answered(lambda: page.locator("#pb-data").select_option("upload"))
     assert visitor.link["recipe"] == "tuned_prior"
     visitor.upload(frame.to_csv(index=False).encode())
-    expect(page.locator(".pb-shading")).to_be_visible()
+    expect(page.locator("[data-readout=certificate]")).to_contain_text("Not yet")
     visitor.press("Play")
     expect(page.locator("[data-readout=certificate]")).to_contain_text("Certificate")
     visitor.press("Receipt")

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from pbcore.ui.component.assets import STATIC, VERSION, root_path
+from pbcore.ui.component.assets import STATIC, VERSION
 from pbcore.ui.content import Link, PageContent, encoded
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.page import Page
@@ -53,7 +53,7 @@ class Explorer:
         # After a second "?" stand the settings on screen, which a bad value falls back to.
         on_screen = None
         if sent := st.session_state.get(f"{page.name}-main", {}).get("link"):
-            _, asked, shown = str(sent).split("?")
+            _, asked, shown, *_ = [*str(sent).split("?"), "", ""]
             self._asked, on_screen = _parsed(asked), page.read(_parsed(shown)).values
         self.values, self._problems = page.read(self._asked, on_screen)
 
@@ -113,7 +113,7 @@ class Explorer:
 
     def _send(self, kind: str, name: str, payload: dict[str, Any]) -> None:
         page = self._page.name
-        where = {"kind": kind, "page": page, "root": root_path(), "version": VERSION}
+        where = {"kind": kind, "page": page, "version": VERSION}
         # As bytes, because Streamlit would load pandas to look for tables in a dict.
         data = encoded(payload | where | {"answer": next(_answers)})
         _mount(key=f"{page}-{name}", data=data, on_link_change=lambda: None)

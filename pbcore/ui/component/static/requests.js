@@ -1,4 +1,5 @@
 // Asking the server. It trains a run only while it is asked, so no asking means no work.
+import { remembered } from "./dom.js";
 import { unpacked } from "./payload.js";
 
 const RETRY_MS = 700;
@@ -12,7 +13,11 @@ const VERSION = new URL(import.meta.url).pathname.split("/").at(-2);
  */
 export async function fetchApi(url) {
   const response = await fetch(url);
-  if ((response.headers.get("Pbcore-Version") ?? VERSION) === VERSION) return response;
+  const theirs = response.headers.get("Pbcore-Version") ?? VERSION;
+  if (theirs === VERSION) return response;
+  // Once only, since servers of two versions behind one proxy would reload the page for ever.
+  const key = `reloaded from ${VERSION} for ${theirs}`;
+  if (remembered(key) || !remembered(key, "yes")) throw new Error("The server is of another version.");
   location.reload();
   return new Promise(() => {});
 }
