@@ -1,10 +1,11 @@
-"""The `pbcore` command. Only opening the app loads Streamlit, and nothing here loads torch."""
+"""The `pbcore` command. Only the app loads Streamlit, and only a run loads torch."""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from pbcore.checking import FIELDS, check_table, csv_report, latex_report
 from pbcore.checking.arranging import arranged
@@ -23,6 +24,7 @@ _MEASURED = (RISK, KL, N)
 _BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
 _PLAN_EXAMPLE = "pbcore plan --risk 0.02 --kl 100 --target 0.05"
 _CHECK_EXAMPLE = 'pbcore check table.csv --column claimed="Our bound" --set delta=0.05'
+_EXPORT_EXAMPLE = 'pbcore export "/?risk=0.1&kl=5&n=1000" --slider kl --output bounds.html'
 #: What a shell reports for a program ended by SIGPIPE, and by Ctrl-C.
 _PIPE_CLOSED, _INTERRUPTED = 141, 130
 
@@ -143,6 +145,14 @@ def _check(options: argparse.Namespace) -> int:
     return 1 if checked.counts.keys() & {"unsupported", "error"} else 0
 
 
+def _export(options: argparse.Namespace) -> int:
+    from pbcore.ui.views.export.web_page import save_web_page
+
+    save_web_page(options.link, options.output, options.slider)
+    print(f"Saved {options.output}, {options.output.stat().st_size / 1e6:.1f} MB.")
+    return 0
+
+
 def _inputs(options: argparse.Namespace) -> dict[str, float]:
     defaults = {each.name: each.default for each in INPUTS.values() if each not in _MEASURED}
     given = {each.name: getattr(options, each.key) for each in INPUTS.values()}
@@ -202,7 +212,9 @@ def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    examples = "\n  ".join(["pbcore --port 8600", _BOUNDS_EXAMPLE, _PLAN_EXAMPLE, _CHECK_EXAMPLE])
+    examples = "\n  ".join(
+        ["pbcore --port 8600", _BOUNDS_EXAMPLE, _PLAN_EXAMPLE, _CHECK_EXAMPLE, _EXPORT_EXAMPLE]
+    )
     parser = argparse.ArgumentParser(
         prog="pbcore",
         description="A PAC-Bayes explorer. With no command, it opens the app.",
@@ -275,4 +287,15 @@ def _parser() -> argparse.ArgumentParser:
     output = check.add_mutually_exclusive_group().add_argument
     output("--full", action="store_true", help="add every value used, and Python for each row")
     output("--latex", action="store_true", help="print a LaTeX table in place of CSV")
+
+    details = (
+        "Write one HTML file that works offline. Compare, Plan and a lesson get one working\n"
+        "slider. A link to Train gives a recording of its run, with the certificate."
+    )
+    export = command("export", "save a link as a web page", details, _EXPORT_EXAMPLE)
+    export.set_defaults(run=_export)
+    add = export.add_argument
+    add("link", metavar="LINK", help="from a page's Copy link button, in quotes")
+    add("--output", type=Path, required=True, metavar="FILE", help="the file to write or replace")
+    add("--slider", metavar="NAME", help="its name in the link (default: the view's first)")
     return parser

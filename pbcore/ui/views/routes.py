@@ -2,6 +2,7 @@
 
 from pbcore.ui.server.routes import Handler
 from pbcore.ui.views import moving
+from pbcore.ui.views.export import routes as export
 from pbcore.ui.views.train import routes as train
 
 HANDLERS: dict[str, Handler] = {
@@ -16,4 +17,5 @@ HANDLERS: dict[str, Handler] = {
     "overlays": train.overlays,
     "kept": train.comparison,
     "sweep": train.swept,
+    **export.HANDLERS,
 }

@@ -1,10 +1,11 @@
-// Taking the page away: a figure, its numbers, or its Python. Each acts on the value just typed.
+// Taking the page away: a figure, its numbers, its Python or a web page. Each acts on the value just typed.
 /** @import { Address, Content, Figure } from "./types" */
 /** @import { Stage } from "./stage.js" */
 import { button, el, fold, save, setText } from "./dom.js";
 import { csv } from "./export-csv.js";
 import { png, svg } from "./export-image.js";
 import { pgfplots } from "./export-pgfplots.js";
+import { SavePage } from "./save-page.js";
 
 /**
  * A button that copies `text()`.
@@ -41,6 +42,7 @@ export class Takeaway {
   #ofFigure;
   #downloads;
   #python;
+  #savePage;
 
   /**
    * @param {Address} address
@@ -81,7 +83,8 @@ export class Takeaway {
       copyButton("Copy Python", address, () => this.#code.textContent ?? ""),
     );
     this.program = program;
-    this.node = el("div", {}, this.#downloads, this.#python);
+    this.#savePage = new SavePage(address, stage.sliders);
+    this.node = el("div", {}, this.#downloads, this.#savePage.node, this.#python);
   }
 
   /** @param {Content} content */
@@ -95,5 +98,6 @@ export class Takeaway {
     this.#downloads.hidden = !names.length && !table.length;
     this.#python.hidden = this.program.hidden = !code;
     setText(this.#code, code);
+    this.#savePage.show();
   }
 }

@@ -1,0 +1,1 @@
+"""Saving a page as one HTML file that needs no server."""

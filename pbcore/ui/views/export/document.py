@@ -1,0 +1,120 @@
+"""The HTML file: the app's own scripts and styles, plotly.js, and the frames that they draw."""
+
+import base64
+import gzip
+import html
+import json
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from plotly.offline import get_plotlyjs, get_plotlyjs_version
+
+from pbcore.ui.content import encoded
+from pbcore.ui.settings.kinds import Choice, Flag, Setting, Several, Values
+from pbcore.ui.settings.page import Page
+from pbcore.version import __version__
+
+_STATIC = resources.files("pbcore.ui.component") / "static"
+_STYLES = ("explorer.css", "stage.css", "train.css", "lesson.css", "saved.css")
+_IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)(?=")')
+#: With no host among its sources, the browser itself keeps the file from asking any.
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
+    "img-src data: blob:; font-src data:"
+)
+_DOCUMENT = """<!doctype html>
+<html lang="en" class="pb-saved">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title} · pbcore</title>
+<link rel="icon" href="data:,">
+<!-- It holds plotly.js {plotly_version} (MIT licence, Plotly, Inc.) and a subset of the font
+STIX Two Math (SIL Open Font License 1.1). -->
+<style>{styles}</style>
+<script type="importmap">{modules}</script>
+</head>
+<body>
+<main><h1>{title}</h1><p>This page needs JavaScript, in a browser of 2024 or later.</p></main>
+<script type="application/gzip" id="plotly">{plotly}</script>
+<script type="application/gzip" id="saved">{saved}</script>
+<script type="module">import {{ start }} from "pbcore/saved.js"; start();</script>
+</body>
+</html>
+"""
+
+
+def document(
+    page: Page, values: Values, *, title: str, fixed: Iterable[str], parts: Mapping[str, Any]
+) -> str:
+    """The file for `page` at `values`, which lists the settings `fixed` and draws `parts`.
+
+    `Saved` in types.d.ts describes what the scripts read.
+    """
+    saved = {
+        "page": page.name,
+        "title": title,
+        "view": values.get("view", ""),
+        "present": values["present"],
+        "fixed": [
+            (page.settings[name].label, _worded(page.settings[name], values[name]))
+            for name in fixed
+        ],
+        "origin": f"Saved by pbcore {__version__} from the link /{page.link(values)}",
+        **parts,
+    }
+    return _DOCUMENT.format(
+        policy=_POLICY, title=html.escape(title), saved=_packed(encoded(saved)), **_shared()
+    )
+
+
+def _worded(setting: Setting, value: Any) -> str:
+    if isinstance(setting, Several):
+        return ", ".join(setting.options[each] for each in value)
+    if isinstance(setting, Choice):
+        return setting.options[value]
+    if isinstance(setting, Flag):
+        return (setting.sides or ("yes", "no"))[not value]
+    return setting.to_text(value)
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _packed(data: bytes) -> str:
+    """In base64 no text can end its element. Without a time, one link always gives one file."""
+    return _base64(gzip.compress(data, compresslevel=6, mtime=0))
+
+
+@cache
+def _shared() -> dict[str, str]:
+    """The parts that every file has."""
+    font = f"data:font/woff2;base64,{_base64((_STATIC / 'math.woff2').read_bytes())}"
+    styles = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES)
+    return {
+        "styles": styles.replace("url(math.woff2)", f"url({font})"),
+        "modules": json.dumps({"imports": _modules("saved.js")}),
+        "plotly": _packed(get_plotlyjs().encode()),
+        "plotly_version": get_plotlyjs_version(),
+    }
+
+
+def _modules(first: str) -> dict[str, str]:
+    """The script `first` and all that it imports, as data: addresses by their names.
+
+    A script at such an address has no folder, so its imports are rewritten to those names.
+    """
+    addresses, waiting = {}, [first]
+    while waiting:
+        name = waiting.pop()
+        if f"pbcore/{name}" not in addresses:
+            source = (_STATIC / name).read_text(encoding="utf-8")
+            waiting += _IMPORT.findall(source)
+            renamed = _base64(_IMPORT.sub(r"pbcore/\1", source).encode())
+            addresses[f"pbcore/{name}"] = f"data:text/javascript;base64,{renamed}"
+    return addresses

@@ -1,0 +1,82 @@
+"""A run on Train as a recording: the frames that the player shows, and the last one's receipt."""
+
+import json
+from dataclasses import replace
+
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.views.export.document import document
+from pbcore.ui.views.train import runs
+from pbcore.ui.views.train.content import content
+from pbcore.ui.views.train.settings import RUN_SETTINGS, TRAIN
+
+
+def require_one_public_run(values: Values) -> None:
+    if values["data"] == "upload":
+        raise ValueError(
+            "A run on an upload cannot be saved as a web page, which would hold its rows. "
+            "Download its certificate or its Python instead."
+        )
+    if values["view"] in ("kept", "sweep"):
+        raise ValueError(
+            f"The view {values['view']} has several runs, and cannot be saved as a web page. "
+            "Use view=watch for one of them."
+        )
+
+
+class ReplayPage:
+    """The file for a run, up to its link's epoch. Call `add` while any is `missing`, then `html`.
+
+    Parameters
+    ----------
+    last_frame, receipt
+        What `playback.frames` and `kept.receipt_of` give for that epoch.
+    """
+
+    def __init__(self, values: Values, last_frame: bytes, receipt: bytes) -> None:
+        self._values, self._last = values, runs.last_epoch(values)
+        self._run, self._receipt = json.loads(last_frame), json.loads(receipt)
+        if not self._receipt:
+            raise ValueError(
+                f"At epoch {self._last} this run is still making its prior, and has no certificate "
+                "to save. Choose a later epoch, or 0 for the whole run."
+            )
+        self._steps = [*(step for step in self._run["steps"] if step < self._last), self._last]
+        self._frames = {frame["epoch"]: frame for frame in self._run["frames"]}
+
+    @property
+    def missing(self) -> int | None:
+        """The first epoch whose frame has yet to be added."""
+        return next((step for step in self._steps if step not in self._frames), None)
+
+    def add(self, frames: bytes) -> None:
+        """Take in an answer of `playback.frames`."""
+        self._frames |= {frame["epoch"]: frame for frame in json.loads(frames).get("frames", ())}
+
+    def html(self) -> str:
+        values, last = self._values, self._last
+        # The app certifies wherever it is paused and can hand out the net. The file can do neither.
+        frames = [
+            frame | {"sentence": frame["sentence"].replace("you pause", f"epoch {last}")}
+            for frame in map(self._frames.__getitem__, self._steps)
+        ]
+        promises = [each for each in self._receipt["promises"] if "download" not in each]
+        around = content(values)
+        notes = [
+            note.replace("Pause at any epoch for", f"Only epoch {last} has")
+            for note in around.notes
+        ]
+        if values["kept"] and values["view"] == "path":
+            notes.append("The link's kept runs are not in this recording.")
+        replay = {
+            "run": self._run | {"steps": self._steps, "last": last, "frames": frames},
+            "receipt": self._receipt | {"promises": promises, "net": "", "links": [], "onward": ""},
+            "content": replace(around, notes=notes, links={}, actions=(), caption="", code=""),
+        }
+        unused = {*runs.idle_settings(values), *["tries"] * (values["tries"] == 1)}
+        return document(
+            TRAIN,
+            values,
+            title="Recording: a net earns a certificate",
+            fixed=[name for name in RUN_SETTINGS if name not in unused],
+            parts={"layout": "side", "replay": replay},
+        )

@@ -1,0 +1,77 @@
+"""The route behind "Save as a web page". It works in short turns, on one file at a time."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+
+from pbcore.ui.content import encoded
+from pbcore.ui.server.routes import Handler, computed
+from pbcore.ui.server.seats import ServerFull
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.views.export.replay import ReplayPage
+from pbcore.ui.views.export.sliders import SliderPage
+from pbcore.ui.views.export.web_page import require_savable
+from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.train import routes as train
+from pbcore.ui.views.train.runs import last_epoch
+
+_saving = asyncio.Lock()
+
+
+@asynccontextmanager
+async def _alone() -> AsyncIterator[None]:
+    """Others ask again rather than wait here, so nothing is made for a visitor who has left."""
+    if _saving.locked():
+        raise ServerFull("The server is saving another page. Yours will follow…")
+    async with _saving:
+        yield
+
+
+def _file(page: SliderPage | ReplayPage) -> bytes:
+    return encoded({"file": page.html()})
+
+
+async def _with_slider(name: str, values: Values, slider: str | None) -> bytes:
+    def turns() -> Iterator[bytes]:
+        page = SliderPage(name, values, slider)
+        while not page.finished:
+            yield b""
+            page.advance()
+        yield _file(page)
+
+    answer, next_turn = b"", turns().__next__
+    async with _alone():
+        while not answer:
+            answer = await computed(next_turn)
+    return answer
+
+
+async def _replay(query: dict[str, str], values: Values) -> bytes:
+    """Asks as the player does, so the run is shared with it and queues like any other."""
+    last = last_epoch(values)
+    frame = await train.frame(dict(query), last)
+    if "wait" in (run := json.loads(frame)):
+        return frame
+    if run["last"] is not None and run["last"] < last:
+        raise ValueError(run["failure"])
+    async with _alone():
+        receipt = await train.certificate(dict(query), last)
+        if "wait" in json.loads(receipt):
+            return receipt
+        page = ReplayPage(values, frame, receipt)
+        while (epoch := page.missing) is not None:
+            page.add(await train.frames(dict(query), epoch))
+        return await computed(lambda: _file(page))
+
+
+async def _export(query: dict[str, str], name: str) -> bytes:
+    if name not in PAGES:
+        raise ValueError(f"There is no page {name!r}.")
+    slider = query.pop("slider", "") or None
+    values = PAGES[name][0].read_strictly(query)
+    require_savable(name, values, slider)
+    return await (_replay(query, values) if name == "train" else _with_slider(name, values, slider))
+
+
+HANDLERS: dict[str, Handler] = {"export/{name}": _export}

@@ -1,0 +1,102 @@
+"""A page saved with its button works from a file, with the network off."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import pbcore
+from pbcore.rounding import round_up
+from tests.browser.visitor import Visitor
+
+
+@pytest.fixture
+def save_and_open(browser, tmp_path):
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
+    path, faults = tmp_path / "saved.html", []
+
+    def save_and_open(visitor):
+        with visitor.page.expect_download() as download:
+            visitor.press("Save as a web page")
+        download.value.save_as(path)
+        page = context.new_page()
+        own = (path.as_uri(), "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request))
+        page.on("pageerror", lambda error: faults.append(error))
+        # What the file's own policy blocks is reported here.
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        return Visitor(page).open(path.as_uri())
+
+    yield save_and_open
+    context.close()
+    assert not faults
+
+
+def test_a_saved_slider_starts_on_the_value_just_typed_and_gives_the_librarys_numbers(
+    visit, save_and_open
+):
+    app = visit("?n=1234")
+    app.page.get_by_label("Slider of the saved page").select_option("kl")
+    app.box("kl").fill("7.123")
+    file = save_and_open(app)
+
+    def expect_the_bound_at(kl):
+        bound = pbcore.maurer(empirical_risk=0.1, kl=kl, n=1234, delta=0.05)
+        expect(file.value("maurer")).to_have_text(round_up(bound))
+        assert float(file.box("kl").input_value()) == kl
+
+    expect_the_bound_at(7.123)
+    expect(file.page.locator(".pb-fixed")).to_contain_text("1234")
+    expect(file.page.locator(".pb-notes")).to_contain_text("independent examples")
+    file.expect_on_first_screen(".pb-plot, .pb-ruler, .pb-number")
+    file.slider("kl").press("ArrowLeft")
+    expect_the_bound_at(7)
+
+    file.record()
+    move = file.grab("kl", 0.5)
+    for share in (0.6, 0.7, 0.8):
+        move(share)
+    assert file.recorded()["changed"] >= 3
+    file.page.mouse.up()
+    expect_the_bound_at(float(file.box("kl").input_value()))
+
+    for typed, message in (("50.4", "nearest value, 50"), ("<b>x", "“<b>x” is not a number")):
+        file.box("kl").fill(typed)
+        file.box("kl").press("Enter")
+        expect(file.problems).to_contain_text(message)
+        expect_the_bound_at(50)
+
+
+def test_a_saved_run_replays_and_is_certified_only_at_its_end(visit, save_and_open):
+    file = save_and_open(visit("train?epochs=30&width=8"))
+    data = pbcore.load_dataset("moons")
+    value = pbcore.train(data.x_train, data.y_train, epochs=30, width=8).certify().value
+    readout = file.page.locator("[data-readout=certificate]")
+    expect(file.page.locator("h1")).to_contain_text("Recording")
+    expect(readout).to_have_text(f"Certificate{round_up(value)}")
+
+    file.page.get_by_label("Epoch", exact=True).press("ArrowLeft")
+    expect(readout).to_contain_text("Not yet certified")
+    expect(file.sentence).to_contain_text("provisional until epoch 30")
+    expect(file.page.get_by_role("button", name="Receipt")).to_be_disabled()
+
+    file.page.get_by_label("Epoch", exact=True).press("Home")
+    file.record()
+    file.press("Play")
+    expect(readout).to_have_text(f"Certificate{round_up(value)}")
+    assert file.recorded()["changed"] > 5
+    file.press("Receipt")
+    expect(file.page.get_by_role("dialog").get_by_role("button")).to_have_text(
+        ["Close", "Download certificate (JSON)"]
+    )
+    with file.page.expect_download() as download:
+        file.press("Download certificate (JSON)")
+    assert json.loads(Path(download.value.path()).read_bytes())["value"] == pytest.approx(value)
+
+
+@pytest.mark.parametrize("link", ["check", "train?data=upload", "train?view=sweep"])
+def test_what_cannot_be_saved_says_so_and_has_no_button(visit, link):
+    page = visit(link).page
+    expect(page.get_by_text("cannot be saved as a web page")).to_be_visible()
+    expect(page.get_by_role("button", name="Save as a web page")).to_have_count(0)

@@ -1,0 +1,189 @@
+import asyncio
+import base64
+import gzip
+import json
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+import pbcore
+from pbcore.cli import main
+from pbcore.rounding import round_up
+from pbcore.ui.component import explorer
+from pbcore.ui.server.seats import ServerFull
+from pbcore.ui.views.addresses import read_link
+from pbcore.ui.views.export.sliders import SliderPage
+from pbcore.ui.views.export.web_page import web_page
+from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.routes import HANDLERS
+from tests.serving import ROOT
+
+VIEWS = [
+    f"{name}?{tab}={option}"
+    for name, tab in (("compare", "view"), ("plan", "view"), ("learn", "lesson"))
+    for option in PAGES[name][0].settings[tab].options
+]
+
+
+def saved(html):
+    return json.loads(gzip.decompress(base64.b64decode(re.search('id="saved">(.*?)<', html)[1])))
+
+
+async def from_route(name, query):
+    """Asks as the button does, until there is a file."""
+    while True:
+        answer = json.loads(await HANDLERS["export/{name}"](dict(parse_qsl(query)), name=name))
+        if "file" in answer:
+            return answer["file"]
+
+
+@pytest.mark.parametrize(
+    ("link", "page"),
+    [
+        ("?kl=7", "compare"),
+        ("localhost:8501?kl=7", "compare"),
+        ("example.org/plan?kl=7", "plan"),
+        ("https://hub.org/user/ada/proxy/8501/?kl=7&embed=true&embed_options=dark", "compare"),
+        ("https://hub.org/~/+/plan?embed=true&kl=7#top\n", "plan"),
+        ("/plan/?kl=7", "plan"),
+        ("https://course.org/learn/?kl=7&view=chart", "compare"),
+    ],
+)
+def test_a_link_is_read_with_or_without_its_host_prefix_and_embed(link, page):
+    name, values = read_link(link)
+    assert (name, values["kl"]) == (page, 7)
+
+
+def test_every_frame_has_the_librarys_numbers_and_the_first_is_the_links():
+    page = saved(web_page("/?kl=7.123&n=1234&risk=0.07", "kl"))
+    slider = page["slider"]
+    assert slider["stops"][slider["first"]] == "7.123"
+    assert [value for _, value in page["fixed"]] == ["0.07", "1234", "0.05", "300"]
+    assert len(slider["stops"]) > 100
+    for stop, frame in zip(slider["stops"], slider["frames"], strict=True):
+        bound = pbcore.maurer(empirical_risk=0.07, kl=float(stop), n=1234, delta=0.05)
+        assert json.loads(frame)["cards"][2]["readout"]["value"] == round_up(bound)
+
+
+@pytest.mark.parametrize("link", VIEWS)
+def test_the_sliders_on_offer_are_those_of_the_page(link, monkeypatch):
+    name, values = read_link(link)
+    controls = []
+
+    class Explorer:
+        def __init__(self, page):
+            self.values = values
+
+        def show(self, content, **layout):
+            controls.extend([*layout["controls"], *layout["more"]])
+
+    monkeypatch.setattr(explorer, "Explorer", Explorer)
+    runpy.run_path(ROOT / "pages" / f"{name}.py")
+    settings = PAGES[name][0].settings
+    with pytest.raises(ValueError, match="Choose from") as refusal:
+        SliderPage(name, values, "nothing")
+    offered = set(re.findall(r"(?:from|,) (\w+) \(", str(refusal.value)))
+    assert offered == {each for each in controls if getattr(settings[each], "stops", ())}
+    assert SliderPage(name, values).slider.name in offered
+
+
+def test_a_setting_that_matters_only_further_along_the_slider_is_listed():
+    assert "spread" in SliderPage(*read_link("learn?pay=spread&rules=1")).fixed
+    assert "spread" not in SliderPage(*read_link("learn?pay=log&rules=1")).fixed
+
+
+def test_a_lesson_keeps_its_question_only_if_the_slider_can_answer_it():
+    def question(slider):
+        frames = saved(web_page("learn?lesson=gibbs", slider))["slider"]["frames"]
+        return json.loads(frames[0])["lesson"]["question"]
+
+    assert question("rival")
+    assert not question("lam")
+
+
+@pytest.mark.parametrize(
+    ("link", "slider", "message"),
+    [
+        ("/plna?kl=1", None, "must name a page"),
+        ("/?kl=-1", None, r"\(kl\)"),
+        ("/check", None, "Check cannot be saved"),
+        ("/?tune=1", "lam", r"got 'lam'\. Choose from risk \("),
+        ("/?hide=kl", "kl", "got 'kl'"),
+        ("/learn?hide=rules", None, "hides every slider"),
+        ("/train?data=upload", None, "would hold its rows"),
+        ("/train?view=sweep", None, "several runs"),
+        ("/train", "width", "only slider is epoch"),
+        ("/train?recipe=learned_prior&epochs=20&epoch=1", None, "no certificate"),
+    ],
+)
+def test_what_cannot_be_saved_is_refused_with_the_reason(link, slider, message):
+    with pytest.raises(ValueError, match=message):
+        web_page(link, slider)
+
+
+def test_the_route_refuses_a_run_on_an_upload():
+    with pytest.raises(ValueError, match="would hold its rows"):
+        asyncio.run(from_route("train", "data=upload"))
+
+
+def test_a_recording_ends_on_the_librarys_certificate_for_the_links_epoch():
+    data = pbcore.load_dataset("moons")
+    trainer = pbcore.Trainer(data.x_train, data.y_train, epochs=60, width=8)
+    for _ in range(31):
+        trainer.step()
+    query = "epochs=60&width=8&epoch=31"
+    for html in (web_page(f"train?{query}"), asyncio.run(from_route("train", query))):
+        replay = saved(html)["replay"]
+        epochs = [frame["epoch"] for frame in replay["run"]["frames"]]
+        assert epochs == replay["run"]["steps"]
+        assert (epochs[0], epochs[-1]) == (0, 31)
+        assert replay["receipt"]["value"] == pytest.approx(trainer.snapshot().certify().value)
+        assert all("provisional" in frame["sentence"] for frame in replay["run"]["frames"])
+        # The file can neither certify another epoch nor hand out the net.
+        assert not re.search(r"\b(pause|download)\b", json.dumps(replay), re.IGNORECASE)
+
+
+def test_the_server_saves_one_page_at_a_time_and_gives_the_commands_file():
+    async def both():
+        asked = [from_route("plan", "kl=50&slider=risk") for _ in range(2)]
+        return await asyncio.gather(*asked, return_exceptions=True)
+
+    first, second = asyncio.run(both())
+    assert first == web_page("plan?kl=50", "risk")
+    assert isinstance(second, ServerFull)
+
+
+def test_the_command_writes_a_page_without_streamlit_or_torch(tmp_path):
+    output = tmp_path / "page.html"
+    arguments = ["export", "learn?rules=37", "--output", str(output)]
+    code = f"import pbcore.cli, sys; pbcore.cli.main({arguments}); print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert run.stdout.startswith(f"Saved {output}"), run.stderr
+    assert not {"streamlit", "torch", "sklearn"} & set(run.stdout.split())
+    slider = saved(output.read_text(encoding="utf-8"))["slider"]
+    assert (slider["name"], slider["stops"][slider["first"]]) == ("rules", "37")
+
+
+def test_a_failed_export_leaves_an_existing_file_as_it_was(tmp_path, capsys, monkeypatch):
+    output = tmp_path / "page.html"
+    output.write_text("mine")
+
+    def fails(link, path, message):
+        assert main(["export", link, "--output", str(path)]) == 2
+        assert message in capsys.readouterr().err
+        assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "mine")
+
+    def fill_the_disk(path, data):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    fails("learn?rules=0", output, "(rules)")
+    fails("learn", tmp_path, "not a file")
+    fails("learn", tmp_path / "absent" / "page.html", "there is no folder")
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    fails("learn", output, "No space left")
