@@ -1,10 +1,17 @@
 """The pages and routes of the app. Start it with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+# A host may pass PBCORE_PUBLIC as a secret. Streamlit copies secrets into the environment only
+# after this file has run, and the imports below read that variable.
+st.secrets.load_if_toml_exists()
+
+# ruff: noqa: E402
 from pbcore.ui.server.lifespan import lifespan
 from pbcore.ui.server.routes import routes
-from pbcore.ui.server.static import static_routes
+from pbcore.ui.server.static import CompressedFrontEnd, static_routes
+from pbcore.ui.server.upload_gate import UploadGate
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.routes import HANDLERS
 
@@ -18,4 +25,9 @@ def main() -> None:
     page.run()
 
 
-app = st.App(main, routes=[*static_routes(), *routes(HANDLERS)], lifespan=lifespan)
+app = st.App(
+    main,
+    routes=[*static_routes(), *routes(HANDLERS)],
+    middleware=[Middleware(UploadGate), Middleware(CompressedFrontEnd)],
+    lifespan=lifespan,
+)

@@ -1,14 +1,13 @@
-import os
-import shutil
 import subprocess
 import sys
 import time
 
 from playwright.sync_api import expect
 
+from tests.browser.nginx import nginx
 from tests.serving import ROOT, Server
 
-ROWS = b"x,y\n" + b"".join(b"%d,%d\n" % (i, i > 50) for i in range(100))
+ROWS = b"x,y\n" + b"".join(b"%.1f,%d\n" % (i / 10, i > 50) for i in range(100))
 
 
 def trains(visitor):
@@ -51,9 +50,6 @@ def test_the_command_opens_the_app_from_a_wheel_in_any_folder(visit, tmp_path):
 
 
 def test_replicas_serve_under_a_sub_path_behind_the_documented_nginx(visit, tmp_path, missing):
-    nginx = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
-    if not nginx:
-        missing("No nginx: install it with `apt install nginx-light`.")
     replica = [
         sys.executable,
         "-m",
@@ -62,17 +58,10 @@ def test_replicas_serve_under_a_sub_path_behind_the_documented_nginx(visit, tmp_
         "--port={port}",
         "--base-path=pacbayes",
     ]
-    proxy = Server([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
     with Server(replica) as first, Server(replica) as second:
         site = (ROOT / "docs" / "nginx.conf").read_text()
         site = site.replace(":8501;", f":{first.port};").replace(":8502;", f":{second.port};")
-        site = site.replace("listen 8080", f"listen 127.0.0.1:{proxy.port}")
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        (tmp_path / "nginx.conf").write_text(
-            f"daemon off; pid nginx.pid; events {{}} http {{ access_log off; {folders}\n{site} }}"
-        )
-        with proxy:
+        with nginx(tmp_path, site, missing) as proxy:
             visitor = visit("pacbayes/?kl=9", base=proxy.url)
             visitor.grab("n", 0.6)
             expect(visitor.sentence).not_to_contain_text("on 1,000 examples")

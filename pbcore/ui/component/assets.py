@@ -1,8 +1,6 @@
 """The browser's files: our scripts and styles, and the plotly.js inside the Plotly package."""
 
-import gzip
 import hashlib
-from functools import cache
 from pathlib import Path
 
 import plotly
@@ -11,19 +9,28 @@ from plotly.offline import get_plotlyjs
 
 STATIC = Path(__file__).with_name("static")
 FILES = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir()) if path.suffix != ".ts"}
-#: Part of each file's address, so that browsers may keep the files for good.
-VERSION = hashlib.sha256(b"".join(FILES.values()) + plotly.__version__.encode()).hexdigest()[:12]
 PLOTLY = "plotly.min.js"
+_PACKAGE = Path(__file__).parents[2]
+#: The folder of app.py. A wheel carries it inside the package, and a checkout has it alongside.
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 
 
-@cache
-def compressed(name: str) -> bytes:
-    return gzip.compress(
-        get_plotlyjs().encode() if name == PLOTLY else FILES[name], compresslevel=6
-    )
+def _version() -> str:
+    sources = sorted({*_PACKAGE.rglob("*.py"), *SITE.glob("pages/*.py")})
+    parts = [*FILES.values(), *(path.read_bytes() for path in sources), plotly.__version__.encode()]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
+
+
+#: Part of each file's address, so that browsers may keep the files for good. It covers the Python
+#: too, which decides what the scripts are sent and what they may ask for.
+VERSION = _version()
+
+
+def content(name: str) -> bytes:
+    return get_plotlyjs().encode() if name == PLOTLY else FILES[name]
 
 
 def root_path() -> str:
-    """The path that the app is served under, with a slash at each end."""
+    """The path that requests arrive under, with a slash at each end. A proxy may add to it."""
     base = str(st.get_option("server.baseUrlPath")).strip("/")
     return f"/{base}/" if base else "/"

@@ -8,8 +8,7 @@ from contextlib import asynccontextmanager
 from starlette.formparsers import MultiPartParser
 
 from pbcore.tables.reader import MAX_BYTES
-from pbcore.ui.component import assets
-from pbcore.ui.server import sessions
+from pbcore.ui.server import sessions, static, stopping
 from pbcore.ui.server.scheduler import SCHEDULER
 
 _TIDY_SECONDS = 5
@@ -26,7 +25,8 @@ async def _tidy() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    assets.compressed(assets.PLOTLY)
+    stopping.set_deadline_on_signals()
+    static.compress_ahead()
     # What is loaded by now stays for good, so no collection need walk it.
     gc.freeze()
     tidying = asyncio.create_task(_tidy())

@@ -1,23 +1,84 @@
-"""Serving the browser's files."""
+"""Serving the browser's files, ours and Streamlit's, each compressed once."""
 
+import asyncio
+import gzip
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from mimetypes import guess_type
+from pathlib import Path
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pbcore.ui.component import assets
 
+#: Streamlit's scripts and styles by their paths, which hold a hash of the content. If a release
+#: moves the folder, this is empty and Streamlit serves them itself.
+_FOLDER = Path(st.__file__).with_name("static")
+_STREAMLIT_FILES = {
+    path.relative_to(_FOLDER).as_posix(): path
+    for pattern in ("static/js/*.js", "static/css/*.css")
+    for path in _FOLDER.glob(pattern)
+}
+_compressor = ThreadPoolExecutor(2, "pbcore gzip")
+#: Futures, so that a class that arrives together waits for one compression of each file.
+_compressed: dict[str, Future[bytes]] = {}
 
-async def _static(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in (*assets.FILES, assets.PLOTLY):
-        return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+
+def _compress(name: str, read: Callable[[], bytes]) -> Future[bytes]:
+    if name not in _compressed:
+        _compressed[name] = _compressor.submit(lambda: gzip.compress(read(), compresslevel=6))
+    return _compressed[name]
+
+
+def compress_ahead() -> None:
+    """Start on the two large files that every visit needs, while the server goes on starting."""
+    for name, path in _STREAMLIT_FILES.items():
+        if path.name.startswith("index."):
+            _compress(name, path.read_bytes)
+    _compress(assets.PLOTLY, partial(assets.content, assets.PLOTLY))
+
+
+async def _file(request: Request, name: str, read: Callable[[], bytes]) -> Response:
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     kind = "text/javascript" if name.endswith(".js") else guess_type(name)[0]
-    return Response(await run_in_threadpool(assets.compressed, name), 200, headers, kind)
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(await run_in_threadpool(read), 200, headers, kind)
+    # Shielded, since a cancelled request would otherwise cancel the work for every later one.
+    body = await asyncio.shield(asyncio.wrap_future(_compress(name, read)))
+    return Response(body, 200, headers | {"Content-Encoding": "gzip"}, kind)
+
+
+async def _our_file(request: Request) -> Response:
+    name, version = request.path_params["name"], request.path_params["version"]
+    # Today's file under another version's address would stay in caches for a year.
+    if version != assets.VERSION or name not in (*assets.FILES, assets.PLOTLY):
+        return Response(status_code=404, headers={"Cache-Control": "no-store"})
+    return await _file(request, name, partial(assets.content, name))
 
 
 def static_routes() -> list[Route]:
-    return [Route(f"{assets.root_path()}api/static/{{version}}/{{name}}", _static)]
+    return [Route(f"{assets.root_path()}api/static/{{version}}/{{name}}", _our_file)]
+
+
+class CompressedFrontEnd:
+    """Sends Streamlit's own scripts compressed, which Streamlit leaves to a proxy.
+
+    It is middleware because Streamlit allows no route under /static/.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._root = app, assets.root_path()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http" and scope["method"] == "GET":
+            name = scope["path"].removeprefix(self._root)
+            if path := _STREAMLIT_FILES.get(name):
+                app = await _file(Request(scope), name, path.read_bytes)
+        await app(scope, receive, send)
