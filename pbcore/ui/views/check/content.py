@@ -7,6 +7,7 @@ from pbcore.rounding import exact, is_vacuous, round_down, round_up
 from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Card, PageContent, Readout
+from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.check.settings import CHECK
@@ -18,8 +19,9 @@ _SCOPE = (
 _FIELDS = ("bound", "claimed", "draws", "delta_mc")
 _MOST_POINTS = 1000
 INVITATION = PageContent(
-    sentence="Paste or upload a table, and every row is recomputed. It needs empirical_risk, n, "
-    "delta, and kl or kl_over_n. It may have claimed, name, bound, lam, and draws with delta_mc."
+    sentence=f"{'Paste or upload' if LIMITS.uploads else 'Paste'} a table, and every row is "
+    "recomputed. It needs empirical_risk, n, delta, and kl or kl_over_n. It may have claimed, "
+    "name, bound, lam, and draws with delta_mc."
 )
 
 

@@ -53,7 +53,7 @@ def _use(slot: str) -> None:
 
 def _upload() -> Upload | None:
     left, right = st.columns(2)
-    left.text_area(
+    text = left.text_area(
         "Paste a table from a spreadsheet, LaTeX, Markdown or a PDF, then click outside the box",
         key=_BOX,
         on_change=_paste,
@@ -61,6 +61,9 @@ def _upload() -> Upload | None:
         height=130,
         persist_state="session",
     )
+    # After a restart the browser still has the text, and the server has not read it.
+    if text and _PASTED not in visitor_storage():
+        _paste()
     with right:
         upload_widgets.file_picker(_UPLOADED, on_change=partial(_use, _UPLOADED))
         st.button("Try an example", on_click=_paste, args=(_EXAMPLE,))
