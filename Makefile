@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := inversion certifying_speed check_scaling sliders crowd
+BENCHMARKS := inversion certifying_speed check_scaling first_visit sliders crowd
 
 .PHONY: run dev check check-scripts test bench
 
@@ -29,10 +29,13 @@ test: check
 bench: .venv/test.stamp
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
+# The pinned versions have no wheels for Python 3.15 or macOS 13, but others within our ranges do.
 .venv/run.stamp: requirements.txt pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pbcore needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt -e .
+	$(BIN)/pip install --only-binary :all: -r requirements.txt -e . || { \
+		echo "The tested versions did not install here. Trying the newest that have wheels."; \
+		$(BIN)/pip install --only-binary :all: -e .; }
 	touch $@
 
 .venv/test.stamp: .venv/run.stamp requirements-dev.txt
