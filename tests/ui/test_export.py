@@ -97,6 +97,16 @@ def test_a_setting_that_matters_only_further_along_the_slider_is_listed():
     assert "spread" not in SliderPage(*read_link("learn?pay=log&rules=1")).fixed
 
 
+def test_a_heavy_view_has_fewer_stops_but_keeps_both_ends_and_the_links_value():
+    every_bound = "+".join(PAGES["compare"][0].settings["also"].options)
+    light, heavy = (
+        SliderPage(*read_link(f"?view=sweeps&n=1234&also={also}")).stops
+        for also in ("", every_bound)
+    )
+    assert len(heavy) < 0.6 * len(light)
+    assert {light[0], 1234, light[-1]} <= set(heavy)
+
+
 def test_a_lesson_keeps_its_question_only_if_the_slider_can_answer_it():
     def question(slider):
         frames = saved(web_page("learn?lesson=gibbs", slider))["slider"]["frames"]
@@ -110,10 +120,12 @@ def test_a_lesson_keeps_its_question_only_if_the_slider_can_answer_it():
     ("link", "slider", "message"),
     [
         ("/plna?kl=1", None, "must name a page"),
+        ("http://[x", None, "must be a web address"),
         ("/?kl=-1", None, r"\(kl\)"),
         ("/check", None, "Check cannot be saved"),
-        ("/?tune=1", "lam", r"got 'lam'\. Choose from risk \("),
-        ("/?hide=kl", "kl", "got 'kl'"),
+        ("/?tune=1", "lam", r"changes nothing at these settings\. Choose from risk \("),
+        ("/?hide=kl", "kl", "“KL divergence” is hidden"),
+        ("/", "view", "no slider 'view'"),
         ("/learn?hide=rules", None, "hides every slider"),
         ("/train?data=upload", None, "would hold its rows"),
         ("/train?view=sweep", None, "several runs"),

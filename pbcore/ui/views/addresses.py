@@ -16,7 +16,12 @@ _BARE_HOST = re.compile(r"[\w-]+((\.[\w-]+)+|(\.[\w-]+)*:\d+)([/?#]|$)")
 def read_link(link: str) -> tuple[str, dict[str, Any]]:
     """The page's name and all its settings. The link may have a host and a path prefix, or not."""
     link = link.strip()
-    address = urlsplit(f"//{link}" if _BARE_HOST.match(link) else link)
+    try:
+        address = urlsplit(f"//{link}" if _BARE_HOST.match(link) else link)
+    except ValueError:
+        raise ValueError(
+            f"link must be a web address, got {quoted(link)}. Use a page's Copy link button."
+        ) from None
     pairs = parse_qsl(address.query, keep_blank_values=True)
     query = {name: text for name, text in pairs if name.lower() not in _EMBED}
     name = address.path.rstrip("/").rpartition("/")[2]

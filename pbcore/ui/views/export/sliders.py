@@ -1,6 +1,7 @@
 """Compare, Plan or a lesson with one slider: the page's content at each of its stops."""
 
 import json
+import math
 import time
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from pbcore.tables.numbers import quoted
 from pbcore.ui.content import PageContent, as_json, encoded
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Several, Values
+from pbcore.ui.settings.page import Page
 from pbcore.ui.views.export.document import document
 from pbcore.ui.views.learn.settings import LESSONS
 from pbcore.ui.views.pages import PAGES
@@ -23,6 +25,8 @@ _LESSONS_ASSUME = (
     "Every bound assumes independent examples from one distribution, a loss between 0 and 1, and "
     "that any prior was fixed without those examples. Bounds are rounded up."
 )
+#: A view whose frames would take more than this, uncompressed, gets fewer of the slider's stops.
+_MOST_FRAME_BYTES = 12e6
 _TURN_SECONDS = 0.05
 
 
@@ -38,9 +42,10 @@ class SliderPage:
             for setting in used
             if isinstance(setting, Number) and setting.stops and setting.name not in values["hide"]
         }
-        self.slider = _chosen(sliders, slider)
-        stops = (int(stop) if self.slider.whole else float(stop) for stop in self.slider.stops)
-        self.stops = sorted({values[self.slider.name], *stops})
+        self.slider = _chosen(self._page, sliders, slider)
+        stops = [int(stop) if self.slider.whole else float(stop) for stop in self.slider.stops]
+        stride = math.ceil(len(stops) * len(encoded(self._shown({}))) / _MOST_FRAME_BYTES)
+        self.stops = sorted({values[self.slider.name], *stops[::stride], stops[-1]})
         # A setting can be idle at the link's value alone, as a cheat is before any sample is drawn.
         used += self._settings_that_matter({self.slider.name: self.stops[len(self.stops) // 2]})
         self.fixed = [
@@ -136,15 +141,15 @@ def _other_values(setting: Setting, values: Values) -> list[Any]:
     return [other for other in others if other != value]
 
 
-def _chosen(sliders: dict[str, Number], name: str | None) -> Number:
+def _chosen(page: Page, sliders: dict[str, Number], name: str | None) -> Number:
     if not sliders:
-        raise ValueError("The link hides every slider of this view. Take one out of its hide=.")
+        raise ValueError("The link hides every slider that changes this view. Show one to save it.")
     if name is None:
         name = next(each for each in (*_USUAL, *sliders) if each in sliders)
-    if name not in sliders:
-        choices = ", ".join(f"{each.name} ({each.label})" for each in sliders.values())
-        raise ValueError(
-            f"The slider must be one that this link shows and that changes its page, got "
-            f"{quoted(name)}. Choose from {choices}."
-        )
-    return sliders[name]
+    if name in sliders:
+        return sliders[name]
+    fault = f"This page has no slider {quoted(name)}."
+    if isinstance(setting := page.settings.get(name), Number) and setting.stops:
+        fault = f"The slider “{setting.label}” is hidden, or changes nothing at these settings."
+    choices = ", ".join(f"{each.name} ({each.label})" for each in sliders.values())
+    raise ValueError(f"{fault} Choose from {choices}.")
