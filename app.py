@@ -1,13 +1,15 @@
 """The pages and routes of the app. Start it with `streamlit run app.py`."""
 
+from contextlib import suppress
+
 import streamlit as st
 from starlette.middleware import Middleware
 
 # A host may pass PBCORE_PUBLIC as a secret. Streamlit copies secrets into the environment only
 # after this file has run, and the imports below read that variable.
-st.secrets.load_if_toml_exists()
+with suppress(AttributeError):
+    st.secrets.load_if_toml_exists()
 
-# ruff: noqa: E402
 from pbcore.ui.server.lifespan import lifespan
 from pbcore.ui.server.routes import routes
 from pbcore.ui.server.static import CompressedFrontEnd, static_routes
