@@ -95,7 +95,7 @@ def test_a_saved_run_replays_and_is_certified_only_at_its_end(visit, save_and_op
     assert json.loads(Path(download.value.path()).read_bytes())["value"] == pytest.approx(value)
 
 
-@pytest.mark.parametrize("link", ["check", "train?data=upload", "train?view=sweep"])
+@pytest.mark.parametrize("link", ["train?data=upload", "train?view=sweep"])
 def test_what_cannot_be_saved_says_so_and_has_no_button(visit, link):
     page = visit(link).page
     expect(page.get_by_text("cannot be saved as a web page")).to_be_visible()

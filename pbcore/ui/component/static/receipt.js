@@ -59,8 +59,10 @@ export class Receipt {
     tell('Open it in Python with pbcore.load("net.safetensors").predict(rows).');
   }
 
-  /** @param {ReceiptContent & {promises?: string[], net?: string}} receipt */
-  #contents({ heading, rows, file, onward, links, promises = [], net = "" }) {
+  /** @param {ReceiptContent} receipt */
+  #contents({ heading, rows, file, onward, links, promises, net }) {
+    const ofNet = net ? [button("Download the net", () => this.#downloadNet(net.route, status))] : [];
+    const sentences = net ? [...promises, net.promise] : promises;
     const status = el("p", { role: "status" });
     const row = (/** @type {string[]} */ [term, ...cells]) =>
       el("tr", {}, el("th", { scope: "row" }, term), ...cells.map((text) => el("td", {}, text)));
@@ -77,15 +79,8 @@ export class Receipt {
         button("Close", () => this.#dialog.close()),
       ),
       el("table", {}, el("tbody", {}, ...rows.map(row))),
-      el("ul", { "aria-label": "What you can promise" }, ...promises.map((text) => el("li", {}, text))),
-      el(
-        "div.pb-row",
-        {},
-        download,
-        button("Download the net", () => this.#downloadNet(net, status)),
-        onward,
-        others,
-      ),
+      el("ul", { "aria-label": "What you can promise" }, ...sentences.map((text) => el("li", {}, text))),
+      el("div.pb-row", {}, download, ...ofNet, onward, others),
       status,
     ];
   }

@@ -9,7 +9,6 @@ import { ask } from "./requests.js";
  * @param {number} sliders How many are on screen.
  */
 function refusal({ page, settings }, sliders) {
-  if (page === "check" || page === "reference") return "This page cannot be saved as a web page.";
   if (page !== "train") return sliders ? "" : "With every slider hidden, this view cannot be saved as a web page.";
   if (settings.data === "upload") return "A run on an upload cannot be saved as a web page, which would hold its rows.";
   return ["kept", "sweep"].includes(settings.view) ? "A view of several runs cannot be saved as a web page." : "";
@@ -39,8 +38,8 @@ export class SavePage {
 
   show() {
     const page = this.node.closest(".pb:not(.pb-inset)");
-    this.node.hidden = !page;
-    if (!page) return;
+    this.node.hidden = !page || ["check", "reference"].includes(this.#address.page);
+    if (!page || this.node.hidden) return;
     const recording = this.#address.page === "train";
     const options = [...page.querySelectorAll("[data-setting]")].flatMap((control) => {
       const value = control.getAttribute("data-setting") ?? "";

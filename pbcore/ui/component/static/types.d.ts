@@ -193,6 +193,9 @@ export interface Receipt {
   file: string;
   links: Link[];
   onward: string;
+  promises: string[];
+  /** The drawn net. A saved page has none, since it takes the server. */
+  net: { promise: string; route: string } | null;
 }
 
 /** From views/export/sliders.py. */

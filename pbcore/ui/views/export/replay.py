@@ -59,7 +59,6 @@ class ReplayPage:
             frame | {"sentence": frame["sentence"].replace("you pause", f"epoch {last}")}
             for frame in map(self._frames.__getitem__, self._steps)
         ]
-        promises = [each for each in self._receipt["promises"] if "download" not in each]
         around = content(values)
         notes = [
             note.replace("Pause at any epoch for", f"Only epoch {last} has")
@@ -69,7 +68,7 @@ class ReplayPage:
             notes.append("The link's kept runs are not in this recording.")
         replay = {
             "run": self._run | {"steps": self._steps, "last": last, "frames": frames},
-            "receipt": self._receipt | {"promises": promises, "net": "", "links": [], "onward": ""},
+            "receipt": self._receipt | {"net": None, "links": [], "onward": ""},
             "content": replace(around, notes=notes, links={}, actions=(), caption="", code=""),
         }
         unused = {*runs.idle_settings(values), *["tries"] * (values["tries"] == 1)}
