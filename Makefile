@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := inversion certifying_speed check_scaling first_visit sliders crowd
+BENCHMARKS := inversion certifying_speed check_scaling table_limits first_visit sliders crowd public_host
 
 .PHONY: run dev check check-scripts test bench
 

@@ -62,8 +62,6 @@ def _run(argv: Sequence[str] | None) -> int:
 def _serve(options: argparse.Namespace) -> int:
     if options.public is not None:
         os.environ["PBCORE_PUBLIC"] = options.public
-    # This refuses a budget that cannot be kept, before anything starts.
-    import pbcore.ui.server.limits  # noqa: F401
     from pbcore.ui.server.launch import serve
 
     serve(host=options.host, port=options.port, base_path=options.base_path)

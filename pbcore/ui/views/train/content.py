@@ -9,6 +9,7 @@ from pbcore.figures.boundary import PALETTE
 from pbcore.training.recipes import RECIPES, risk_is_exact
 from pbcore.ui import snippets
 from pbcore.ui.content import Link, PageContent
+from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links
 from pbcore.ui.views.train import kept, runs, sweep
@@ -119,7 +120,8 @@ def _caveats(shown: Sequence[Values]) -> str:
 
 def content(values: Values) -> PageContent:
     if values["data"] == "upload" and not values.get("upload"):
-        return PageContent(sentence="Choose a file and its label column above.", notes=_NOTES)
+        choice = "a file and its label column above" if LIMITS.uploads else "other data to train on"
+        return PageContent(sentence=f"Choose {choice}.", notes=_NOTES)
     view, source = values["view"], DATASETS.get(values["data"])
     code = {"kept": kept.python, "sweep": sweep.python}.get(view, runs.python)(values)
     link = TRAIN.link(values) if source else ""
