@@ -17,7 +17,8 @@ _RECORDER = """() => {
   let plots = 0;
   const drawing = () => [...document.querySelectorAll(".pb-plot :is(.js-line, .point:only-child)")]
     .map((path) => path.getAttribute("d") + path.getAttribute("transform")).join()
-    + document.querySelector(".pb-table").textContent;
+    + document.querySelector(".pb-table").textContent
+    + [...document.querySelectorAll(".pb-head")].map((head) => head.textContent);
   let last = drawing();
   (function look() {
     const now = drawing();

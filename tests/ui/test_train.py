@@ -100,7 +100,7 @@ def test_the_confusion_matrix_counts_rows_by_true_class_and_answer():
 
 
 def test_playback_spends_its_frames_where_the_bound_changes():
-    steps = np.array(playback.frame_epochs(run_figures.finished(at(""))))
+    steps = np.array(list(run_figures.finished(at("")).measured))
     assert (steps[0], steps[-1]) == (0, 280)
     # The last 60% of the default run is flat.
     assert (steps > 112).mean() < 0.4

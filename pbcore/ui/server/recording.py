@@ -1,9 +1,12 @@
 """A training run with every epoch kept. It advances only when asked, so a closed tab is free."""
 
+import math
 import sys
 import time
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
 
 from pbcore.datasets import Dataset
 from pbcore.training.results import Diverged, Progress
@@ -18,6 +21,10 @@ _TURN_EPOCHS, _TURN_SECONDS = 24, 0.08
 _DIVERGED_KL = 1e12
 #: The Python objects of one epoch, beside its weights.
 _EPOCH_BYTES = 1500
+#: A run has about this many frames if everything keeps changing, and a quarter as many if not.
+_MOST_FRAMES, _SPEED_UP = 280, 4
+#: An epoch gets a frame once the errors, the bound and the loss have moved by this much in all.
+_VISIBLE_CHANGE = 0.004
 T = TypeVar("T")
 #: The share of a run's memory for its frames and receipts. The rest is for every epoch's weights.
 _ANSWERS_SHARE = 0.2
@@ -29,6 +36,10 @@ def require_sound(kl: float, epoch: int) -> None:
             f"Training diverged at epoch {epoch}: its KL passed a trillion nats. Try a lower "
             "learning rate."
         )
+
+
+def _visible(p: Progress) -> tuple[float, ...]:
+    return p.train_gibbs, p.bound, min(p.objective, 3), math.log1p(abs(p.kl)) / 20
 
 
 class RecordedRun:
@@ -51,9 +62,10 @@ class RecordedRun:
                 f"{most / MEGABYTE:,.0f}. Lower the width or the epochs, or run its Python "
                 "yourself."
             )
-        #: The posterior and its rough figures at each epoch, from 0.
+        #: The posterior at each epoch, from 0.
         self.runs: list[Run] = []
-        self.progress: list[Progress] = []
+        #: The rough figures of the epochs that get a frame. They cost nearly as much as a step.
+        self.measured: dict[int, Progress] = {}
         #: Why the run ended early, if it did.
         self.failure = ""
         self._answers: dict[Hashable, Any] = {}
@@ -75,16 +87,49 @@ class RecordedRun:
         until = len(self.runs) + _TURN_EPOCHS if self.runs else 1
         deadline = time.monotonic() + _TURN_SECONDS
         while not self.finished and len(self.runs) < until and time.monotonic() < deadline:
+            stretch = [] if self.runs else [self.trainer.snapshot()]
             try:
-                if self.runs:
+                for _ in range(self._epochs_to_next_frame()):
                     self.trainer.step()
-                run = self.trainer.snapshot()
-                progress = run.progress(self.data.x_test, self.data.y_test)
-                require_sound(progress.kl, run.epoch)
-                self.progress.append(progress)
-                self.runs.append(run)
+                    stretch.append(self.trainer.snapshot())
             except ValueError as error:
                 self.failure = str(error)
+            self._keep(stretch)
+
+    def progress(self, epoch: int) -> Progress:
+        """The rough figures of any epoch so far."""
+        return self.measured.get(epoch) or self.runs[epoch].progress(
+            self.data.x_test, self.data.y_test
+        )
+
+    def _keep(self, stretch: list["Run"]) -> None:
+        """Add these epochs, up to the last one that is sound."""
+        while stretch:
+            try:
+                progress = stretch[-1].progress(self.data.x_test, self.data.y_test)
+                require_sound(progress.kl, stretch[-1].epoch)
+            except ValueError as error:
+                self.failure = str(error)
+                stretch.pop()
+            else:
+                self.runs += stretch
+                self.measured[stretch[-1].epoch] = progress
+                return
+
+    def _epochs_to_next_frame(self) -> int:
+        """More where little has changed of late, so that playback hurries over flat stretches."""
+        if not self.measured:
+            return 0
+        trainer, (*earlier, now) = self.trainer, list(self.measured)[-2:]
+        least, most = (max(1, k * trainer.epochs // _MOST_FRAMES) for k in (1, _SPEED_UP))
+        count = least
+        if earlier:
+            moved = np.subtract(*(_visible(self.measured[at]) for at in (earlier[0], now)))
+            rate = max(np.nansum(np.abs(moved)) / (now - earlier[0]), 1e-9)
+            count = min(most, max(least, math.ceil(_VISIBLE_CHANGE / rate)))
+        # A curve jumps where a phase begins, so the epochs on both sides are measured.
+        edges = [edge - side for _, edge in trainer.phases for side in (0, 1)]
+        return min(count, *(edge - now for edge in (*edges, trainer.epochs) if edge > now))
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A frame or a receipt, computed once for all the visitors who share this run."""

@@ -1,11 +1,15 @@
 """A page's settings as a link, and a link as settings."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from pbcore.tables.numbers import quoted
 from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
+
+#: Every answer holds several links, which spell out mostly the same names and defaults.
+_quoted: Any = lru_cache(maxsize=1024)(quote_plus)
 
 
 class Reading(NamedTuple):
@@ -60,7 +64,7 @@ class Page:
 
     def link(self, values: Values) -> str:
         """A link, relative to the app's root, with these values and the defaults spelled out."""
-        return f"{self.path}?{urlencode(self.to_query(self._completed(values)))}"
+        return f"{self.path}?{urlencode(self.to_query(self._completed(values)), quote_via=_quoted)}"
 
     def _completed(self, values: Values) -> dict[str, Any]:
         complete: dict[str, Any] = {}

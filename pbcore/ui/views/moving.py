@@ -26,7 +26,8 @@ def _page(name: str) -> tuple[Page, Callable[[Values], PageContent]]:
 
 
 async def whole_drag(query: dict[str, str], slider: str) -> bytes:
-    return await computed(lambda: drag_frames.frames(COMPARE.read_strictly(query), slider))
+    # Compare's answers take a few milliseconds, and handing them to a thread adds half again.
+    return drag_frames.frames(COMPARE.read_strictly(query), slider)
 
 
 async def frame(query: dict[str, str], name: str) -> bytes:
@@ -65,4 +66,4 @@ async def release(query: dict[str, str], name: str) -> bytes:
         shown = with_downloads(content(values), page, values, controls)
         return encoded({"link": page.to_query(values), "content": shown})
 
-    return await computed(compute)
+    return compute() if page is COMPARE else await computed(compute)

@@ -12,6 +12,8 @@ const STRETCH = 8;
 /** The stretches to hold, counted from the one in hand in the direction of the drag. */
 const NEARBY = [0, 1, 2, 3, -1];
 const MOST_REQUESTS = 4;
+/** A point asks again after this long without an answer. A near server is quicker, and is not rushed. */
+const OVERLAP_MS = 45;
 
 /** @typedef {Record<string, string | null>} Also What else moving a slider sets. */
 
@@ -30,8 +32,8 @@ export class Drag {
   #stretches = { url: "", held: new Map() };
   #direction = 1;
   #requests = 0;
-  /** For a point: the place last asked for, and counts of the frames asked for and shown. */
-  #point = { at: {}, asked: 0, shown: 0 };
+  /** For a point: the place last asked for and when, and counts of the frames asked for and shown. */
+  #point = { at: {}, time: 0, asked: 0, shown: 0 };
 
   /**
    * @param {HTMLElement} root
@@ -170,17 +172,18 @@ export class Drag {
   async #askForPoint() {
     const [at, point, { root, page }] = [this.at, this.#point, this.address];
     if (!at || at === point.at || this.#requests >= MOST_REQUESTS) return;
+    if (point.asked > point.shown && this.#requests && performance.now() - point.time < OVERLAP_MS) return;
     const number = ++point.asked;
-    point.at = at;
+    Object.assign(point, { at, time: performance.now() });
     this.#requests++;
     const changes = Object.entries(at).map(([name, { value, also }]) => ({ ...also, [name]: value }));
     const url = `${root}api/content/${page}?${this.#query(Object.assign({}, ...changes))}`;
     const content = await fetched(url, (response) => response.json());
     this.#requests--;
-    this.#askForPoint();
     // Answers can overtake each other.
-    if (!this.at || !content || number <= point.shown) return;
-    point.shown = number;
-    this.#show(unpacked(content));
+    const newest = number > point.shown;
+    if (newest) point.shown = number;
+    this.#askForPoint();
+    if (this.at && content && newest) this.#show(unpacked(content));
   }
 }

@@ -1,7 +1,6 @@
-"""A recorded run as frames for the browser: which epochs get one, and what each says."""
+"""A recorded run as frames for the browser."""
 
 import base64
-import math
 from functools import partial
 from typing import Any
 
@@ -12,39 +11,17 @@ from pbcore.figures.weights import COLOURS
 from pbcore.rounding import is_vacuous
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.prices import running_totals
-from pbcore.training.results import LayerWeights
+from pbcore.training.results import LayerWeights, Progress
 from pbcore.ui.content import Bar, Ruler, as_json, encoded
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import receipt, run_figures
 
 _FRAMES_AT_ONCE = 12
-#: A run has about this many frames if everything keeps changing, and a quarter as many if not.
-_MOST_FRAMES, _SPEED_UP = 280, 4
-#: An epoch gets a frame once the errors, the bound and the loss have moved by this much in all.
-_VISIBLE_CHANGE = 0.004
 
 
-def frame_epochs(recorded: RecordedRun) -> list[int]:
-    """The epochs so far that get a frame. Flat stretches get few, so playback hurries over them."""
-    epochs = recorded.trainer.epochs
-    least, most = max(1, epochs // _MOST_FRAMES), max(1, _SPEED_UP * epochs // _MOST_FRAMES)
-    moving = [
-        (p.train_gibbs, p.bound, min(p.objective, 3), math.log1p(abs(p.kl)) / 20)
-        for p in recorded.progress
-    ]
-    travelled = np.nansum(np.abs(np.diff(moving, axis=0, prepend=moving[:1])), axis=1).cumsum()
-    chosen = [0]
-    for epoch in range(1, len(moving)):
-        since, change = epoch - chosen[-1], travelled[epoch] - travelled[chosen[-1]]
-        last = recorded.finished and epoch == len(moving) - 1
-        if last or since >= most or (since >= least and change >= _VISIBLE_CHANGE):
-            chosen.append(epoch)
-    return chosen
-
-
-def _sentence(recorded: RecordedRun, epoch: int) -> str:
-    now, start = recorded.progress[epoch], recorded.progress[0]
+def _sentence(recorded: RecordedRun, epoch: int, now: Progress) -> str:
+    start = recorded.measured[0]
     errors = f"{now.train_gibbs:.3f} in training and {now.test_gibbs:.3f} on test rows"
     if recorded.runs[epoch].certifiable:
         return (
@@ -90,12 +67,12 @@ def _without_still_traces(figure: Figure) -> Figure:
 
 
 def _frame(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
-    run, now = recorded.runs[epoch], recorded.progress[epoch]
+    run, now = recorded.runs[epoch], recorded.progress(epoch)
     names = run_figures.figure_names(recorded, values["view"])
     pictures = run_figures.pictures(recorded, values, epoch, names)
     if epoch:
         pictures = {name: _without_still_traces(figure) for name, figure in pictures.items()}
-    frame = {"epoch": epoch, "sentence": _sentence(recorded, epoch), "figures": pictures}
+    frame = {"epoch": epoch, "sentence": _sentence(recorded, epoch, now), "figures": pictures}
     if run.certifiable:
         bound, inputs = BOUNDS[recorded.trainer.bound], run_figures.bound_inputs(recorded)
         totals = running_totals(
@@ -116,7 +93,7 @@ def frames(recorded: RecordedRun, values: Values, first: int, *, exactly: bool =
     """The curves so far, and a few frames from the epoch `first` on, or that epoch's alone."""
     if not recorded.runs:
         raise ValueError(recorded.failure)
-    last, steps = len(recorded.runs) - 1, frame_epochs(recorded)
+    last, steps = len(recorded.runs) - 1, list(recorded.measured)
     chosen = (
         [min(first, last)] if exactly else [at for at in steps if at >= first][:_FRAMES_AT_ONCE]
     )

@@ -45,9 +45,14 @@ def bound_inputs(recorded: RecordedRun) -> dict[str, float]:
 
 def history(recorded: RecordedRun, last: int, bounds: tuple[str, ...] = ()) -> History:
     """The series up to the epoch `last`, with a provisional curve for each of `bounds`."""
-    progress = recorded.progress[: last + 1]
+    measured = {at: p for at, p in recorded.measured.items() if at < last}
+    measured[last] = recorded.progress(last)
+    # Between the epochs that were measured, a curve is a straight line.
     series = {
-        each.name: np.array([getattr(p, each.name) for p in progress]) for each in fields(Progress)
+        each.name: np.interp(
+            range(last + 1), list(measured), [getattr(p, each.name) for p in measured.values()]
+        )
+        for each in fields(Progress)
     }
     live = np.isfinite(series["bound"])
     # Before the last phase the KL is not the one that a certificate will be charged.
