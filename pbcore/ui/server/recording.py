@@ -124,7 +124,7 @@ class RecordedRun:
         least, most = (max(1, k * trainer.epochs // _MOST_FRAMES) for k in (1, _SPEED_UP))
         count = least
         if earlier:
-            moved = np.subtract(*(_visible(self.measured[at]) for at in (earlier[0], now)))
+            moved = np.subtract(_visible(self.measured[now]), _visible(self.measured[earlier[0]]))
             rate = max(np.nansum(np.abs(moved)) / (now - earlier[0]), 1e-9)
             count = min(most, max(least, math.ceil(_VISIBLE_CHANGE / rate)))
         # A curve jumps where a phase begins, so the epochs on both sides are measured.
