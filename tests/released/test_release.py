@@ -38,6 +38,8 @@ def test_a_public_name_still_takes_every_call_that_it_took(path, released):
         parameter = now.pop(name)
         assert parameter.kind.name == kind
         assert kind == "KEYWORD_ONLY" or positions[position] == name
+        # A certificate's version is that of whichever release issues it.
+        default = [repr(pbcore.__version__)] if name == "version" else default
         assert not default or repr(parameter.default) == default[0]
     required = [p for p in now.values() if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
     assert required == []
