@@ -13,7 +13,8 @@ from websockets.sync.client import connect
 
 from tests.serving import STREAMLIT, Server
 
-TIMEOUT = 60
+#: Long, since the heaviest links keep a visitor waiting behind several large certificates.
+TIMEOUT = 400
 #: As in player.js and frames.js.
 FRAMES_A_SECOND, READ_AHEAD = 27, 30
 
@@ -102,7 +103,7 @@ class Client(ExitStack):
 
     def ask(self, route, stop=lambda: False):
         """A route's answer, through any wait. None if `stop` says so first."""
-        deadline = time.monotonic() + 15 * TIMEOUT
+        deadline = time.monotonic() + 2 * TIMEOUT
         while "wait" in (answer := json.loads(self.get(route))):
             if time.monotonic() > deadline:
                 raise TimeoutError(answer["wait"])

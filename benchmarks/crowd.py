@@ -123,6 +123,8 @@ def run_beside_a_sweep(server):
                 if not done.is_set():
                     client.sweep(f"seed={seed}", stop=done.is_set)
 
+    # The seats of the visitors before have to lapse first.
+    time.sleep(5)
     alone = frame_rate(server, 1, "seed=3")
     with ThreadPoolExecutor(1) as background:
         sweeping = background.submit(sweep)

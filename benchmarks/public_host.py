@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
@@ -11,7 +12,7 @@ from benchmarks.clients import Client, together
 from pbcore.ui.server.limits import MEGABYTE, VARIABLE
 from tests.serving import Server
 
-BUDGET, VISITORS, SECONDS = 1000, 60, 100
+BUDGET, VISITORS, SECONDS = 1000, 60, 240
 #: The largest runs that the budget allows, and some past it, which must be refused.
 RUNS = [
     "n=20000&width=800&epochs=15",
@@ -36,7 +37,7 @@ def main():
         rng = random.Random(number)
         with Client(server) as client:
             while not done.is_set():
-                seed, until = rng.randrange(10**6), time.monotonic() + 15
+                seed, until = rng.randrange(10**6), time.monotonic() + 60
 
                 def stop(until=until):
                     return done.is_set() or time.monotonic() > until
@@ -49,21 +50,22 @@ def main():
                     elif number % 6 == 1:
                         client.sweep(f"sweep=width&n=20000&epochs=20&seed={seed}", stop=stop)
                     else:
-                        client.play(f"{rng.choice(RUNS)}&seed={seed}", paced=False, stop=stop)
-                    outcomes["served"] += 1
+                        run = f"{rng.choice(RUNS)}&seed={seed}"
+                        played = client.play(run, paced=False, stop=stop)
+                        outcomes["runs played" if played else "left while waiting"] += 1
                 except RuntimeError as error:
                     if "the server allows" not in str(error):
                         raise
                     outcomes["refused as too large"] += 1
 
-    with Server(env={VARIABLE: str(BUDGET)}) as server:
+    with Server(env={VARIABLE: str(BUDGET)}) as server, ThreadPoolExecutor(1) as background:
         process, peak = psutil.Process(server.process.pid), 0
-        crowd = threading.Thread(target=together, args=(VISITORS, visit))
-        crowd.start()
+        crowd = background.submit(together, VISITORS, visit)
         threading.Timer(SECONDS, done.set).start()
-        while crowd.is_alive():
+        while not crowd.done():
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.02)
+        crowd.result()
     print(
         f"Peak memory with {VISITORS} visitors on the heaviest links: {peak / MEGABYTE:.0f} MB, "
         f"{peak / MEGABYTE / BUDGET:.2f} of a budget of {BUDGET} (target 1); {dict(outcomes)}"

@@ -27,7 +27,7 @@ class Training(Protocol):
 T = TypeVar("T")
 Job = TypeVar("Job", bound=Training)
 
-_MOST_RUNS = 200
+_MOST_RUNS = 48
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,6 @@ class RunScheduler:
                 self._seats.take(key)
             self._slots[key] = _Slot(request)
         slot: _Slot[Job] = self._slots[key]
-        self._slots.move_to_end(key)
 
         def enough() -> Job | None:
             return slot.run if slot.run and slot.run.has_reached(epoch) else None
@@ -106,6 +105,9 @@ class RunScheduler:
 
     async def work(self, request: RunRequest[Any], job: Callable[[], T]) -> T:
         """Do `job` on the thread that this run belongs to."""
+        # Waiting in the queue is no use of a run, so those that wait are forgotten first.
+        if request.key in self._slots:
+            self._slots.move_to_end(request.key)
         with self._seats.serving(request.key):
             return await asyncio.get_running_loop().run_in_executor(
                 self._workers[request.large], job
