@@ -12,7 +12,7 @@ from benchmarks.clients import Client, together
 from pbcore.ui.server.limits import MEGABYTE, VARIABLE
 from tests.serving import Server
 
-BUDGET, VISITORS, SECONDS = 1000, 60, 240
+BUDGET, VISITORS, SECONDS = 1000, 60, 120
 #: The largest runs that the budget allows, and some past it, which must be refused.
 RUNS = [
     "n=20000&width=800&epochs=15",
@@ -37,7 +37,7 @@ def main():
         rng = random.Random(number)
         with Client(server) as client:
             while not done.is_set():
-                seed, until = rng.randrange(10**6), time.monotonic() + 60
+                seed, until = rng.randrange(10**6), time.monotonic() + 30
 
                 def stop(until=until):
                     return done.is_set() or time.monotonic() > until
@@ -59,6 +59,10 @@ def main():
                     outcomes["refused as too large"] += 1
 
     with Server(env={VARIABLE: str(BUDGET)}) as server, ThreadPoolExecutor(1) as background:
+        # The crowd's runs are too slow to fill the store of runs, so these do that first.
+        with Client(server) as client:
+            for seed in range(10):
+                client.ask(f"frame/120?data=digits&width=128&epochs=120&seed={seed}")
         process, peak = psutil.Process(server.process.pid), 0
         crowd = background.submit(together, VISITORS, visit)
         threading.Timer(SECONDS, done.set).start()

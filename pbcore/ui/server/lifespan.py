@@ -8,7 +8,8 @@ from contextlib import asynccontextmanager
 from starlette.formparsers import MultiPartParser
 
 from pbcore.tables.reader import MAX_BYTES
-from pbcore.ui.server import sessions, static, stopping
+from pbcore.ui.server import allocator, sessions, static, stopping
+from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.server.scheduler import SCHEDULER
 
 _TIDY_SECONDS = 5
@@ -25,6 +26,8 @@ async def _tidy() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    if not LIMITS.uploads:
+        allocator.return_freed_memory()
     stopping.set_deadline_on_signals()
     static.compress_ahead()
     # What is loaded by now stays for good, so no collection need walk it.
