@@ -15,10 +15,10 @@ from tests.serving import Server
 BUDGET, VISITORS, SECONDS = 1000, 60, 120
 #: The largest runs that the budget allows, and some past it, which must be refused.
 RUNS = [
-    "n=20000&width=800&epochs=15",
-    "n=20000&width=512&epochs=400&view=weights",
+    "n=20000&width=700&epochs=15",
+    "n=20000&width=512&epochs=300&view=weights",
     "n=20000&width=2048&epochs=1000",
-    "data=digits&width=512&epochs=40&view=weights",
+    "data=digits&width=512&epochs=25&view=weights",
     "data=digits&recipe=tuned_prior",
     "data=digits&width=512&epochs=1000",
     "recipe=tuned_prior&n=1700&epochs=1000",
@@ -61,7 +61,7 @@ def main():
     with Server(env={VARIABLE: str(BUDGET)}) as server, ThreadPoolExecutor(1) as background:
         # The crowd's runs are too slow to fill the store of runs, so these do that first.
         with Client(server) as client:
-            for seed in range(10):
+            for seed in range(11):
                 client.ask(f"frame/120?data=digits&width=128&epochs=120&seed={seed}")
         process, peak = psutil.Process(server.process.pid), 0
         crowd = background.submit(together, VISITORS, visit)

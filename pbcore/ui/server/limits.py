@@ -42,9 +42,9 @@ def limits_for(budget: str | None) -> Limits:
             f"The public budget ({VARIABLE}) must be a whole number of megabytes, {_LEAST} or "
             f"more, got {budget!r}. Try 1000."
         )
-    # A quarter stays unassigned, since freed memory does not all return to the system.
+    # Nearly half stays unassigned, for answers in the making and for freed memory that lingers.
     free = (int(budget) - _FIXED) * MEGABYTE
-    return Limits(False, 6, int(0.45 * free), int(0.25 * free), int(0.05 * free))
+    return Limits(False, 6, int(0.3 * free), int(0.2 * free), int(0.05 * free))
 
 
 LIMITS = limits_for(os.environ.get(VARIABLE) or None)
