@@ -1,28 +1,20 @@
 """What a page's scripts ask for while a slider or a marker moves, and when it is let go."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from pbcore.rounding import exact
 from pbcore.ui.component.explorer import with_downloads
-from pbcore.ui.content import PageContent, as_json, encoded
+from pbcore.ui.content import as_json, encoded
 from pbcore.ui.server.routes import computed
-from pbcore.ui.settings.kinds import Number, Values
-from pbcore.ui.settings.page import Page
+from pbcore.ui.settings.kinds import Number
 from pbcore.ui.views.compare import drag_frames
 from pbcore.ui.views.compare.settings import COMPARE
-from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.pages import page_named
 
 #: A slider's stops in one stretch. drag.js has the same number.
 STRETCH = 8
-
-
-def _page(name: str) -> tuple[Page, Callable[[Values], PageContent]]:
-    if name not in PAGES:
-        raise ValueError(f"There is no page {name!r}.")
-    return PAGES[name]
 
 
 async def whole_drag(query: dict[str, str], slider: str) -> bytes:
@@ -31,13 +23,13 @@ async def whole_drag(query: dict[str, str], slider: str) -> bytes:
 
 
 async def frame(query: dict[str, str], name: str) -> bytes:
-    page, content = _page(name)
+    page, content = page_named(name)
     return await computed(lambda: encoded(content(page.read_strictly(query))))
 
 
 async def stretch(query: dict[str, str], name: str, slider: str, index: int) -> bytes:
     """The content at a few stops in a row. An array that they share is sent once, in "arrays"."""
-    page, content = _page(name)
+    page, content = page_named(name)
     if not isinstance(setting := page.settings.get(slider), Number):
         raise ValueError(f"The page {name!r} has no slider {slider!r}.")
     places: dict[bytes, int] = {}
@@ -58,7 +50,7 @@ async def stretch(query: dict[str, str], name: str, slider: str, index: int) -> 
 
 async def release(query: dict[str, str], name: str) -> bytes:
     """What a rerun of the page would change, at a small part of its cost."""
-    page, content = _page(name)
+    page, content = page_named(name)
     controls = [each for each in query.pop("controls", "").split() if each in page.settings]
 
     def compute() -> bytes:

@@ -26,3 +26,10 @@ PAGES: Mapping[str, tuple[Page, Callable[[Values], PageContent]]] = {
     "learn": (LEARN, learn.content),
     "reference": (REFERENCE, reference.content),
 }
+
+
+def page_named(name: str) -> tuple[Page, Callable[[Values], PageContent]]:
+    """The row of `PAGES` for a name in a route."""
+    if name not in PAGES:
+        raise ValueError(f"There is no page {name!r}.")
+    return PAGES[name]

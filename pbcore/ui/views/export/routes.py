@@ -12,7 +12,7 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.export.replay import ReplayPage
 from pbcore.ui.views.export.sliders import SliderPage
 from pbcore.ui.views.export.web_page import require_savable
-from pbcore.ui.views.pages import PAGES
+from pbcore.ui.views.pages import page_named
 from pbcore.ui.views.train import routes as train
 from pbcore.ui.views.train.runs import last_epoch
 
@@ -66,10 +66,9 @@ async def _replay(query: dict[str, str], values: Values) -> bytes:
 
 
 async def _export(query: dict[str, str], name: str) -> bytes:
-    if name not in PAGES:
-        raise ValueError(f"There is no page {name!r}.")
+    page, _ = page_named(name)
     slider = query.pop("slider", "") or None
-    values = PAGES[name][0].read_strictly(query)
+    values = page.read_strictly(query)
     require_savable(name, values, slider)
     return await (_replay(query, values) if name == "train" else _with_slider(name, values, slider))
 
