@@ -132,7 +132,7 @@ def _check(options: argparse.Namespace) -> int:
         )
     except Unanswered as error:
         hint = "--scale {0}=FACTOR" if error.of_scale else "--column {0}=NAME or --set {0}=VALUE"
-        raise ValueError(f"{error} Use {hint.format(error.field)}.") from None
+        raise ValueError(f"{error.question} Use {hint.format(error.field or 'FIELD')}.") from None
     if options.latex or options.full:
         sys.stdout.write((latex_report if options.latex else csv_report)(checked))
     else:

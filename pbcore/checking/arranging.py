@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 
-from pbcore.checking.fields import guess_columns
+from pbcore.checking.fields import guess_columns, is_known
+from pbcore.checking.spacing import require_clear_numbers
 from pbcore.tables.layout import is_units
 from pbcore.tables.limits import MAX_COLUMNS
 from pbcore.tables.numbers import quoted
@@ -35,10 +37,26 @@ def arranged(table: Table, *, transposed: bool | None = None) -> Table:
     """
     if table.heading:
         table = _named(table)
+    if len(table.header) == 1:
+        hint = "Each line holds one cell. If this is from a PDF, copy it with pdftotext -layout."
+        return replace(table, notes=tuple(dict.fromkeys((*table.notes, hint))))
+    turnable = _with_whole_row_names(table)
     if transposed is None:
-        side = _quantities([row[0] for row in table.rows[:100]])
+        side = _quantities([row[0] for row in turnable.rows[:100]])
         transposed = side > max(1, _quantities(table.header))
-    return _transposed(table) if transposed else table
+    return _transposed(turnable) if transposed else table
+
+
+def _with_whole_row_names(table: Table) -> Table:
+    """Where every row's name has several words, single spaces have cut it into columns."""
+    if not table.spaced or len(table) >= MAX_COLUMNS:
+        return table
+    columns = zip(*table.rows, strict=True)
+    cut = len(list(takewhile(lambda cells: not any(map(is_printed_number, cells)), columns)))
+    if not 1 < cut < len(table.header):
+        return table
+    rows = Rows(JOINER.join((" ".join(row[:cut]), *row[cut:])) for row in table.rows)
+    return replace(table, header=table.header[cut - 1 :], rows=rows)
 
 
 def _quantities(names: Sequence[str]) -> int:
@@ -46,11 +64,12 @@ def _quantities(names: Sequence[str]) -> int:
 
 
 def _transposed(table: Table) -> Table:
-    if len(table) >= MAX_COLUMNS or len(table.header) < 2:
+    if len(table) >= MAX_COLUMNS:
         raise TableError(
-            f"With its quantities down the side, a table needs two columns or more, and fewer "
-            f"than {MAX_COLUMNS:,} rows. This one has {len(table.header):,} and {len(table):,}."
+            f"With its quantities down the side, a table needs fewer than {MAX_COLUMNS:,} rows. "
+            f"This one has {len(table):,}."
         )
+    require_clear_numbers(table)
     for row, why in table.problems.items():
         raise TableError(f"Line {table.lines[row]} cannot be read: {why}.")
     side, *columns = zip(table.header, *table.rows, strict=True)
@@ -59,8 +78,10 @@ def _transposed(table: Table) -> Table:
     has_units = len(columns) > 1 and is_units(columns[0][1:])
     units = dict(zip(header, columns.pop(0), strict=True)) if has_units else {}
     rows = Rows(map(JOINER.join, columns))
+    captions = (*table.captions, *table.header, " ".join(table.heading))
     # Such a row has no line of its own.
-    return Table(header, rows, (0,) * len(rows), table.delimiter, notes=tuple(notes), units=units)
+    lines = (0,) * len(rows)
+    return Table(header, rows, lines, table.delimiter, {}, tuple(notes), units, captions)
 
 
 def _named(table: Table) -> Table:
@@ -70,26 +91,17 @@ def _named(table: Table) -> Table:
     splits = _best_splits(words, len(table.header), is_text) if len(words) <= _MOST_WORDS else []
     if len(splits) != 1 or not _quantities(splits[0]):
         note = f"Its words, from {quoted(' '.join(words))} on, fit the columns in no one way."
-        return replace(table, notes=(*table.notes, note), groups=_everywhere(table), heading=())
+        return replace(table, notes=tuple(dict.fromkeys((*table.notes, note))))
     notes = [note for note in table.notes if not note.endswith("were given numbers.")]
     header = distinct_names(splits[0], notes)
     notes.append(f"The header's words were grouped as {', '.join(map(quoted, header))}.")
     return replace(table, header=header, notes=tuple(notes), heading=())
 
 
-def _everywhere(table: Table) -> dict[str, str]:
-    """The whole header over every column, so that a scale in it is asked about."""
-    return dict.fromkeys(table.header, " ".join(table.heading))
-
-
 def _best_splits(words: Sequence[str], width: int, first_is_text: bool) -> list[tuple[str, ...]]:
     """Up to two best ways to cut `words` into `width` names, if they differ in the known names."""
 
-    @cache
-    def is_known(name: str) -> bool:
-        fields = guess_columns([name])
-        # "KL n" is two names, though "KL_n" is one.
-        return bool(fields) and ("kl_over_n" not in fields or len(name.split()) == 1 or "/" in name)
+    is_field = cache(is_known)
 
     @cache
     def best(start: int, count: int) -> list[_Split]:
@@ -99,7 +111,7 @@ def _best_splits(words: Sequence[str], width: int, first_is_text: bool) -> list[
         for end in range(start + 1, min(start + _MOST_WORDS_A_NAME, len(words)) + 1):
             name = " ".join(words[start:end])
             misplaced = first_is_text and count == width and _quantities([name])
-            known = (end - start) * (is_known(name) and not misplaced)
+            known = (end - start) * (is_field(name) and not misplaced)
             # A capital more likely begins a name than continues one.
             capitals = sum(word[0].isupper() for word in words[start + 1 : end])
             found += [
@@ -111,7 +123,7 @@ def _best_splits(words: Sequence[str], width: int, first_is_text: bool) -> list[
     def highest(found: list[_Split]) -> list[_Split]:
         top = max((score for score, _ in found), default=None)
         distinct = {
-            tuple(name * is_known(name) for name in names): (score, names)
+            tuple(name * is_field(name) for name in names): (score, names)
             for score, names in found
             if score == top
         }

@@ -56,13 +56,15 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     )
     yield _Cause("KL divided by n once too often", _with(kl=lambda c: c.kl / c.n), every)
     yield _Cause("the Monte Carlo step skipped", _with(draws=lambda c: 0 * c.draws), sampled)
-    yield _Cause("delta including delta_mc", _with(delta=lambda c: c.delta - c.delta_mc), shared)
+    yield _Cause(
+        "δ including the Monte Carlo δ′", _with(delta=lambda c: c.delta - c.delta_mc), shared
+    )
     yield _Cause(_HINDSIGHT, _best_catoni, every)
     yield _Cause(_HINDSIGHT, _best_catoni_linear, every)
     yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)
-        yield _Cause(f"the formula of {bound.id}", _as_bound(at), usable)
+        yield _Cause(f"the formula of {bound.name}", _as_bound(at), usable)
 
 
 def _with(**changes: Callable[[Claims], Value]) -> Callable[[Claims], Array]:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pbcore.checking.fields import LABELS
 from pbcore.tables.numbers import (
     Mark,
     Printed,
@@ -87,7 +88,7 @@ class Cells:
                     if settled and not (typed and own):
                         known[text] = number
                 except ValueError as error:
-                    place = name if typed else f"Column {quoted(self.names[name])}"
+                    place = LABELS[name] if typed else f"Column {quoted(self.names[name])}"
                     faults.setdefault(row, f"{place}: {error}")
                     number = _ABSENT
             values[row], half_units[row] = number

@@ -42,7 +42,8 @@ def check_row(cells: Mapping[str, str], *, exact: bool = False) -> RowResult:
     """
     constants, has_spread = _bare_constants(given(cells))
     typed = Cells(size=1, columns={}, names={}, constants=constants, fallback=".")
-    return Findings(read_claims(typed, exact=exact), typed.errors, [0] * has_spread).result(0)
+    claims = read_claims(typed, exact=exact)
+    return Findings(claims, typed.errors, [0] * has_spread, typed.found).result(0)
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -67,7 +68,8 @@ def check_table(
         One value as text for a field, used in the rows that have none of their own.
     scales
         The power of ten that a field's column is multiplied by, as text such as "1000". The
-        default is what its header says, as in "KL (×10³)".
+        default is what its header says, as in "KL (×10³)". If a caption states a scale, at least
+        one must be given.
     transposed
         Whether the quantities run down the side. The default is to guess.
     exact
@@ -81,7 +83,8 @@ def check_table(
     Raises
     ------
     TableError
-        If a required field has neither a column nor a constant, or a header's scale is unclear.
+        If a required field has neither a column nor a constant, or a scale or a split into
+        columns is unclear.
 
     Examples
     --------

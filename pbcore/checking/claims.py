@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.checking.cells import Cells
-from pbcore.checking.fields import spelling
+from pbcore.checking.fields import LABELS, spelling
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.monte_carlo import monte_carlo_upper
@@ -102,14 +102,14 @@ def read_claims(cells: Cells, *, exact: bool) -> Claims:
     )
     claimed, claimed_rounding = cells.numbers("claimed", errors)
     for name, values in {"empirical_risk": risk, "n": n, "delta": delta}.items():
-        refuse(np.isnan(values), f"{name} is missing. Fill it in.")
+        refuse(np.isnan(values), f"{LABELS[name]} is missing. Fill it in.")
 
-    refuse(np.isnan(kl) & np.isnan(ratio), "kl is missing. Fill in kl or kl_over_n.")
+    refuse(np.isnan(kl) & np.isnan(ratio), f"{LABELS['kl']} is missing. Fill in that or KL/n.")
     apart = np.abs(kl - ratio * n) > (kl_rounding + ratio_rounding * n) + 1e-12 * kl
-    refuse(apart, "kl and kl_over_n disagree. Keep one of them.")
+    refuse(apart, "KL and KL/n disagree. Keep one of them.")
     kl_rounding = np.where(np.isnan(kl), ratio_rounding * n, kl_rounding)
     kl = np.where(np.isnan(kl), ratio * n, kl)
-    refuse(np.isinf(kl), "kl_over_n times n is too large for a float. Is it the whole KL?")
+    refuse(np.isinf(kl), "KL/n times n is too large for a float. Is it the whole KL?")
 
     further = np.empty((cells.size, len(FURTHER_INPUTS)))
     for column, each in enumerate(FURTHER_INPUTS):
@@ -117,18 +117,21 @@ def read_claims(cells: Cells, *, exact: bool) -> Claims:
         faults: dict[int, str] = {}
         further[:, column], _ = cells.numbers(each.name, faults)
         for at, entry in enumerate(BOUNDS.values()):
-            tuned = f", or use {entry.tuned} if λ was tuned" if entry.tuned else ""
-            missing = f"{entry.id} needs {each.name}. Give it{tuned}."
+            tuned = f", or use {BOUNDS[entry.tuned].name} if λ was tuned" if entry.tuned else ""
+            missing = f"{entry.name} needs {each.symbol}. Give it{tuned}."
             lacking = (bound == at) & np.isnan(further[:, column]) & (each in entry.inputs)
             for row in np.flatnonzero(lacking).tolist():
                 errors.setdefault(row, faults.get(row, missing))
 
     sampled = draws > 0
-    refuse(sampled & ~(delta_mc >= sys.float_info.min), "draws needs a delta_mc above 0. Give it.")
-    refuse(sampled & (delta + delta_mc >= 1), "delta and delta_mc add up to 1 or more. Lower them.")
+    refuse(sampled & ~(delta_mc >= sys.float_info.min), "Draws need a Monte Carlo δ′ above 0.")
+    refuse(sampled & (delta + delta_mc >= 1), "δ and δ′ add up to 1 or more. Lower them.")
     # One delta_mc for the whole table says nothing about a row whose draws are blank.
     if "delta_mc" in cells.columns or "draws" not in cells.columns:
-        refuse(np.isnan(draws) & (delta_mc > 0), "delta_mc needs draws; 0 if the risk is exact.")
+        refuse(
+            np.isnan(draws) & (delta_mc > 0),
+            "A Monte Carlo δ′ needs draws; 0 if the risk is exact.",
+        )
 
     valid = np.ones(cells.size, dtype=bool)
     valid[list(errors)] = False
@@ -158,8 +161,7 @@ def _read_bounds(cells: Cells) -> NDArray[np.intp]:
     texts = cells.texts("bound")
     found = {text: known.get(spelling(text or _DEFAULT_BOUND), -1) for text in set(texts)}
     positions = np.array([found[text] for text in texts], dtype=np.intp)
+    names = "; ".join(bound.name for bound in BOUNDS.values())
     for row in np.flatnonzero(positions < 0).tolist():
-        cells.errors.setdefault(
-            row, f"There is no bound {quoted(texts[row])}. Use one of {', '.join(BOUNDS)}."
-        )
+        cells.errors.setdefault(row, f"There is no bound {quoted(texts[row])}. Use one of {names}.")
     return positions

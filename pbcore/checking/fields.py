@@ -3,27 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
 from types import MappingProxyType
 
 from pbcore.checking.scales import without_scale
 from pbcore.tables.markup import plain_text
-from pbcore.theory.catalogue import FURTHER_INPUTS
+from pbcore.theory.catalogue import FURTHER_INPUTS, INPUTS
 
 FIELDS: Mapping[str, str] = MappingProxyType(
     {
         "name": "A label for the row",
-        "bound": "Which bound; maurer if blank",
+        "bound": "Which bound; Maurer's if blank",
         "empirical_risk": "The Gibbs risk on the sample",
         "kl": "KL(Q‖P) in nats",
-        "kl_over_n": "KL divided by n, in place of kl",
+        "kl_over_n": "KL divided by n, in place of KL",
         "n": "The examples that the risk was measured on",
-        "delta": "δ of the bound alone, without delta_mc",
+        "delta": "δ of the bound alone, without the Monte Carlo δ′",
         **{each.name: each.label for each in FURTHER_INPUTS},
         "claimed": "The published bound",
         "draws": "Independent evaluations, if the risk is a Monte Carlo estimate",
-        "delta_mc": "δ of the Monte Carlo step, on top of delta",
+        "delta_mc": "δ of the Monte Carlo step, on top of the bound's δ",
     }
 )
+#: What the app and the messages call each field.
+LABELS: Mapping[str, str] = MappingProxyType(
+    {
+        "name": "Name",
+        "bound": "Bound",
+        **{each.name: each.label for each in INPUTS.values()},
+        "kl_over_n": "KL/n",
+        "claimed": "Claimed bound",
+        "draws": "Monte Carlo draws",
+        "delta_mc": "Monte Carlo δ′",
+    }
+)
+TEXT_FIELDS = ("name", "bound")
 _REQUIRED = ("empirical_risk", "kl", "n", "delta")
 
 # Other names for each field's column, in the form that `spelling` returns, the likeliest first.
@@ -49,6 +63,8 @@ _SPELLINGS = {
 }
 _SIGNS = str.maketrans(
     {"δ": "delta", "λ": "lambda", "/": "over", "′": "prime", "'": "prime", "\u0302": "hat"}
+    # √KL and KL·n are not KL and KL/n.
+    | {"√": "sqrt", "·": "times", "×": "times"}
 )
 
 
@@ -58,7 +74,9 @@ def spelling(name: str) -> str:
     >>> spelling("KL / n"), spelling("δ′"), spelling("Emp. risk (%)")
     ('klovern', 'deltaprime', 'emprisk')
     """
-    plain = unicodedata.normalize("NFKD", plain_text(name[:100])).casefold().translate(_SIGNS)
+    # A capital delta heads a difference, and must not become δ.
+    plain = plain_text(name[:100]).replace("Δ", "gap")
+    plain = unicodedata.normalize("NFKD", plain).casefold().translate(_SIGNS)
     return re.sub(r"\b(in )?nats\b|[\W_]", "", plain)
 
 
@@ -70,13 +88,23 @@ def candidates(header: Iterable[str]) -> dict[str, list[str]]:
     for column in sorted(names, key=lambda each: without_scale(names[each]) != names[each]):
         spelled.setdefault(spelling(without_scale(names[column])), []).append(column)
     return {
-        field: [
-            column
-            for known in (spelling(field), *_SPELLINGS.get(field, "").split())
-            for column in spelled.get(known, [])
-        ]
-        for field in FIELDS
+        field: [column for name in known for column in spelled.get(name, [])]
+        for field, known in _known_spellings().items()
     }
+
+
+@cache
+def _known_spellings() -> dict[str, dict[str, None]]:
+    return {
+        f: dict.fromkeys([spelling(f), *_SPELLINGS.get(f, "").split(), spelling(LABELS[f])])
+        for f in FIELDS
+    }
+
+
+def is_known(name: str) -> bool:
+    """Whether these words name one field. "KL n" names two, though "KL_n" names one."""
+    fields = guess_columns([name])
+    return bool(fields) and ("kl_over_n" not in fields or len(name.split()) == 1 or "/" in name)
 
 
 def guess_columns(header: Iterable[str]) -> dict[str, str]:

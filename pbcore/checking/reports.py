@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from pbcore.checking.fields import LABELS
 from pbcore.checking.results import Checked
 from pbcore.tables.table import distinct_names
 from pbcore.tables.writer import to_csv, to_latex
@@ -67,7 +68,7 @@ def latex_report(checked: Checked) -> str:
 
 
 def _about(checked: Checked) -> list[str]:
-    sources = "; ".join(f"{field}: {source}" for field, source in checked.sources.items())
+    sources = "; ".join(f"{LABELS[field]}: {source}" for field, source in checked.sources.items())
     precision = "exact" if checked.exact else "rounded as printed"
     return [f"Read as {sources}. The risk and KL are taken as {precision}.", *checked.notes]
 

@@ -112,15 +112,10 @@ class Findings:
         claims: Claims,
         errors: Mapping[int, str],
         means: Collection[int],
-        numbers: Mapping[str, tuple[Array, Array]] | None = None,
+        numbers: Mapping[str, tuple[Array, Array]],
     ) -> None:
         """`means` are the rows printed with a spread, and `numbers` is `Cells.found`."""
-        self._claims, self._errors, self._means, self._numbers = (
-            claims,
-            errors,
-            means,
-            numbers or {},
-        )
+        self._claims, self._errors, self._means, self._numbers = claims, errors, means, numbers
         self._risk, self._value = claims.risk_upper(), claims.values()
         self._low, self._high = claims.span(Claims.values)
         self._verdicts = judge(claims, self._value, self._low, self._high)

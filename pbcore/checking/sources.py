@@ -6,13 +6,23 @@ from dataclasses import dataclass
 
 from pbcore.checking import scales
 from pbcore.checking.cells import is_blank
-from pbcore.checking.fields import FIELDS, candidates, given, missing_fields, spelling
+from pbcore.checking.fields import (
+    FIELDS,
+    LABELS,
+    TEXT_FIELDS,
+    candidates,
+    given,
+    missing_fields,
+    spelling,
+)
+from pbcore.checking.spacing import require_clear_columns
 from pbcore.rounding import exact
 from pbcore.tables.numbers import quoted
 from pbcore.tables.printed import bare, is_printed_number
 from pbcore.tables.table import Table, TableError
 
-TEXT_FIELDS = ("name", "bound")
+#: Text copied from a PDF has 104 for 10⁴.
+_FLAT = re.compile("10[2-9]")
 _DELTAS = {"delta", "delta_mc"}
 #: Parts of a name that make a column worth a mention for a field, though not a guess.
 _HINTS = {
@@ -27,8 +37,11 @@ _HINTS = {
 class Unanswered(TableError):
     """A table cannot be checked until the caller gives this field's source, or its scale."""
 
-    def __init__(self, message: str, field: str = "", *, of_scale: bool = False) -> None:
-        super().__init__(message)
+    def __init__(self, question: str, field: str = "", *, of_scale: bool = False) -> None:
+        arguments = "scales" if of_scale else "columns or constants"
+        super().__init__(question + f" In {arguments}, the key is {field!r}." * bool(field))
+        #: The message for someone who sees labels, and not the arguments of `check_table`.
+        self.question = question
         self.field, self.of_scale = field, of_scale
 
 
@@ -51,7 +64,7 @@ class Sources:
                 blanks = f", or {constant} where that is blank" if constant else ""
                 phrases[field] = f"column {quoted(column)}{scale}{blanks}"
             elif constant or field == "bound":
-                phrases[field] = f"{constant or 'maurer'} for all rows"
+                phrases[field] = f"{constant or 'Maurer'} for all rows"
         return phrases
 
 
@@ -77,27 +90,48 @@ def find_sources(
     constants = given(constants)
     names = complete_columns(table) if columns is None else given(columns)
     names = {field: table.name(name) for field, name in names.items()}
-    if missing := missing_fields(names, constants):
-        raise Unanswered(_asking_for(missing, table, names), missing[0], of_scale=False)
     if "bound" in names and _holds_numbers(table, names["bound"]):
         names.setdefault("claimed", names["bound"])
     if "claimed" in names and names.get("bound") == names["claimed"]:
         del names["bound"]
+    require_clear_columns(table, names)
+    if missing := missing_fields(names, constants):
+        raise Unanswered(_asking_for(missing, table, names), missing[0])
     notes += _notes(table, names, constants)
-    powers = {field: scales.power_of_ten(field, text) for field, text in given(factors).items()}
+    return Sources(names, constants, _powers(table, names, given(factors), notes))
+
+
+def _powers(
+    table: Table, names: Mapping[str, str], factors: Mapping[str, str], notes: list[str]
+) -> dict[str, int]:
+    """The power of ten of each column that has a scale, typed or in its header."""
+    powers = {field: scales.power_of_ten(LABELS[field], text) for field, text in factors.items()}
     if stray := [field for field in powers if field not in names or field in TEXT_FIELDS]:
-        raise TableError(f"{stray[0]} has a scale, but no column of numbers. Remove the scale.")
+        raise TableError(f"{LABELS[stray[0]]} has a scale, but no column of numbers. Remove it.")
     for field, name in names.items():
         if field not in (*powers, *TEXT_FIELDS):
             if (power := scales.header_power(table, field, name)) is None:
-                raise Unanswered(scales.question(table, field, name), field, of_scale=True)
+                raise Unanswered(scales.question(table, LABELS[field], name), field, of_scale=True)
             powers[field] = power
             if power not in (0, -2):
                 factor = exact(float(f"1e{power}"))
                 notes.append(
                     f"Column {quoted(name)} was multiplied by {factor}, as its header says."
                 )
-    return Sources(names, constants, {field: power for field, power in powers.items() if power})
+    has_percent = all(
+        powers[field] == -2 or bare(table.rows[0][table.position(names[field])]).text.endswith("%")
+        for field in names.keys() & {"empirical_risk", "claimed"}
+    )
+    if powers and (stated := scales.stated_elsewhere(table, has_percent=has_percent)):
+        if not factors:
+            raise Unanswered(
+                f"{stated} Give the scale of each column that it is about: the factor that turns "
+                "the printed numbers into the real ones. If it is about none, give any one the "
+                "scale 1.",
+                of_scale=True,
+            )
+        notes.append(f"{stated} Only the scales that you gave, and those in headers, were applied.")
+    return {field: power for field, power in powers.items() if power}
 
 
 def _candidates(table: Table) -> dict[str, list[str]]:
@@ -127,7 +161,7 @@ def _listed(names: list[str]) -> str:
 
 def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> str:
     likely = {field: _unused(table, names, _HINTS[field]) for field in missing}
-    parts = [f"{field} may be {_listed(found)}" for field, found in likely.items() if found]
+    parts = [f"{LABELS[field]} may be {_listed(found)}" for field, found in likely.items() if found]
     free = [n for n in _unused(table, names) if not any(n in found for found in likely.values())]
     if free and len(parts) < len(missing):
         parts.append(f"numbers that no field reads are in {', '.join(map(quoted, free))}")
@@ -136,26 +170,31 @@ def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> s
         parts = [f"the columns are {shown}"]
     said = f" {' '.join(table.notes)}" * bool(table.notes)
     return (
-        f"No column holds {' or '.join(missing)}; {'; '.join(parts)}. Say which one does, or give "
-        f"one value for all rows.{said}"
+        f"No column holds {' or '.join(LABELS[field] for field in missing)}; {'; '.join(parts)}. "
+        f"Choose a column, or give one value for all rows.{said}"
     )
 
 
 def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str]) -> list[str]:
-    """Sentences on the fields that had more than one possible source."""
+    """Sentences on what could have been read in another way."""
     notes = []
     if spelling(names.get("claimed", "")) == "bound":
-        notes.append(f"Column {quoted(names['claimed'])} holds numbers, so it was read as claimed.")
+        notes.append(
+            f"Column {quoted(names['claimed'])} holds numbers, so it was read as the claim."
+        )
+    numbers = (n for field, n in names.items() if table.spaced and field in ("kl", "n", "draws"))
+    if flat := [c for name in numbers for c in table.column(name)[:100] if _FLAT.fullmatch(c)]:
+        notes.append(f"{flat[0]} was read as it stands. In a PDF it may have been 10^{flat[0][2]}.")
     for field, columns in _candidates(table).items():
         others = [column for column in columns if column not in names.values()]
         if field in _HINTS:
             others += [name for name in _unused(table, names, _HINTS[field]) if name not in others]
         if field in names and others and field != "name":
             notes.append(
-                f"{field} was read from {quoted(names[field])}, not {_listed(others[:5])}."
+                f"{LABELS[field]} was read from {quoted(names[field])}, not {_listed(others[:5])}."
             )
         elif field == "claimed" and others and field not in constants:
-            notes.append(f"No column was read as claimed. It may be {_listed(others[:5])}.")
+            notes.append(f"No column was read as the claim. It may be {_listed(others[:5])}.")
         if field in names and field in constants:
-            notes.append(f"{field} has a column, so the value for all rows fills only its blanks.")
+            notes.append(f"{LABELS[field]} has a column, so its one value fills only the blanks.")
     return notes

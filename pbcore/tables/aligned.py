@@ -22,6 +22,9 @@ _WORD = re.compile(
 _PHRASE = re.compile(r"[^ ]+(?: [^ ]+)*")
 #: A word of a header, with any unit after it.
 _NAME = re.compile(r"[^ ]+(?: / [^ ]+)?(?: [(\[][^)\]]{1,20}[)\]]| [×·] ?10[^ ]*| %)*")
+#: Two groups of digits, as in 55 000, and a word before a word or a short number, as in ResNet 18.
+GROUPED = re.compile(r"(?<!\S)\d{1,3} \d{3}(?!\d)")
+ONE_CELL_OR_TWO = re.compile(rf"{GROUPED.pattern}|(?<!\S)[^\W\d]\S* (?:\d{{1,4}}(?!\S)|[^\W\d])")
 _LATEX_SIGN = re.compile(r"[$\\{]")
 #: No printed page is wider, and so no longer line is searched for its columns.
 _WIDEST = 400
@@ -44,8 +47,11 @@ def find_aligned(lines: Sequence[str], notes: list[str]) -> Source | None:
         for at in range(rows[0], len(lines))
         if not _is_rule(lines[at])
     )
-    if not (above := [at for at in range(rows[0]) if not _is_rule(top[at])]):
-        return Source(records, " ")
+    above = [at for at in range(rows[0]) if not _is_rule(top[at])]
+    # A name in an upper line of the header may reach over more columns than it stands above.
+    captions = [line for at, line in enumerate(top) if at not in (*rows, *above[-1:])]
+    if not above:
+        return Source(records, " ", captions=captions)
     spans = (list(_PHRASE.finditer(line)) for line in sample)
     columns = next((pieces for pieces in spans if len(pieces) == width), None)
     first, names, units = _stacked(top, above, columns) if columns else (0, [], [])
@@ -57,12 +63,12 @@ def find_aligned(lines: Sequence[str], notes: list[str]) -> Source | None:
     if first > above[0]:
         notes.append(f"The table begins on line {first + 1}; the text above it was skipped.")
     if len(names) == width:
-        return Source(records, " ", Record(first + 1, names), units)
+        return Source(records, " ", Record(first + 1, names), units, captions=captions)
     notes.append(
-        f"The header on line {first + 1} has {len(heading)} words for {width} columns, so the "
-        "columns were given numbers."
+        f"The header on line {first + 1} does not have one word for each of the {width} columns, "
+        "so they were given numbers."
     )
-    return Source(records, " ", Record(first + 1, [""] * width), heading=heading)
+    return Source(records, " ", Record(first + 1, [""] * width), heading=heading, captions=captions)
 
 
 def _is_plain(lines: Sequence[str]) -> bool:
@@ -130,7 +136,9 @@ def _at_gaps(sample: Sequence[str]) -> Split | None:
 
     def split(line: str) -> list[str]:
         cells = _PHRASE.findall(line)
-        return cells if len(cells) >= width else _WORD.findall(line)
+        # In a short row, 18 in "ResNet 18" or 144 in "5 144" could make up for an empty cell.
+        is_whole = len(cells) >= width or any(map(ONE_CELL_OR_TWO.search, cells))
+        return cells if is_whole else _WORD.findall(line)
 
     return split
 

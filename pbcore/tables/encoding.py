@@ -265,8 +265,9 @@ def _giveaways(encoder: Encoder, table: Table, class_of: Mapping[int, int]) -> I
     for column, features in zip(encoder.columns, np.split(x, edges, axis=1), strict=True):
         if gives_away(column, features, list(class_of.values())):
             yield (
-                f"Column {quoted(column.name)} alone gives the label away in the reserved rows. "
-                "If it is not known before the label is, leave it out."
+                f"Column {quoted(column.name)} alone predicts the label in all or nearly all of "
+                f"the {len(class_of):,} reserved rows. A good feature can do that. If it is not "
+                "known before the label is, it gives the label away: leave it out."
             )
 
 

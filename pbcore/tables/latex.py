@@ -18,13 +18,16 @@ _BEGIN = re.compile(rf"\\begin\{{({'|'.join(map(re.escape, latex_text.TABLES))})
 #: A spanning cell is repeated, so a short source could otherwise make a huge table.
 _WIDEST_SPAN, _LONGEST_SPANNING = 100, 200
 _ROW_ENDS, _RULES = ("\\", "tabularnewline"), ("midrule", "hline")
+_REMARKS = ("caption", "footnote")
+#: Source this near the table may be about it.
+_CAPTION_LENGTH = 2000
 
 
 @dataclass
 class _Row:
     line: int = 0
     cells: list[str] = field(default_factory=list)
-    #: By column: the text of a cell that spans it with others, and how far down a cell reaches.
+    #: By column: the text of a cell that spans it with others, and the rows that a cell spans.
     groups: dict[int, str] = field(default_factory=dict)
     heights: dict[int, int] = field(default_factory=dict)
     under_rule: bool = False
@@ -48,9 +51,32 @@ def read_latex(text: str, notes: list[str]) -> Source:
             f"The LaTeX cannot be read from line {line} on. Close every {{, $ and \\begin, and "
             "write a percent sign as \\%."
         ) from None
-    if _BEGIN.search(text, start + table.len):
+    end = start + table.len
+    if "@{.}" in text[start:end]:
+        raise TableError(
+            "The table splits its numbers at the decimal point, with @{.}. Remove that, and write "
+            "each number in one cell: 0.16 for 0&16."
+        )
+    if _BEGIN.search(text, end):
         notes.append("The source has more than one table. Only the first was read.")
-    return _with_header(rows, notes)
+    if unknown := latex_text.unknown_commands(text[start:end]):
+        notes.append(
+            f"Unknown commands, such as \\{unknown[0][:40]}, were read as their arguments."
+        )
+    before = text[max(0, start - _CAPTION_LENGTH) : start].rpartition("\\begin{table")[2]
+    after = (
+        text[end : end + _CAPTION_LENGTH].partition("\\end{table}")[0].partition("\\begin{tabu")[0]
+    )
+    inside = (n.latex_verbatim() for n in table.nodelist if getattr(n, "macroname", "") in _REMARKS)
+    source = _with_header(rows, notes)
+    remarks = map(_roughly_printed, (before, *inside, after))
+    return source._replace(captions=[*remarks, *source.captions])
+
+
+def _roughly_printed(source: str) -> str:
+    """The words and signs in a piece of source that need not be well formed."""
+    signs = source.replace("\\times", "×").replace("\\percent", "%").replace("\\%", "%")
+    return " ".join(re.sub(r"\\[A-Za-z]+|[${}]", "", re.sub(r"~|\\[,; ]", " ", signs)).split())
 
 
 def _rows(nodes: Sequence[Node], parser: Node) -> Iterator[_Row]:
@@ -77,7 +103,7 @@ def _add_cell(row: _Row, nodes: Sequence[Node]) -> None:
     width = 1
     for node in nodes:
         if getattr(node, "macroname", "") == "multicolumn":
-            width = _count(node.nodeargd.argnlist[0])
+            width = abs(_count(node.nodeargd.argnlist[0]))
         elif getattr(node, "macroname", "") == "multirow":
             row.heights[at] = _count(node.nodeargd.argnlist[1])
     if width > _WIDEST_SPAN:
@@ -91,7 +117,7 @@ def _add_cell(row: _Row, nodes: Sequence[Node]) -> None:
 
 def _count(argument: Node) -> int:
     text = latex_text.text_of([argument])
-    return max(1, int(text[:9])) if text.isdecimal() else 1
+    return (int(text[:9]) or 1) if text.removeprefix("-").isdecimal() else 1
 
 
 def _with_header(rows: list[_Row], notes: list[str]) -> Source:
@@ -102,19 +128,25 @@ def _with_header(rows: list[_Row], notes: list[str]) -> Source:
     if depth > MOST_HEADER_LINES or not any(row.under_rule for row in rows[1 : depth + 1]):
         depth = 2 if len(rows) > 2 and rows[0].groups else 1
     head, body = rows[:depth], rows[depth:]
-    if sections := [row.line for row in body if len(row.cells) > 1 and not any(row.cells[1:])]:
-        notes.append(f"Headings inside the table, as on line {sections[0]}, were skipped.")
+    sections = [row for row in body if len(row.cells) > 1 and not any(row.cells[1:])]
+    captions = [row.cells[0] for row in sections]
+    if sections:
+        notes.append(f"Headings inside the table, as on line {sections[0].line}, were skipped.")
         body = [row for row in body if len(row.cells) == 1 or any(row.cells[1:])]
     for down, row in enumerate(body):
         # A cell that spans columns or rows gives its value to each of them.
         row.cells = [row.groups.get(at, cell) for at, cell in enumerate(row.cells)]
         for at, height in row.heights.items():
-            for below in body[down + 1 : down + height]:
-                if at >= len(below.cells) or below.cells[at] or at in below.heights:
+            step = 1 if height > 0 else -1
+            for other in range(down + step, max(-1, min(down + height, len(body))), step):
+                cells = body[other].cells
+                if at >= len(cells) or cells[at] or at in body[other].heights:
                     break
-                below.cells[at] = row.cells[at]
+                cells[at] = row.cells[at]
     if depth == 1:
-        return Source((Record(row.line, row.cells) for row in (*head, *body)), "&")
+        return Source(
+            (Record(row.line, row.cells) for row in (*head, *body)), "&", captions=captions
+        )
     columns = range(max(len(row.cells) for row in head))
     own = [
         " ".join(
@@ -130,7 +162,7 @@ def _with_header(rows: list[_Row], notes: list[str]) -> Source:
     ]
     units = ["" if group in name else group for name, group in zip(names, groups, strict=True)]
     records = (Record(row.line, row.cells) for row in body)
-    return Source(records, "&", Record(head[0].line, names), units)
+    return Source(records, "&", Record(head[0].line, names), units, captions=captions)
 
 
 def _continues_header(rows: Sequence[_Row], at: int) -> bool:

@@ -29,7 +29,7 @@ _PRINT_NOTHING = {
 _PRINT_LAST_ARGUMENT = {
     "{": "textbf textit texttt textsf textsc textrm emph text mbox underline uline mathbf mathrm "
     "mathit mathsf mathtt mathcal mathbb bm boldsymbol operatorname ensuremath",
-    "[{": "makecell shortstack thead num",
+    "[{": "makecell shortstack thead num tablenum si unit",
     "{{": "href",
     "[{{": "textcolor colorbox rotatebox parbox",
     "{{{": "multicolumn",
@@ -63,6 +63,9 @@ _GRAMMAR.add_context_category(
 )
 #: A footnote's mark or a spread reads the same on the line.
 _RAISED_SIGN = re.compile("[_^](?=[*∗⋆†‡§±′])")
+#: Marks where braces open, so that the two numbers in \result{512}{120} do not read as one.
+_GROUP = "\0"
+_TWO_NUMBERS = re.compile(rf"(?<=\d) ?{_GROUP}[ {_GROUP}]*(?=\d)")
 #: What the library raises for source that is broken, or nested hundreds deep.
 FAILURES = (latexwalker.LatexWalkerError, RecursionError, LookupError, AttributeError, TypeError)
 
@@ -76,8 +79,12 @@ class _Printer(latex2text.LatexNodes2Text):  # type: ignore[misc]
         if self.latex_context.get_macro_spec(name):
             return str(super().macro_node_to_text(node))
         # An author's own command wraps what follows, as \best{0.16} does, or stands for a name.
-        # The space keeps its digits from joining those before it.
+        # The space keeps a spread, as in 5.1\std{.2}, from joining the number before it.
         return " " if node.parsing_state.s.startswith("{", node.pos + node.len) else name
+
+    def group_node_to_text(self, node: Node) -> str:
+        text = str(super().group_node_to_text(node))
+        return _GROUP * text.lstrip()[:1].isdigit() + text
 
     def environment_node_to_text(self, node: Node) -> str:
         return str(self.nodelist_to_text(node.nodelist))
@@ -91,7 +98,15 @@ def parser(source: str) -> latexwalker.LatexWalker:
 
 
 def text_of(nodes: Sequence[Node]) -> str:
-    return _RAISED_SIGN.sub("", " ".join(_printer.nodelist_to_text(nodes).split()))
+    text = _TWO_NUMBERS.sub("; ", " ".join(_printer.nodelist_to_text(nodes).split()))
+    return _RAISED_SIGN.sub("", " ".join(text.replace(_GROUP, "").split()))
+
+
+def unknown_commands(source: str) -> list[str]:
+    """The names of an author's own commands that are given an argument here."""
+    names = dict.fromkeys(re.findall(r"(?<!\\)\\([A-Za-z]+)\{", source))
+    known = {*_FORMATS, "begin", "end"}
+    return [n for n in names if n not in known and not _printer.latex_context.get_macro_spec(n)]
 
 
 def text_of_source(source: str) -> str | None:

@@ -30,7 +30,7 @@ class Record(NamedTuple):
 
 
 class Source(NamedTuple):
-    """What the reader of one format finds. The last three are as in `Table`."""
+    """What one format's reader finds. `units`, `heading` and `captions` are as in `Table`."""
 
     records: Iterator[Record]
     delimiter: str
@@ -38,6 +38,9 @@ class Source(NamedTuple):
     names: Record | None = None
     units: Sequence[str] = ()
     heading: Sequence[str] = ()
+    captions: Sequence[str] = ()
+    #: How many records there are, if that is known before they are read.
+    size: int = 0
 
 
 def find_delimiter(lines: Sequence[str]) -> str:
@@ -75,7 +78,8 @@ def _is_spaced(lines: Sequence[str]) -> bool:
         if not _SEPARATOR.search(lines[at])
         and sum(map(is_printed_number, lines[at].split()[:20])) > 1
     ]
-    if 2 * len(rows) < len(digits) or not rows:
+    # In a tie the last line decides, since a title may hold numbers too.
+    if not rows or 2 * len(rows) < len(digits) + bool(_SEPARATOR.search(lines[digits[-1]])):
         return False
     return not _SEPARATOR.search(lines[max(rows[0] - 1, 0)]) or "," not in lines[rows[0]]
 

@@ -13,7 +13,7 @@ MAX_ROW_LENGTH = 250_000
 #: Parsing LaTeX is a thousand times slower than splitting a line.
 MAX_LATEX = 200_000
 
-FEWER_ROWS = f"The limit is {MAX_ROWS:,} rows: keep a random sample, or split the file."
+_FEWER_ROWS = f"The limit is {MAX_ROWS:,} rows: keep a random sample, or split the file."
 
 
 def too_large(what: str) -> TableError:
@@ -23,8 +23,12 @@ def too_large(what: str) -> TableError:
     )
 
 
+def too_many_rows() -> TableError:
+    return TableError(f"The table has too many rows. {_FEWER_ROWS}")
+
+
 def too_many_lines() -> TableError:
-    return TableError(f"The file has more than {MAX_LINES:,} lines. {FEWER_ROWS}")
+    return TableError(f"The file has more than {MAX_LINES:,} lines. {_FEWER_ROWS}")
 
 
 def row_too_long(line: int) -> TableError:

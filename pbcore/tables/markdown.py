@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pbcore.tables.layout import Record, Source
-from pbcore.tables.markup import without_emphasis
+from pbcore.tables.markup import plain_text, without_emphasis
+from pbcore.tables.table import TableError
 
 _RULE = re.compile(r" *\|? *:?-+:? *(\| *:?-+:? *)+\|? *")
 #: An escaped bar in a table of bounds is the one in KL(Q‖P).
 _ESCAPED_BARS = re.compile(r"(\\\|){1,2}")
 _HAS_MARKUP = re.compile(r"[*_`<]")
+#: Text this near the table may be about it.
+_CAPTION_LINES = 8
 
 
 def find_markdown(lines: Sequence[str], notes: list[str]) -> Source | None:
@@ -19,6 +22,13 @@ def find_markdown(lines: Sequence[str], notes: list[str]) -> Source | None:
         return None
     first = rules[0] - 1
     header = _cells(lines[first])
+    if len(header) > len(_cells(lines[rules[0]])) and any(
+        h.count("(") > h.count(")") for h in header
+    ):
+        raise TableError(
+            f"The header on line {first + 1} has more cells than the rule under it. Write a bar "
+            "inside a name as \\|."
+        )
     others = (at - 1 for at in rules[1:] if not lines[at - 2].strip())
     end = next((at for at in others if _cells(lines[at]) != header), len(lines))
     if end < len(lines):
@@ -32,7 +42,10 @@ def find_markdown(lines: Sequence[str], notes: list[str]) -> Source | None:
                 yield Record(at + 1, cells)
 
     rows = records()
-    return Source(rows, "|", next(rows) if any(header) else None)
+    last = next((at for at in range(first, end) if "|" not in lines[at]), end)
+    near = [*lines[max(0, first - _CAPTION_LINES) : first], *lines[last : last + _CAPTION_LINES]]
+    captions = [plain_text(line) for line in near if line.count("|") < 2]
+    return Source(rows, "|", next(rows) if any(header) else None, captions=captions)
 
 
 def _is_rule(line: str) -> bool:

@@ -1,9 +1,9 @@
 """The one reader of tables, for uploads, pasted text and the command line."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain, islice, pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
 
 __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_file", "read_table"]
 
+_MOST_PRINTED_COLUMNS = 50
 _FENCE = re.compile(r"```[\w-]*\s*")
 #: A line that opens a table or ends a row of one, and is no row of CSV that quotes LaTeX.
 _LATEX = re.compile(
@@ -116,7 +117,10 @@ def read_table(data: bytes | str, *, header: bool | None = None, sheet: str | No
     if sheet is not None:
         raise TableError(f"sheet is {sheet!r}, but this is no workbook (.xlsx). Leave it out.")
     lines, notes = _lines(data)
-    return _table(_source(lines, header, notes), header, notes)
+    table = _table(_source(lines, header, notes), header, notes)
+    if table.delimiter != " " or len(table.header) > _MOST_PRINTED_COLUMNS:
+        return table
+    return replace(table, spaced=tuple(lines[line - 1] for line in table.lines))
 
 
 def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
@@ -165,6 +169,8 @@ def _table(source: Source, header: bool | None, notes: list[str]) -> Table:
     elif body and layout.is_units(body[0].cells):
         line, units = body.pop(0)
         notes.append(f"Line {line} holds units or a rule, so it is no row of data.")
+    if source.size - (len(head) - len(body)) > MAX_ROWS:
+        raise limits.too_many_rows()
     width = _width(given, body)
     # numpy.savetxt writes its header as a comment.
     names = distinct_names([given[0].removeprefix("# "), *given[1:width]], notes)
@@ -174,15 +180,9 @@ def _table(source: Source, header: bool | None, notes: list[str]) -> Table:
     return replace(
         table,
         units=dict(zip(names, units, strict=False)),
-        groups=dict(zip(names, _groups(sample[at - 1] if at else [], width), strict=True)),
+        captions=(*source.captions, *(" ".join(cells) for cells in sample[:at])),
         heading=tuple(source.heading),
     )
-
-
-def _groups(above: Sequence[str], width: int) -> Iterable[str]:
-    """What stands over each column, if a name reaches as far as the next. A title has no groups."""
-    cells = [*above, *[""] * width][:width] if any(above[1:]) else [""] * width
-    return accumulate(cells, lambda left, cell: cell or left)
 
 
 def _width(given: list[str], body: list[Record]) -> int:
@@ -229,13 +229,14 @@ def _build_table(
         lines.append(line)
     else:
         if repeats:
-            notes.append(f"The header comes again on {repeats:,} more line(s), which were skipped.")
+            again = "A repeat of the header was" if repeats == 1 else "Repeats of the header were"
+            notes.append(f"{again} skipped.")
         if len(rows) > 2 and _ends_in_totals(rows):
             rows.pop()
             problems.pop(len(rows), None)
             notes.append(f"Line {lines.pop()} is a row of totals, and was skipped.")
     if len(rows) > MAX_ROWS:
-        raise TableError(f"The table has too many rows. {limits.FEWER_ROWS}")
+        raise limits.too_many_rows()
     if len(rows) * width > MAX_BYTES:
         raise TableError(
             f"The table has more than {MAX_BYTES:,} cells, the limit. Remove columns that you do "
@@ -254,7 +255,9 @@ def _width_problem(cells: list[str], width: int, usual: int, delimiter: str) -> 
         and len(cells) > usual
         and any(left.isdigit() and right[:1].isdigit() for left, right in pairwise(cells))
     )
-    if delimiter in " &|" and any(cells[width:]):
+    if delimiter == " " and any(cells[width:]):
+        return f"it has more cells than the {width} columns. Separate them by commas or tabs"
+    if delimiter in "&|" and any(cells[width:]):
         return f"it has more cells than the {width} columns"
     if any(cells[width:]) or split_number:
         return (

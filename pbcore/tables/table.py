@@ -80,10 +80,12 @@ class Table:
     problems: Mapping[int, str] = field(default_factory=dict, repr=False)
     #: Sentences on what the reader skipped or assumed.
     notes: tuple[str, ...] = ()
-    #: Text that qualifies a column's name, such as (×10³): its own, and that of a row above the
-    #: header, which may or may not reach as far as this column.
+    #: Text that qualifies a column's name, such as (×10³).
     units: Mapping[str, str] = field(default_factory=dict, repr=False)
-    groups: Mapping[str, str] = field(default_factory=dict, repr=False)
+    #: Text that was skipped and may speak of any column: a title, a caption, a footnote.
+    captions: tuple[str, ...] = field(default=(), repr=False)
+    #: Each row as it was written, if spaces separate the cells and may also stand inside them.
+    spaced: tuple[str, ...] = field(default=(), repr=False)
     #: The words of a header that could not be shared out among the columns.
     heading: tuple[str, ...] = field(default=(), repr=False)
 

@@ -16,7 +16,10 @@ from pbcore.tables.table import JOINER, TableError
 _FIXED_DECIMALS = re.compile(r"[#,]*0(?:\.(0{1,15}))?(%?)(?:_.)?")
 #: The library holds a whole row, or a whole list of styles, at many times the size of its XML.
 _MOST_AT_ONCE = 2 * 2**20
+#: With more kinds of blank text than this, the rows are counted as they are read.
+_MOST_BLANK_TEXTS = 20
 _STREAMED = re.compile(rb"[</:](?:row|si)\b")
+_VALUE = re.compile(rb"<(?:\w{1,20}:)?[vt](?: [^<>]{0,40})?(?<!/)>\s{0,99}[^<\s]")
 _PARSED = re.compile(r"xl/(worksheets/[^/]*|styles|workbook|sharedStrings)\.xml|.*\.rels|\[.*")
 
 
@@ -41,7 +44,8 @@ def read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[Sou
             notes.append(f"Of the sheets {listed}, the first was read.")
         elif sheet is not None and sheet not in names:
             raise TableError(f"The workbook has no sheet {quoted(str(sheet))}. It has {listed}.")
-        yield Source(_records(book[sheet or names[0]]), ",")
+        chosen = book[sheet or names[0]]
+        yield Source(_records(chosen), ",", size=_filled_rows(chosen))
 
 
 @contextmanager
@@ -88,6 +92,19 @@ def _names(book: Any) -> list[str]:
     return [
         each.title for each in sorted(book.worksheets, key=lambda s: s.sheet_state != "visible")
     ]
+
+
+def _filled_rows(sheet: Any) -> int:
+    """The rows that hold a value, counted in the XML: far quicker than reading them."""
+    # The library has no public way to a sheet's XML, or to the texts that its cells refer to.
+    with sheet._get_source() as part:
+        xml = part.read()
+    blanks = [b"%d" % at for at, text in enumerate(sheet._shared_strings) if not text.strip()]
+    if len(blanks) > _MOST_BLANK_TEXTS:
+        return 0
+    if blanks:
+        xml = re.sub(rb't="s"[^<>]{0,40}>\s*<[\w:]+>(?:%b)<' % b"|".join(blanks), b"", xml)
+    return sum(map(bool, map(_VALUE.search, xml.split(b"row>"))))
 
 
 def _records(sheet: Any) -> Iterator[Record]:

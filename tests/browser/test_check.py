@@ -1,9 +1,13 @@
 import csv
 import io
 import re
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
+from pbcore.checking import check_table
+from pbcore.rounding import round_up
+from pbcore.tables.reader import read_table
 from tests.tables.test_workbook import workbook
 
 TABLE = "name,r,nats,n,claimed\na,0.100,5.00,1000,0.1532\nb,0.100,5.00,1000,{}"
@@ -23,17 +27,47 @@ def choose(page, box, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
+    # By link the inputs are exact. Moving the risk makes them rounded, before it is let go.
+    link = "check?risk=0.5&kl=5&n=1000&delta=0.05&claimed=0.19"
+    visitor, seen = visit(link), {}
+    page = visitor.page
+    move = visitor.grab("risk", 0.5)
+    for share in (0.03, 0.08, 0.11, 0.14, 0.17, 0.4):
+        before = visitor.box("risk").input_value()
+        move(share)
+        expect(visitor.box("risk")).not_to_have_value(before)
+        risk = visitor.box("risk").input_value()
+        text = f"risk,kl,n,delta,claimed\n{risk},5,1000,0.05,0.19"
+        result = check_table(read_table(text)).result(0)
+        expect(visitor.value("maurer")).to_have_text(round_up(result.recomputed))
+        expect(visitor.value("Verdict")).to_have_text(result.verdict)
+        seen[result.verdict] = risk, text
+    page.mouse.up()
+    # Only rounded inputs can make this claim inconclusive.
+    assert seen.keys() >= {"looser", "inconclusive", "unsupported"}
+
+    risk, text = seen["inconclusive"]
+    visitor.open(urljoin(page.url, link)).type("risk", risk)
+    expect(visitor.value("Verdict")).to_have_text("inconclusive")
+    visitor.choose("A table")
+    paste(page, text)
+    expect(page.get_by_text("The pasted table, 1 row checked: 1 inconclusive")).to_be_visible()
+    visitor.upload(text.encode())
+    expect(page.get_by_text("mine.csv, 1 row checked: 1 inconclusive")).to_be_visible()
+
+
 def test_the_table_view_is_one_state(visit):
     visitor = visit("check?view=table")
     page = visitor.page
-    delta = page.get_by_role("textbox", name=re.compile("Or one .?delta.? for"))
+    delta = page.get_by_role("textbox", name="Or one Failure chance δ for")
     paste(page, TABLE.format("0.12"))
     expect(visitor.problems).to_contain_text("numbers that no field reads are in 'nats'")
     choose(page, "in nats", "nats")
     delta.fill("0.05")
     delta.press("Enter")
-    expect(page.get_by_text("1 matches, 1 unsupported")).to_be_visible()
-    expect(page.locator(".pb-reading")).to_contain_text("kl: column 'nats'")
+    expect(page.get_by_text("1 match, 1 unsupported")).to_be_visible()
+    expect(page.locator(".pb-reading")).to_contain_text("KL divergence: column 'nats'")
 
     paste(page, TABLE.format("0.1532"))
     expect(page.get_by_text("2 rows checked: 2 matches")).to_be_visible()
@@ -50,7 +84,7 @@ def test_the_table_view_is_one_state(visit):
         expect(page.get_by_text(f"2 rows checked: 2 {verdict}")).to_be_visible()
 
     paste(page, "name,r,nats,n,claimed\nc,0.2,7,500,0.3")
-    expect(visitor.problems).to_contain_text("No column holds kl or delta")
+    expect(visitor.problems).to_contain_text("No column holds KL divergence or Failure chance δ")
     expect(delta).to_have_value("")
 
 
@@ -63,10 +97,10 @@ def test_a_workbook_s_sheet_is_chosen_and_outlives_the_paste_box(visit):
     visitor.upload(workbook(cover=[["Our results"]], bounds=rows))
     expect(visitor.problems).to_contain_text("no rows")
     choose(page, "Sheet", "bounds")
-    expect(visitor.problems).to_contain_text("Give the scale of kl")
+    expect(visitor.problems).to_contain_text("Give the scale of KL divergence")
     page.get_by_role("textbox", name="Scale").nth(1).fill("1000")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("1 row checked: 1 matches")).to_be_visible()
+    expect(page.get_by_text("1 row checked: 1 match")).to_be_visible()
     paste(page, "")
     assert b"times 1000" in visitor.download("Download results as CSV")
-    expect(page.get_by_text("mine.csv, 1 row checked: 1 matches")).to_be_visible()
+    expect(page.get_by_text("mine.csv, 1 row checked: 1 match")).to_be_visible()

@@ -38,13 +38,13 @@ def test_a_pasted_table_is_mapped_checked_and_downloaded(visit):
         "name\tr\tnats\tn\tclaimed\n=cmd\t10.0%\t5.00\t1000\t0.1532\nb_1\tx\t5\t1000\t0.2"
     )
     page.locator("textarea").blur()
-    expect(visitor.problems).to_contain_text("No column holds kl or delta")
-    page.get_by_role("textbox", name=re.compile("Or one .?delta.? for")).fill("0.05")
+    expect(visitor.problems).to_contain_text("No column holds KL divergence or Failure chance δ")
+    page.get_by_role("textbox", name="Or one Failure chance δ for").fill("0.05")
     page.keyboard.press("Enter")
-    expect(visitor.problems).to_contain_text("No column holds kl;")
+    expect(visitor.problems).to_contain_text("No column holds KL divergence;")
     page.get_by_role("combobox", name=re.compile("in nats")).click()
     page.get_by_role("option", name="nats").click()
-    expect(page.get_by_text("2 rows checked: 1 matches, 1 error")).to_be_visible()
+    expect(page.get_by_text("2 rows checked: 1 match, 1 error")).to_be_visible()
     text = visitor.download("Download results as CSV").decode("utf-8-sig")
     assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == ["'=cmd", "b_1"]
     assert rb"b\_1" in visitor.download("Download results as LaTeX")

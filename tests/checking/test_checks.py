@@ -1,7 +1,7 @@
 import pytest
 
 from pbcore.checking import FIELDS, check_row, check_table, guess_columns, missing_fields
-from pbcore.checking.fields import candidates
+from pbcore.checking.fields import LABELS, candidates
 from pbcore.tables.reader import TableError, read_table
 from pbcore.theory.catalogue import BOUNDS
 
@@ -92,11 +92,12 @@ def test_a_paper_table_with_percent_headers_and_values_under_bound():
     )
     checked = check_table(table)
     assert checked.counts == {"matches": 1}
-    assert "read as claimed" in checked.notes[0]
+    assert "read as the claim" in checked.notes[0]
 
 
 def test_every_field_is_known_by_its_own_name_and_no_column_serves_two():
     assert guess_columns([field.upper() for field in FIELDS]) == {f: f.upper() for f in FIELDS}
+    assert guess_columns(LABELS.values()) == LABELS
     header = ["Emp. Risk", "KL (nats)", "KL / n", "Sample size", "δ", "δ′", "λ", "Reported"]
     found = [column for columns in candidates(header).values() for column in columns]
     assert sorted(found) == sorted(header)
@@ -114,9 +115,11 @@ def test_columns_can_be_mapped_and_missing_ones_given_once():
 
 def test_a_choice_between_two_columns_is_said():
     checked = check_table(read_table("risk,train error,kl,n,delta\n0.2,0.1,5,100,0.05"))
-    assert checked.notes == ("empirical_risk was read from 'train error', not 'risk'.",)
+    assert checked.notes == ("Empirical risk r was read from 'train error', not 'risk'.",)
 
 
 def test_missing_fields_are_named():
-    with pytest.raises(TableError, match="No column holds kl or delta"):
+    with pytest.raises(
+        TableError, match=r"No column holds KL divergence or Failure chance δ.*key is 'kl'"
+    ):
         check_table(read_table("risk,n\n0.1,100"))

@@ -54,5 +54,5 @@ def test_the_report_compiles_in_a_plain_article_and_fits_the_page(name, size, tm
 def test_a_usual_table_stays_in_one_piece_and_records_what_was_used():
     text = report("usual", constants={"draws": "9000", "delta_mc": "0.0123"})
     assert text.count(r"\begin{tabular}") == 1
-    assert r"delta\_mc: 0.0123 for all rows" in text
+    assert r"Monte Carlo $\delta$$'$: 0.0123 for all rows" in text
     assert text.count("% from pbcore.checking import check_row") == 3

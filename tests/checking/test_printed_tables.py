@@ -6,6 +6,7 @@ import io
 import pytest
 
 from pbcore.checking import check_row, check_table, csv_report
+from pbcore.checking.fields import LABELS
 from pbcore.checking.sources import complete_columns
 from pbcore.tables.reader import TableError, read_table
 
@@ -129,6 +130,7 @@ def test_a_table_is_checked_as_it_is_printed(form):
     ("form", "note"),
     [
         ("booktabs", "Means over seeds need not agree"),
+        ("booktabs", r"Unknown commands, such as \best"),
         ("groups and spans", "Headings inside the table, as on line 5"),
         ("a README", "Another table begins on line 13"),
         ("single spaces", "grouped as 'Model', 'Test risk', 'Train error'"),
@@ -152,7 +154,7 @@ def test_broken_latex_names_its_line():
 
 def test_words_that_fit_the_columns_in_two_ways_get_a_question():
     table = read_table("aa bb cc risk dd ee ff KL n\n1 2 0.1 0.2 3 5.0 1000")
-    with pytest.raises(TableError, match=r"9 words for 7 columns.*in no one way"):
+    with pytest.raises(TableError, match=r"each of the 7 columns.*in no one way"):
         check_table(table, constants={"delta": "0.05"})
 
 
@@ -180,6 +182,7 @@ def checked_with(header, cell, field="kl", **keywords):
         ("error (×10⁻²)", "5.0", "empirical_risk"),
         ("error, in percent", "5.0", "empirical_risk"),
         ("error %", "5.0%", "empirical_risk"),
+        ("error / %", "5.0", "empirical_risk"),
     ],
 )
 def test_a_scale_that_means_one_thing_is_applied(header, cell, field):
@@ -194,21 +197,146 @@ def test_a_scale_that_means_one_thing_is_applied(header, cell, field):
         ("KL (×10⁻³)", "2.0", "kl", "1000"),
         ("KL (1000s)", "2.0", "kl", "1000"),
         ("KL (bits)", "2000", "kl", "1"),
+        ("KL (×103 )", "2.0", "kl", "1000"),
+        ("KL (103)", "2.0", "kl", "1000"),
         ("error (×100)", "5.0", "empirical_risk", "0.01"),
         ("error (95%)", "0.05", "empirical_risk", "1"),
     ],
 )
 def test_any_other_scale_is_asked_about(header, cell, field, answer):
-    with pytest.raises(TableError, match=f"Give the scale of {field}"):
+    with pytest.raises(TableError, match=f"Give the scale of {LABELS[field]}.*key is {field!r}"):
         checked_with(header, cell, field)
     checked = checked_with(header, cell, field, scales={field: answer})
     assert values(checked.result(0))[:3] == (0.05, 2000, 20000)
 
 
-def test_a_scale_in_a_row_of_group_names_is_asked_about():
-    table = read_table(",,,Error (%),\nkl,n,delta,risk,claimed\n5,1000,0.05,0.9,3.3")
-    with pytest.raises(TableError, match=r"'Error \(%\) risk' may scale"):
-        check_table(table)
+IN_THOUSANDS = "name,risk,kl,n,delta,claimed\na,0.100,0.0050,1000,0.05,0.153\n"
+TABULAR = r"""\begin{tabular}{llllll} name & risk & kl & n & delta & claimed \\ \hline %s
+a & 0.100 & 0.0050 & 1000 & 0.05 & 0.153 \end{tabular}"""
+MARKDOWN = IN_THOUSANDS.replace(",", "|").replace("\n", "\n-|-|-|-|-|-\n", 1)
+SPACED = IN_THOUSANDS.replace(",", "  ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\begin{table}\caption{At 95\%, with KL in~thousands of nats.}" + TABULAR % "",
+        TABULAR % "" + r"\caption{KL is $\times\,10^{3}$.}",
+        TABULAR % r"\multicolumn{6}{l}{KL (thousands)} \\",
+        TABULAR % r"\footnote{KL is divided by 1000.}",
+        "## Bounds, KL *in thousands*\n\n" + MARKDOWN,
+        MARKDOWN + "\nKL is ×10³.",
+        "Table 2: KL ×103\n" + SPACED,
+        SPACED + "Table 2: bounds for 3 nets, with the KL of each net in thousands",
+        "KL in 10^3 nats\n" + IN_THOUSANDS,
+        ",,In thousands,,,\n" + IN_THOUSANDS,
+        IN_THOUSANDS + "Note: KL/1000",
+        "net,a (KL in thousands)\nrisk,0.100\nkl,0.0050\nn,1000\ndelta,0.05\nclaimed,0.153",
+    ],
+)
+def test_a_scale_stated_around_the_table_is_asked_about(text):
+    with pytest.raises(TableError, match="may state a scale"):
+        check_table(read_table(text))
+    checked = check_table(read_table(text), scales={"kl": "1000"})
+    assert values(checked.result(0)) == INPUTS
+    assert "Only the scales that you gave" in checked.notes[-1]
+
+
+def test_a_title_s_percent_is_asked_about_unless_the_columns_have_it():
+    text = "Errors in %\nrisk (%),kl,n,delta,claimed\n10.0,5.0,1000,0.05,15.3"
+    with pytest.raises(TableError, match="may state a scale: 'Errors in %'"):
+        check_table(read_table(text))
+    assert values(check_table(read_table(text + "%")).result(0)) == INPUTS
+
+
+def test_numbers_in_a_title_are_no_scale():
+    title = "At 95 % confidence with δ = 5×10⁻² for 2 million weights on thousands of digits\n"
+    assert check_table(read_table(title + IN_THOUSANDS)).counts == {"looser": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "pair", "mended"),
+    [
+        ("net risk δ KL divergence n Bound\na 0.100 0.05 0 005 1000 0.153", "0 005", "5"),
+        ("net risk δ Bound KL n Test error\na 0.100 0.05 0.153 5.0 1 000 0.2", "1 000", "1000"),
+        ("net KL n Train error δ Bound\nResNet 18 5.0 1000 0.100 0.05 0.153", "ResNet 18", "R-18"),
+        (
+            "net size KL n Train error δ Bound\nwide net 0.9 5 1000 0.100 0.05 0.153",
+            "wide net",
+            "w",
+        ),
+        ("net risk δ Bound KL n year\na 0.100 0.05 0.153 5 100 7", "5 100", "5  1000"),
+        (
+            "net a b\nrisk 0.100 0.100\nKL 5 5\nn 1 000\nδ 0.05 0.05\nBound 0.153 0.153",
+            "1 000",
+            "1k 1k",
+        ),
+    ],
+)
+def test_a_space_that_may_be_inside_a_cell_gets_a_question(text, pair, mended):
+    with pytest.raises(TableError, match=f"'{pair}' may be one cell or two"):
+        check_table(read_table(text))
+    assert values(check_table(read_table(text.replace(pair, mended))).result(0)) == INPUTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name kl n risk delta claimed\na 5 100 0.1 0.05 0.3",
+        "name width risk kl n delta claimed\na 600 0.1 5.0 100 0.05 0.3",
+        "name  kl  n  risk  delta  claimed  year\na  5  100  0.1  0.05  0.3  2024",
+    ],
+)
+def test_a_space_that_can_move_no_column_gets_none(text):
+    assert values(check_table(read_table(text)).result(0)) == (0.1, 5, 100, 0.05, 0.3)
+
+
+def test_quantities_down_the_side_may_all_have_names_of_several_words():
+    lines = ["Experiment A-1 B-2", "Train error 0.0 0.0", "SNN train error 0.100 0.100"]
+    lines += ["KL divergence 5.0 5.0", "Sample size 1000 1000", "PAC-Bayes bound 0.153 0.153"]
+    checked = check_table(read_table("\n".join(lines)), constants={"delta": "0.05"})
+    assert [values(checked.result(row)) for row in range(len(checked))] == [INPUTS] * 2
+
+
+def test_a_number_in_a_name_does_not_fill_an_empty_cell():
+    rows = [
+        "Model  KL  n  risk  δ",
+        *["wide net  5  1000  0.1  0.05"] * 2,
+        "ResNet 18     1000  0.1  0.05",
+    ]
+    assert check_table(read_table("\n".join(rows))).result(2).verdict == "error"
+
+
+def test_a_power_of_ten_that_a_pdf_may_have_flattened_is_pointed_out():
+    checked = check_table(read_table("risk  kl  n  delta\n0.1  5  104  0.05"))
+    assert checked.notes == ("104 was read as it stands. In a PDF it may have been 10^4.",)
+
+
+@pytest.mark.parametrize("kl", [r"\result{512}{120}", r"512{\tiny 120}", r"512\std{120}"])
+def test_two_numbers_in_a_latex_cell_never_become_one(kl):
+    assert check_table(read_table((TABULAR % "").replace("0.0050", kl))).counts == {"error": 1}
+
+
+def test_a_cell_may_span_the_rows_above_it():
+    above = r"b & 0.100 & 5.0 & & 0.05 & 0.153 \\"
+    text = (TABULAR % above).replace("1000", r"\multirow{-2}{*}{1000}")
+    assert values(check_table(read_table(text)).result(0)) == INPUTS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ((TABULAR % "").replace("llllll", "lr@{.}llll"), "at the decimal point"),
+        (MARKDOWN.replace("kl", "KL(Q||P)"), "more cells than the rule"),
+        (IN_THOUSANDS.replace("kl", "√KL"), "No column holds KL"),
+        (IN_THOUSANDS.replace("kl", "KL·n"), "No column holds KL"),
+        (IN_THOUSANDS.replace("delta", "Δ"), "No column holds Failure chance"),
+        ("Model\nrisk\nKL\nn\n0.1\n5\n1000", "pdftotext -layout"),
+    ],
+)
+def test_what_only_resembles_a_field_s_column_is_not_read_as_one(text, message):
+    with pytest.raises(TableError, match=message):
+        check_table(read_table(text))
 
 
 @pytest.mark.parametrize("scale", ["3", "0", "-10", "big"])
@@ -246,17 +374,17 @@ def test_a_unit_after_the_spread_belongs_to_the_number(cell):
 
 def test_two_candidates_for_the_risk_are_both_named():
     checked = check_table(read_table("Emp. loss,Risk,kl,n,delta\n0.100,0.153,5,1000,0.05"))
-    assert checked.notes == ("empirical_risk was read from 'Emp. loss', not 'Risk'.",)
+    assert checked.notes == ("Empirical risk r was read from 'Emp. loss', not 'Risk'.",)
     checked = check_table(read_table("Risk,On train,kl,n,delta,Cert.\n0.15,0.1,5,1000,0.05,0.2"))
     assert checked.notes == (
-        "empirical_risk was read from 'Risk', not 'On train'.",
-        "No column was read as claimed. It may be 'Cert.'.",
+        "Empirical risk r was read from 'Risk', not 'On train'.",
+        "No column was read as the claim. It may be 'Cert.'.",
     )
 
 
 def test_a_missing_column_gets_the_likely_ones():
     table = read_table("who,Stoch. train 01,year,KL term,n,delta\na,0.1,2020,5,1000,0.05")
-    likely = "empirical_risk may be 'Stoch. train 01'; kl may be 'KL term'"
+    likely = "Empirical risk r may be 'Stoch. train 01'; KL divergence may be 'KL term'"
     with pytest.raises(TableError, match=likely):
         check_table(table)
 

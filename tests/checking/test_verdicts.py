@@ -121,8 +121,8 @@ def test_zero_draws_mean_an_exact_risk():
         ({"draws": "1000", "delta_mc": "0.01"}, bounds.maurer(**INPUTS), "step skipped"),
         ({"bound": "catoni", "lam": "100"}, bounds.catoni_envelope(**INPUTS), "hindsight"),
         ({}, 0.1 + math.sqrt((5 + math.log(20)) / 2000), "hindsight"),
-        ({}, bounds.mcallester(**INPUTS), "formula of mcallester"),
-        ({"lam": "300"}, bounds.catoni(lam=300, **INPUTS), "formula of catoni"),
+        ({}, bounds.mcallester(**INPUTS), "formula of McAllester"),
+        ({"lam": "300"}, bounds.catoni(lam=300, **INPUTS), "formula of Catoni"),
         ({}, 100 * bounds.maurer(**INPUTS), "percentage"),
     ],
 )
@@ -137,29 +137,29 @@ def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause
 def test_a_cause_may_need_the_rounding_of_the_inputs():
     claimed = bounds.mcallester(**INPUTS | {"empirical_risk": 0.1004})
     row = ROW | {"claimed": f"{claimed:.5f}"}
-    assert check_row(row).causes == ("the formula of mcallester",)
+    assert check_row(row).causes == ("the formula of McAllester",)
     assert check_row(row, exact=True).causes == ()
 
 
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"empirical_risk": "2.8"}, "empirical_risk: '2.8' must lie between 0 and 1"),
-        ({"kl": "NaN"}, "kl: 'NaN' is not a number"),
-        ({"kl": "-1"}, "kl: '-1' must"),
-        ({"kl": ""}, "kl is missing"),
+        ({"empirical_risk": "2.8"}, "Empirical risk r: '2.8' must lie between 0 and 1"),
+        ({"kl": "NaN"}, "KL divergence: 'NaN' is not a number"),
+        ({"kl": "-1"}, "KL divergence: '-1' must"),
+        ({"kl": ""}, "KL divergence is missing"),
         ({"kl_over_n": "0.5"}, "disagree"),
         ({"kl": "", "kl_over_n": "1e308"}, "too large"),
         ({"n": "10.5"}, "whole number"),
         ({"n": "55.000"}, "could mean 55000 or 55.000"),
-        ({"delta": "0"}, "delta: '0' must"),
+        ({"delta": "0"}, "Failure chance δ: '0' must"),
         ({"bound": "hoeffding"}, "no bound 'hoeffding'"),
-        ({"bound": "catoni"}, "catoni needs lam"),
-        ({"bound": "catoni", "lam": "0"}, "lam: '0' must"),
-        ({"draws": "100"}, "needs a delta_mc"),
+        ({"bound": "catoni"}, "Catoni needs λ"),
+        ({"bound": "catoni", "lam": "0"}, "λ: '0' must"),
+        ({"draws": "100"}, "need a Monte Carlo δ′"),
         ({"delta_mc": "0.01"}, "needs draws"),
         ({"draws": "100", "delta_mc": "0.96"}, "add up to 1"),
-        ({"claimed": "tight"}, "claimed: 'tight'"),
+        ({"claimed": "tight"}, "Claimed bound: 'tight'"),
     ],
 )
 def test_a_bad_row_gets_its_reason_and_no_number(changes, reason):

@@ -103,7 +103,7 @@ def test_a_gap_takes_the_mean_of_the_reserved_rows():
 def test_one_column_that_gives_the_label_away_is_pointed_out_and_kept(column):
     result = encoded(column)
     assert [note[:40] for note in result.notes if "away" in note] == [
-        "Column 'odd' alone gives the label away "
+        "Column 'odd' alone predicts the label in"
     ]
     assert "odd" in result.types
 
@@ -116,7 +116,7 @@ def test_a_column_can_be_left_out_or_given_a_type(tmp_path):
     (path := tmp_path / "t.csv").write_text(text_of(zip=POSITIONS % 3, rank=POSITIONS))
     data = read_dataset(path, label="y", ignore=["rank", "NOISE"], types={"zip": "category"})
     assert data.features == ("zip = 0", "zip = 1", "zip = 2")
-    with pytest.warns(TableWarning, match="'rank' alone gives the label away"):
+    with pytest.warns(TableWarning, match="'rank' alone predicts the label"):
         assert read_dataset(path, label="y", types={"rank": "number"}).features[-1] == "rank"
     with pytest.warns(TableWarning, match="'rank' is left out: it numbers the rows"):
         read_dataset(path, label="y")

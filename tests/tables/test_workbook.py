@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from pbcore.checking import check_table
-from pbcore.tables import limits
+from pbcore.tables import limits, reader
 from pbcore.tables.encoding import read_dataset
 from pbcore.tables.reader import TableError, read_table
 from pbcore.tables.table import TableWarning
@@ -99,6 +99,22 @@ LONG = b'<c t="inlineStr"><is><t>' + b"x" * 30_000 + b"</t></is></c>"
 def test_a_workbook_past_a_limit_or_damaged_is_refused(make, message):
     with pytest.raises(TableError, match=message):
         read_table(make())
+
+
+def test_too_many_rows_are_refused_before_they_are_read(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_ROWS", 100)
+    # Reading the last row that is allowed would end in another message.
+    row = b"<row><c><v>1</v></c><c><v>2</v></c></row>"
+    data = with_rows(row * 98 + b"<row>" + LONG * 9 + b"</row>" + row)
+    with pytest.raises(TableError, match="too many rows"):
+        read_table(data)
+
+
+def test_titles_empty_rows_and_other_sheets_do_not_count_as_rows(monkeypatch):
+    monkeypatch.setattr(reader, "MAX_ROWS", 100)
+    rows = [["Survey"], [], ["a", "b"], ["(kg)", "(m)"], *[[1, 2]] * 100, [" ", ""], ['=""']]
+    data = workbook({"A200": "0.0", "B300": "0.0"}, one=rows, two=[[1, 2]] * 500)
+    assert len(read_table(data)) == 100
 
 
 def test_blank_cells_count_although_the_sheet_does_not_store_them(monkeypatch):

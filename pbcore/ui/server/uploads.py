@@ -19,7 +19,7 @@ from pbcore.ui.server.limits import LIMITS
 #: A table takes about this many times its file.
 _GROWTH = 4
 #: Reading, encoding and checking have a large peak, so visitors take turns at them.
-ONE_AT_A_TIME = threading.Lock()
+_ONE_AT_A_TIME = threading.Lock()
 _Result = TypeVar("_Result")
 _uploads: WeakSet["Upload"] = WeakSet()
 #: Routes have no session, so they find a visitor's data by an unguessable token.
@@ -33,7 +33,7 @@ class Upload:
         self.name, self.data, self.size = name, data, len(data)
         #: Part of its widgets' keys. An `id` would come again for a later upload.
         self.key = secrets.token_hex()
-        with ONE_AT_A_TIME:
+        with _ONE_AT_A_TIME:
             require_room(self.size)
             self.sheets = sheet_names(data) if isinstance(data, bytes) and is_workbook(data) else []
         #: How many rows each sheet had when it was first read.
@@ -67,7 +67,7 @@ class Upload:
         if kind not in self._last or self._last[kind][0] != choices:
             # The old result goes first, since the two together may not fit.
             self._last.pop(kind, None)
-            with ONE_AT_A_TIME:
+            with _ONE_AT_A_TIME:
                 self._last[kind] = choices, compute()
         result: _Result = self._last[kind][1]
         return result

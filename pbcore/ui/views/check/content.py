@@ -18,10 +18,17 @@ _SCOPE = (
 )
 _FIELDS = ("bound", "claimed", "draws", "delta_mc")
 _MOST_POINTS = 1000
+#: What follows a count of one, and of several, where that is not the verdict itself.
+_COUNTED = {
+    "matches": ("match", "matches"),
+    "error": ("error", "errors"),
+    "": ("without a claim", "without a claim"),
+}
 INVITATION = PageContent(
     sentence=f"{'Paste or upload' if LIMITS.uploads else 'Paste'} a table, and every row is "
-    "recomputed. It needs empirical_risk, n, delta, and kl or kl_over_n. It may have claimed, "
-    "name, bound, lam, and draws with delta_mc."
+    "recomputed. It needs the empirical risk, the KL divergence (or KL/n), the sample size n and "
+    "the failure chance δ. It may also give the claimed bound, a name, which bound it is, Catoni's "
+    "λ, and Monte Carlo draws with their δ′."
 )
 
 
@@ -67,7 +74,10 @@ def content(values: Values) -> PageContent:
 
 
 def summary(source: str, checked: Checked) -> PageContent:
-    counts = (f"{count:,} {name or 'without a claim'}" for name, count in checked.counts.items())
+    counts = (
+        f"{count:,} {_COUNTED.get(name, (name, name))[count > 1]}"
+        for name, count in checked.counts.items()
+    )
     rows = "row" if len(checked) == 1 else "rows"
     return PageContent(
         sentence=f"{source}, {len(checked):,} {rows} checked: {', '.join(counts)}.",

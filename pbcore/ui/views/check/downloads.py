@@ -5,11 +5,11 @@ Enter is not in it. These buttons rerun the page first, and the page then sends 
 """
 
 import secrets
+import threading
 
 import streamlit as st
 
 from pbcore.checking import Checked, csv_report, latex_report
-from pbcore.ui.server.uploads import ONE_AT_A_TIME
 
 _save = st.components.v2.component(
     "save_file",
@@ -27,6 +27,8 @@ export default function ({ data, key }) {
 }
 """,
 )
+#: A large file takes much memory, so downloads take turns. Nobody's upload waits for them.
+_ONE_AT_A_TIME = threading.Lock()
 #: The byte order mark tells Excel that the file is UTF-8.
 _FILES = {
     "CSV": ("checked.csv", "utf-8-sig", csv_report),
@@ -45,6 +47,6 @@ def buttons(*, ready: bool) -> list[str]:
 
 def send(kind: str, checked: Checked) -> None:
     name, encoding, report = _FILES[kind]
-    with ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME:
         content = report(checked).encode(encoding)
     _save(key=secrets.token_hex(), data=f"{name}\n".encode() + content)

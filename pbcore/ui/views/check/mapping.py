@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pbcore.checking import FIELDS, Checked
-from pbcore.checking.sources import TEXT_FIELDS
+from pbcore.checking.fields import LABELS, TEXT_FIELDS
 from pbcore.tables.reader import Table
 from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views.check.choices import Choices
@@ -66,7 +66,7 @@ def field_controls(choices: Choices, header: Sequence[str], columns: Mapping[str
             st.session_state[f"column {key}"] = columns.get(field)
         box = boxes.container(width=285, border=True)
         box.selectbox(
-            f"`{field}`: {meaning}",
+            f"**{LABELS[field]}**" + f": {meaning}" * (meaning != LABELS[field]),
             header,
             index=None,
             placeholder="No column",
@@ -75,7 +75,7 @@ def field_controls(choices: Choices, header: Sequence[str], columns: Mapping[str
         row = box.container(horizontal=True, vertical_alignment="bottom")
         if field != "name":
             row.text_input(
-                f"Or one `{field}` for all rows",
+                f"Or one {LABELS[field]} for all rows",
                 choices.constants.get(field, ""),
                 **_saving(f"all {key}", partial(_set, choices.constants, field)),
             )
@@ -103,8 +103,8 @@ def account(checked: Checked, table: Table, columns: Mapping[str, str]) -> None:
             printed += f" → {float(used):.12g}"
         first = f" <small>({html.escape(printed)}{', …' * (len(table) > 1)})</small>"
         chips.append(
-            f'<span style="{_CHIP}"><b>{field}</b>: {html.escape(source)}{first * bool(printed)}'
-            "</span>"
+            f'<span style="{_CHIP}"><b>{html.escape(LABELS[field])}</b>: {html.escape(source)}'
+            f"{first * bool(printed)}</span>"
         )
     st.html(
         '<div class="pb-reading" style="display:flex;flex-wrap:wrap;gap:.3em;align-items:center">'

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from pbcore.checking import VERDICTS, Checked
+from pbcore.checking.sources import Unanswered
 from pbcore.tables.reader import TableError
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.server.uploads import Upload
@@ -18,7 +19,7 @@ _UPLOADED, _PASTED, _LATEST, _CHOICES = "file to check", "text to check", "lates
 _BOX = "pasted table"
 _MOST_SHOWN = 1000
 _KEPT = "This looks like an edit of the last table, so your choices for it were kept."
-_EXAMPLE = """name,empirical_risk,kl,n,delta,claimed
+_EXAMPLE = """Name,Empirical risk,KL,n,δ,Claimed bound
 as it should be,0.100,5.00,1000,0.05,0.1532
 a cautious claim,10.0%,5.00,"1,000",0.05,17.8%
 λ tuned in hindsight,0.100,5.00,1000,0.05,0.1422
@@ -57,7 +58,7 @@ def _upload() -> Upload | None:
         "Paste a table from a spreadsheet, LaTeX, Markdown or a PDF, then click outside the box",
         key=_BOX,
         on_change=_paste,
-        placeholder="empirical_risk,kl,n,delta,claimed",
+        placeholder="Empirical risk, KL, n, δ, Claimed bound",
         height=130,
         persist_state="session",
     )
@@ -87,7 +88,7 @@ def table_input() -> CheckedUpload | None:
     except TableError as error:
         choices.asked = True
         with messages:
-            upload_widgets.problem(str(error))
+            upload_widgets.problem(error.question if isinstance(error, Unanswered) else str(error))
     columns = choices.arguments(table)["columns"] if table else {}
     with st.expander("Which column is which", expanded=choices.asked or len(upload.sheets) > 1):
         mapping.layout_controls(choices, upload, partial(_start_again, upload.name))
