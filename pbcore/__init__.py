@@ -19,14 +19,6 @@ from pbcore.tables.encoding import read_dataset
 from pbcore.tables.table import TableError, TableWarning
 from pbcore.theory.baselines import clopper_pearson, occam, vc
 from pbcore.theory.bounds import (
-    catoni,
-    catoni_best_lambda,
-    catoni_envelope,
-    catoni_grid,
-    catoni_linear,
-    catoni_linear_best_lambda,
-    catoni_linear_grid,
-    lambda_grid,
     langford_seeger,
     maurer,
     maurer_exact,
@@ -36,6 +28,16 @@ from pbcore.theory.bounds import (
     tolstikhin_seldin,
 )
 from pbcore.theory.catalogue import BOUNDS as _BOUNDS
+from pbcore.theory.catoni import (
+    catoni,
+    catoni_best_lambda,
+    catoni_envelope,
+    catoni_grid,
+    catoni_linear,
+    catoni_linear_best_lambda,
+    catoni_linear_grid,
+    lambda_grid,
+)
 from pbcore.theory.divergences import (
     bernoulli_kl,
     categorical_kl,
@@ -87,3 +89,8 @@ def __getattr__(name: str) -> object:
     if name in _BOUNDS:
         return _BOUNDS[name].function
     raise AttributeError(f"module 'pbcore' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    """So that a notebook completes the names that have not been loaded yet."""
+    return sorted({*globals(), *__all__})

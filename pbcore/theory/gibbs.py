@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.bounds import catoni_linear
+from pbcore.theory.catoni import catoni_linear
 from pbcore.validation import Array, Value, checked, distribution, unwrap
 
 

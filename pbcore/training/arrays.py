@@ -36,6 +36,11 @@ def as_tensor(name: str, values: ArrayLike) -> Tensor:
         ) from None
 
 
+def bytes_of(tensor: Tensor) -> bytes:
+    """Its values in row-major order, for hashing."""
+    return tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy().tobytes()
+
+
 def columns_of(x: Any) -> Columns:
     return tuple(map(str, x.columns)) if hasattr(x, "columns") else None
 

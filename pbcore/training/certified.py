@@ -8,7 +8,7 @@ from torch import nn
 
 from pbcore.certificate import Certificate
 from pbcore.training import files
-from pbcore.training.drawn import DrawnNet
+from pbcore.training.drawn import DrawnNet, stored_net
 
 
 class Certified(ABC):
@@ -66,4 +66,4 @@ class Certified(ABC):
         own = self._contents()
         shared = {"certificate": self.certify().to_json(), "holdout_bound": self.holdout_bound()}
         contents = files.Contents(own.facts | shared, own.tensors)
-        files.write(path, contents.with_part("draw", self.certify_draw().contents()))
+        files.write(path, contents.with_part("draw", stored_net(self.certify_draw())))

@@ -58,7 +58,7 @@ class Classes:
                 "count as an error. Pass classes=len(data.classes), or the list of real labels."
             )
         if classes is None:
-            refuse_regression(labels, len(y))
+            refuse_regression(y)
         _check_count("y" if classes is None else "classes", len(labels))
         return cls(labels)
 
@@ -98,8 +98,11 @@ def _kind(label: object) -> type:
     )
 
 
-def refuse_regression(labels: Sequence[Any], rows: int) -> None:
-    if all(_kind(label) is Number for label in labels):
+def refuse_regression(y: NDArray[Any]) -> None:
+    """Refuse many different numbers, unless each recurs, as the classes of a rating do."""
+    distinct, counts = np.unique(y, return_counts=True)
+    labels, rows = distinct.tolist(), len(y)
+    if all(_kind(label) is Number for label in labels) and counts.min() == 1:
         fractional = any(label % 1 for label in labels)
         if len(labels) > (10 if fractional else max(20, rows / 2)):
             raise ValueError(

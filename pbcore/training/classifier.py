@@ -93,7 +93,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labels = checked_labels(column_or_1d(y, warn=True), len(frame))
         assert_all_finite(labels, input_name="y")
         if self.classes is None and labels.dtype.kind in "iu":
-            refuse_regression(np.unique(labels).tolist(), len(labels))
+            refuse_regression(labels)
         check_classification_targets(labels)
         classes = np.unique(labels if self.classes is None else self.classes)
         if len(classes) < 2:

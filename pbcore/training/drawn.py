@@ -80,38 +80,11 @@ class DrawnNet:
 
     def save(self, path: FilePath) -> None:
         """Write the net and its certificate to a file, for `pbcore.load`."""
-        files.write(path, self.contents())
+        files.write(path, stored_net(self))
 
     def to_bytes(self) -> bytes:
         """What `save` writes."""
-        return files.to_bytes(self.contents())
-
-    def contents(self) -> Contents:
-        facts = {
-            "kind": "draw",
-            "certificate": self.certificate.to_json(),
-            "classes": self.classes,
-            "encoder": self.encoder and asdict(self.encoder),
-            "raw_columns": self.raw_columns,
-        }
-        wrapped = isinstance(self.model, nn.Sequential) and type(self.model[-1]) is ClassScores
-        inner = self.model[0] if wrapped else self.model  # type: ignore[index]
-        facts["outputs"] = self.model[-1].outputs if wrapped else None  # type: ignore[index]
-        return Contents(facts).with_part("model", stored_models.stored(inner, self.form, inner))
-
-    @classmethod
-    def of(cls, contents: Contents, model: nn.Module | None) -> "DrawnNet":
-        facts, part = contents.facts, contents.part("model")
-        net = stored_models.restored(part, model)
-        stored_models.check_answers(part, net)
-        return cls(
-            net if facts["outputs"] is None else with_class_scores(net, facts["outputs"]),
-            Certificate.from_json(facts["certificate"]),
-            tuple(facts["classes"]),
-            InputForm.of(part.facts["form"]),
-            facts["encoder"] and _encoder(facts["encoder"]),
-            facts["raw_columns"] and tuple(facts["raw_columns"]),
-        )
+        return files.to_bytes(stored_net(self))
 
     def _scores(self, x: Any) -> Iterator[Tensor]:
         if self.encoder and self.raw_columns:
@@ -125,6 +98,37 @@ class DrawnNet:
             x = self.encoder.transform(table_of_frame(x))
         for batch in torch.split(self.form.rows(x), _BATCH):
             yield stored_models.answers(self.model, batch, self.form)
+
+
+def stored_net(net: DrawnNet) -> Contents:
+    """The net as a file holds it."""
+    model, outputs = net.model, None
+    if isinstance(model, nn.Sequential) and isinstance(last := model[-1], ClassScores):
+        model, outputs = model[0], last.outputs
+    facts = {
+        "kind": "draw",
+        "certificate": net.certificate.to_json(),
+        "classes": net.classes,
+        "encoder": net.encoder and asdict(net.encoder),
+        "raw_columns": net.raw_columns,
+        "outputs": outputs,
+    }
+    return Contents(facts).with_part("model", stored_models.stored(model, net.form, model))
+
+
+def restored_net(contents: Contents, model: nn.Module | None) -> DrawnNet:
+    """The net that `stored_net` gave these contents for."""
+    facts, part = contents.facts, contents.part("model")
+    net = stored_models.restored(part, model)
+    stored_models.check_answers(part, net)
+    return DrawnNet(
+        net if facts["outputs"] is None else with_class_scores(net, facts["outputs"]),
+        Certificate.from_json(facts["certificate"]),
+        tuple(facts["classes"]),
+        InputForm.of(part.facts["form"]),
+        facts["encoder"] and _encoder(facts["encoder"]),
+        facts["raw_columns"] and tuple(facts["raw_columns"]),
+    )
 
 
 def raw_table(x: Any, columns: tuple[str, ...]) -> Table:

@@ -17,6 +17,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from pbcore.training.arrays import bytes_of
 from pbcore.version import __version__
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -53,7 +54,7 @@ def _plain(value: object) -> object:
 def _checksum(facts: str, tensors: Mapping[str, Tensor]) -> str:
     digest = hashlib.sha256(facts.encode())
     for name in sorted(tensors):
-        digest.update(name.encode() + tensors[name].flatten().view(torch.uint8).numpy().tobytes())
+        digest.update(name.encode() + bytes_of(tensors[name]))
     return digest.hexdigest()
 
 

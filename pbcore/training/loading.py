@@ -6,9 +6,9 @@ from torch import nn
 
 from pbcore.training import files
 from pbcore.training.any_model.preparing import prepared
-from pbcore.training.any_model.result import CertifiedModel
+from pbcore.training.any_model.result import restored_model
 from pbcore.training.builtin.saved_run import SavedRun
-from pbcore.training.drawn import DrawnNet
+from pbcore.training.drawn import restored_net
 
 
 def load(path: files.FilePath, *, model: nn.Module | None = None) -> Any:
@@ -44,4 +44,4 @@ def load(path: files.FilePath, *, model: nn.Module | None = None) -> Any:
     if contents.facts["kind"] == "run":
         return SavedRun(contents)
     model = None if model is None else prepared(model)[0]
-    return (DrawnNet if contents.facts["kind"] == "draw" else CertifiedModel).of(contents, model)
+    return (restored_net if contents.facts["kind"] == "draw" else restored_model)(contents, model)

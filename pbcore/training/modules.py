@@ -40,6 +40,11 @@ _LAYERS: dict[str, type[nn.Module]] = {
 }
 
 
+def own_precision(device: torch.device) -> torch.autocast:
+    """Suspends a caller's mixed precision, under which a model is another function."""
+    return torch.autocast(device.type, enabled=False)
+
+
 def is_plain(module: nn.Module, kind: type[nn.Module] | None) -> bool:
     """Whether the module does what `kind` does: no subclass, hook or patch can change it."""
     hooked = module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
@@ -70,10 +75,14 @@ def built(description: dict[str, Any]) -> nn.Module:
         for name, part in description["layers"].items():
             sequence.add_module(name, built(part))
         return sequence
+    kind = _LAYERS[description["layer"]]
+    # Layers gain arguments between releases of torch. If one that is left out here mattered, the
+    # weights do not fit or the answers differ, and loading refuses both.
     arguments = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in description["arguments"].items()
+        if name in inspect.signature(kind).parameters
     }
     # The meta device allocates nothing, and leaves the global random numbers alone.
     with torch.device("meta"):
-        return _LAYERS[description["layer"]](**arguments)
+        return kind(**arguments)

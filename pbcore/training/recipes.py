@@ -34,6 +34,7 @@ _RULES = {
     **OVERRIDES,
     "start": ("features", "textbook", "fan_in", "tuned"),
     "trains_prior_variance": (True, False),
+    "scheduled": (True, False),
     "lam_scale": DOMAINS["lam"],
 }
 
@@ -213,7 +214,10 @@ class Recipe:
 
     @property
     def settings(self) -> dict[str, Scalar]:
-        """What a certificate records of it: the keywords of `train`. One's own is spelled out."""
+        """What a certificate records of it: the keywords of `train`.
+
+        A recipe that is not in the table is recorded whole, as its repr.
+        """
         overrides = {name: getattr(self, name) for name in OVERRIDES}
         row = RECIPES.get(self.id)
         listed = row is not None and vars(row) | overrides == vars(self)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from pbcore.training.arrays import Columns, as_tensor, in_order
 from pbcore.training.files import Contents
-from pbcore.training.modules import built, described
+from pbcore.training.modules import built, described, own_precision
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,17 @@ def placed(x: Tensor, model: nn.Module, form: InputForm) -> Tensor:
 
 @torch.no_grad()
 def answers(model: nn.Module, rows: Tensor, form: InputForm) -> Tensor:
-    outputs: Tensor = model(placed(rows, model, form).clone())
+    rows = placed(rows, model, form)
+    with own_precision(rows.device):
+        outputs: Tensor = model(rows.clone())
     return outputs.cpu()
+
+
+def _tied(model: nn.Module) -> dict[str, str]:
+    """Each later name of a weight that has several, and its first name."""
+    first = {id(weight): name for name, weight in model.named_parameters()}
+    every = model.named_parameters(remove_duplicate=False)
+    return {name: first[id(weight)] for name, weight in every if name != first[id(weight)]}
 
 
 def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
@@ -90,7 +99,12 @@ def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
     `witness` is the same model, with weights that leave none of its layers idle.
     """
     rows = form.made_up_rows()
-    facts = {"form": asdict(form), "layers": described(model), "class": type(model).__name__}
+    facts = {
+        "form": asdict(form),
+        "layers": described(model),
+        "class": type(model).__name__,
+        "tied": _tied(model),
+    }
     check = Contents({}, {"rows": rows, "answers": answers(witness, rows, form)})
     return Contents(facts, model.state_dict()).with_part("check", check)
 
@@ -113,6 +127,10 @@ def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
         result.load_state_dict(weights, assign=model is None)
     except RuntimeError as error:
         raise ValueError(f"model does not fit the weights of the saved {name}: {error}") from None
+    # A tied weight gets one draw of noise for all its places, and separate copies would not.
+    for place, first in contents.facts["tied"].items():
+        layer, _, attribute = place.rpartition(".")
+        setattr(result.get_submodule(layer), attribute, result.get_parameter(first))
     return result.eval()
 
 

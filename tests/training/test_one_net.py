@@ -13,6 +13,7 @@ from torch.distributions import Normal
 import pbcore
 from pbcore import Certificate, certify_model, load, train
 from pbcore.certificate import issue
+from pbcore.training.modules import built, described
 from pbcore.training.recipes import RECIPES
 from tests.training.models import QUICK, Custom, dense
 from tests.training.test_validity import dense_laws
@@ -189,6 +190,25 @@ def test_a_model_with_code_of_its_own_comes_back_only_as_the_same_function(data,
         ):
             with pytest.raises(ValueError, match=message):
                 load(path, model=model)
+
+
+@pytest.mark.parametrize("steps", [0, 30])
+def test_tied_weights_come_back_tied(steps, data, tmp_path):
+    layer, path = nn.Linear(2, 2), tmp_path / "saved"
+    certified = certify_model(
+        nn.Sequential(layer, nn.Tanh(), layer), data, **QUICK | {"steps": steps}
+    )
+    certified.save(path)
+    for model in (None, nn.Sequential(nn.Linear(2, 2), nn.Tanh(), nn.Linear(2, 2))):
+        loaded = load(path, model=model)
+        assert torch.equal(loaded.sample(0)(data[0]), certified.sample(0)(data[0]))
+        assert loaded.gibbs_risk(data) == certified.gibbs_risk(data)
+
+
+def test_a_layer_saved_under_a_newer_torch_is_built_without_its_new_argument():
+    description = described(nn.BatchNorm1d(3, eps=0.5))
+    description["arguments"]["added_later"] = True
+    assert built(description).eps == 0.5
 
 
 def test_a_file_that_is_not_whole_gets_a_message(data, tmp_path):

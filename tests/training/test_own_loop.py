@@ -114,6 +114,33 @@ def test_a_later_call_never_reuses_noise_that_could_have_shaped_the_posterior(da
     )
 
 
+def test_the_same_rows_in_another_order_are_another_estimate(data):
+    posterior = GaussianPosterior(dense(), prior_std=1.0)
+    orders = data, [each.flip(0) for each in data], data
+    assert [posterior.certify(rows, draws=140).evaluations for rows in orders] == [2, 6, 2]
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_posterior_cast_to_half_precision_is_refused(dtype, data):
+    with pytest.raises(ValueError, match="must be float32 or float64"):
+        GaussianPosterior(dense(), prior_std=0.3).to(dtype).certify(data)
+
+
+def test_mixed_precision_round_a_call_does_not_change_what_is_certified(data):
+    model = nn.Linear(2, 2)
+    # In bfloat16 these biases swallow the rest of both scores, and every row is a tie.
+    nn.init.constant_(model.bias, 10_000)
+
+    def results():
+        posterior = GaussianPosterior(model, prior_std=0.3, prior_is_independent=True)
+        one = posterior.certify_draw(data)
+        return posterior.certify(data, draws=140), one.certificate, one.risk(*data)
+
+    expected = results()
+    with torch.autocast("cpu"):
+        assert results() == expected
+
+
 def test_nothing_done_to_the_module_reaches_the_prior(data):
     posterior = GaussianPosterior(nn.Sequential(nn.Linear(2, 2), nn.BatchNorm1d(2), nn.Dropout()))
     posterior.train().requires_grad_().double()(data[0] + 100)

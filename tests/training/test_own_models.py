@@ -237,3 +237,8 @@ def test_a_run_matches_columns_by_name_and_refuses_labels_of_another_kind(moons)
 def test_a_continuous_target_looks_like_regression(target, moons):
     with pytest.raises(ValueError, match="This looks like regression"):
         pbcore.train(moons.x_train[:60], target)
+
+
+def test_fractions_that_all_recur_are_classes(moons):
+    stars = np.arange(140) % 11 / 2
+    assert len(pbcore.train(moons.x_train, stars, epochs=1, width=4).classes) == 11

@@ -80,6 +80,7 @@ def test_recipes_and_certificates_load_without_heavy_libraries():
         ({"phases": (Phase("sgd", 0.2), Phase("prior", 0.2), Phase("posterior"))}, "all but the"),
         ({"phases": (Phase("prior"), Phase("posterior"))}, "share above 0"),
         ({"trains_prior_variance": True}, "one σ for all weights"),
+        ({"scheduled": "no"}, "scheduled is unknown"),
         ({"start": "xavier"}, "start is unknown"),
         ({"objective": "hinge"}, "objective is unknown"),
     ],

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from pbcore.certificate import Scalar, share_delta
 from pbcore.theory.baselines import clopper_pearson
-from pbcore.theory.bounds import catoni_best_lambda
+from pbcore.theory.catoni import catoni_best_lambda
 from pbcore.training.any_model import learned_prior
 from pbcore.training.any_model.examples import Data
 from pbcore.training.any_model.measuring import Measurement
@@ -114,17 +114,15 @@ def certify_model(
     """
     learning_rate = one_number("learning_rate", learning_rate, DOMAINS["learning_rate"])
     delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
-    steps, draws = (
-        int(one_number("steps", steps, _STEPS)),
-        int(one_number("draws", draws, DOMAINS["draws"])),
-    )
+    steps = int(one_number("steps", steps, _STEPS))
+    draws = int(one_number("draws", draws, DOMAINS["draws"]))
     prior_fraction = one_number("prior_fraction", prior_fraction, _FRACTION)
     prior_steps = int(one_number("prior_steps", prior_steps, _STEPS))
     recipe, (delta_bound, _) = Recipe(objective=objective), share_delta(delta, exact=False)
     settings: dict[str, Scalar] = {"model": type(model).__name__, "objective": objective}
 
     posterior = GaussianPosterior(model, prior_std, prior_is_independent=prior_is_independent)
-    start = posterior.measurement(posterior.examples(data), batch_size, stacklevel=6)
+    start = posterior._measurement(data, batch_size, stacklevel=6)
     lam, holdout = recipe.catoni_lam(start.examples.n), None
     if prior_fraction:
         if start.model.brings_priors:
@@ -148,7 +146,7 @@ def certify_model(
             "largest_prior_std": posterior.prior_std,
         }
         posterior = GaussianPosterior(prior.model, prior.std, prior_is_independent=True)
-        start, sample = posterior.measurement(others, batch_size), {"n": others.n, "delta": delta}
+        start, sample = posterior._measurement(others, batch_size), {"n": others.n, "delta": delta}
         lam = catoni_best_lambda(empirical_risk=prior.error, kl=_EXPECTED_KL, **sample)
         holdout = float(clopper_pearson(errors=start.errors(posterior.mean()), **sample))
 
@@ -157,7 +155,7 @@ def certify_model(
     )
     with torch.enable_grad():
         _fit(posterior, start, trade_off, steps, learning_rate, seed, progress)
-    end = posterior.measurement(start.examples, batch_size)
+    end = posterior._measurement(start.examples, batch_size) if steps else start
     settings |= {
         "prior_std": posterior.prior_std,
         "steps": steps,
@@ -170,12 +168,10 @@ def certify_model(
         "delta": delta,
         "seed": seed,
         "settings": settings,
+        "lam": lam if recipe.takes_lam else None,
     }
-    claim["lam"] = lam if recipe.takes_lam else None
-    certificate, one = (
-        end.certificate(draws=draws, progress=progress, **claim),
-        end.drawn_net(**claim),
-    )
+    certificate = end.certificate(draws=draws, progress=progress, **claim)
+    one = end.drawn_net(**claim)
     return CertifiedModel(
         certificate, one, holdout, end.model, end.interface, end.posterior, end.batch_size
     )

@@ -63,10 +63,8 @@ def learn(
     allowed = errors / held + 0.25 * math.sqrt(error * (1 - error) / n)
     for halvings in range(_HALVINGS + 1):
         std = max(1e-6, most_std / 2**halvings)
-        noisy, generator = (
-            NoisyModel(model, std),
-            torch_stream(seed, Stream.PRIOR, 1, start.model.device),
-        )
+        noisy = NoisyModel(model, std)
+        generator = torch_stream(seed, Stream.PRIOR, 1, start.model.device)
         drawn = (noisy.as_module(start.posterior, generator) for _ in range(_DRAWS))
         if sum(map(validation.errors, drawn)) / (_DRAWS * held) <= allowed:
             break

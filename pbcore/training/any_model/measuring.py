@@ -15,6 +15,7 @@ from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.probes import Interface
 from pbcore.training.drawn import DrawnNet, with_class_scores
 from pbcore.training.layers import standard_kl
+from pbcore.training.modules import own_precision
 from pbcore.training.noise import torch_stream
 from pbcore.training.results import Diverged
 from pbcore.training.scores import mistakes
@@ -56,9 +57,9 @@ class Measurement:
             index = torch.arange(start, min(total, start + self.batch_size)) % n
             x, y = self.examples.batch(index, self.interface.classes)
             x = self.interface.inputs(x, self.model.dtype)
-            errors += int(
-                mistakes(self.model.outputs(moments, x, generator, separate=True), y).sum()
-            )
+            with own_precision(x.device):
+                scores = self.model.outputs(moments, x, generator, separate=True)
+            errors += int(mistakes(scores, y).sum())
         return errors / total, total
 
     @torch.no_grad()
@@ -66,7 +67,8 @@ class Measurement:
         """The mistakes of a model with fixed weights."""
         total = 0
         for x, y in self.examples.batches(self.batch_size, self.interface.classes):
-            scores = net(self.interface.inputs(x, self.model.dtype).clone())
+            with own_precision(x.device):
+                scores = net(self.interface.inputs(x, self.model.dtype).clone())
             total += int(mistakes(scores.reshape(len(x), -1), y).sum())
         return total
 
@@ -80,15 +82,16 @@ class Measurement:
         return issue(empirical_risk=risk, draws=made, **shared)
 
     def drawn_net(self, *, seed: int, stream: int = 0, **claim: Any) -> DrawnNet:
-        shared, form = self._receipt(seed=seed, **claim), self.interface
+        shared, interface = self._receipt(seed=seed, **claim), self.interface
         point, log_ratio = self.model.point(
             self.posterior, torch_stream(seed, Stream.ONE_NET, stream)
         )
         risk = self.errors(self.model.as_module(point, None)) / self.examples.n
         certificate = issue(empirical_risk=risk, draws=0, log_ratio=log_ratio, **shared)
+        # A second copy, without whatever the forward passes left on the first.
         net = self.model.as_module(point, None)
-        net = net if form.scores_classes else with_class_scores(net, form.outputs)
-        return DrawnNet(net, certificate, tuple(range(form.classes)), form.form)
+        net = net if interface.scores_classes else with_class_scores(net, interface.outputs)
+        return DrawnNet(net, certificate, tuple(range(interface.classes)), interface.form)
 
     def _receipt(self, *, settings: Mapping[str, Scalar], **claim: Any) -> dict[str, Any]:
         own = {"weights": self.model.size, "linear_in_weights": self.model.linear_in_weights}

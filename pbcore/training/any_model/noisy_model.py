@@ -60,6 +60,11 @@ class NoisyModel:
         self._stages = [Stage(module, at == len(modules)) for at, module in enumerate(modules, 1)]
 
     def move_like(self, tensor: Tensor) -> None:
+        if tensor.dtype not in (torch.float32, torch.float64):
+            raise ValueError(
+                f"The posterior must be float32 or float64, got {tensor.dtype}, in which rounding "
+                "swallows the noise. Call its float(), and train under torch.autocast instead."
+            )
         self._template.to(tensor.device, tensor.dtype)
         self._build()
 

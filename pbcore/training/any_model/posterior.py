@@ -14,6 +14,7 @@ from pbcore.training.any_model import probes
 from pbcore.training.any_model.examples import Data, Examples, examples_of
 from pbcore.training.any_model.measuring import BATCH_SIZE, Measurement, kl_of
 from pbcore.training.any_model.noisy_model import NoisyModel
+from pbcore.training.arrays import bytes_of
 from pbcore.training.drawn import DrawnNet
 from pbcore.training.layers import standard_kl
 from pbcore.training.noise import torch_stream
@@ -24,9 +25,7 @@ from pbcore.validation import DOMAINS, one_number
 def _digest(*tensors: Tensor) -> bytes:
     digest = hashlib.sha256()
     for tensor in tensors:
-        digest.update(
-            tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy().tobytes()
-        )
+        digest.update(bytes_of(tensor))
     return digest.digest()
 
 
@@ -165,8 +164,11 @@ class GaussianPosterior(nn.Module):
         earlier one gives the same answer.
         """
         claim, draws = self._claim(delta, seed), int(one_number("draws", draws, DOMAINS["draws"]))
-        measured = self.measurement(self.examples(data), batch_size)
-        k = self._estimates.number(measured.posterior, seed, draws, batch_size)
+        measured = self._measurement(data, batch_size)
+        # In another order, or on another device, the rows meet other noise: a new estimate.
+        rows = _digest(*measured.examples.batch(measured.examples.spread(probes.ROWS)))
+        device = measured.model.device
+        k = self._estimates.number(measured.posterior, seed, draws, batch_size, rows, device)
         return measured.certificate(
             draws=draws, stream=k, evaluations=k * (k + 1), progress=progress, **claim
         )
@@ -179,22 +181,21 @@ class GaussianPosterior(nn.Module):
         Keeping the best of several calls is valid: the first gets nine tenths of δ, and the k-th
         1/(k(k−1)) of the rest. A call that repeats an earlier one gives the same model.
         """
-        claim, measured = (
-            self._claim(delta, seed),
-            self.measurement(self.examples(data), batch_size),
-        )
+        claim, measured = self._claim(delta, seed), self._measurement(data, batch_size)
         k = self._draws.number(measured.posterior, seed)
         penalty = draw_penalty(None if k == 1 else 1 / (k * (k - 1)))
         return measured.drawn_net(stream=k, penalty=penalty, **claim)
 
-    def examples(self, data: Data) -> Examples:
-        return examples_of(data, self._model.dtype, self._model.device)
-
-    def measurement(self, examples: Examples, batch_size: int, stacklevel: int = 5) -> Measurement:
+    def _measurement(
+        self, data: Data | Examples, batch_size: int, stacklevel: int = 5
+    ) -> Measurement:
         """The posterior as it is now, once a model drawn from it has passed the probes."""
         batch_size = int(one_number("batch_size", batch_size, BATCH_SIZE))
         noisy, standard = self._model, self._standard().detach()
-        kl_of(standard)
+        kl_of(standard)  # It raises Diverged, before the probes blame the model.
+        examples = data
+        if not isinstance(examples, Examples):
+            examples = examples_of(examples, noisy.dtype, noisy.device)
         x, _ = examples.batch(examples.spread(probes.ROWS))
         interface = self._interface = probes.probe(noisy, standard, x, examples.columns)
         if not self._trusted and (rows := _digest(x)) not in self._checked_rows:

@@ -16,6 +16,7 @@ from pbcore.training.any_model.examples import Examples
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.stages import kernels_for
 from pbcore.training.arrays import Columns
+from pbcore.training.modules import own_precision
 from pbcore.training.noise import noise_like, torch_stream
 from pbcore.training.results import PriorWarning
 from pbcore.training.scores import class_scores, mistakes
@@ -48,6 +49,11 @@ class Interface:
 @torch.no_grad()
 def probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns = None) -> Interface:
     """Check a model drawn from `posterior` on the rows `x`. This also decides the stages."""
+    with own_precision(x.device):
+        return _probe(noisy, posterior, x, columns)
+
+
+def _probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns) -> Interface:
     x = x.detach()[:ROWS] if len(x) > 1 else torch.cat([x, x]).detach()
     point, _ = noisy.point(posterior, torch_stream(0, Stream.PROBE))
 

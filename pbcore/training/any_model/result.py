@@ -15,8 +15,9 @@ from pbcore.training.any_model.measuring import Measurement
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.probes import Interface
 from pbcore.training.certified import Certified
-from pbcore.training.drawn import DrawnNet
+from pbcore.training.drawn import DrawnNet, restored_net
 from pbcore.training.files import Contents
+from pbcore.training.modules import own_precision
 from pbcore.training.noise import prediction_stream, torch_stream
 from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
@@ -84,9 +85,9 @@ class CertifiedModel(Certified):
         moments, answers = model.moments(self._posterior), []
         for batch in torch.split(rows, self._batch_size):
             inputs = self._interface.inputs(batch, model.dtype).to(model.device)
-            answers.append(
-                class_scores(model.outputs(moments, inputs, generator, separate=True)).argmax(1)
-            )
+            with own_precision(model.device):
+                outputs = model.outputs(moments, inputs, generator, separate=True)
+            answers.append(class_scores(outputs).argmax(1))
         return torch.cat(answers).cpu().numpy()
 
     def _contents(self) -> Contents:
@@ -101,21 +102,22 @@ class CertifiedModel(Certified):
         prior = stored_models.stored(centre, self._interface.form, witness=self.mean())
         return Contents(facts, {"posterior": self._posterior}).with_part("prior", prior)
 
-    @classmethod
-    def of(cls, contents: Contents, model: nn.Module | None) -> "CertifiedModel":
-        facts, prior = contents.facts, contents.part("prior")
-        noisy = NoisyModel(stored_models.restored(prior, model), facts["prior_stds"])
-        posterior = contents.tensors["posterior"].to(noisy.dtype).to(noisy.device)
-        stored_models.check_answers(prior, noisy.as_module(posterior, None))
-        form = stored_models.InputForm.of(prior.facts["form"])
-        interface = Interface(form, facts["outputs"], facts["scores_classes"])
-        noisy.fit_stages_to(interface.inputs(form.made_up_rows(), noisy.dtype).to(noisy.device))
-        return cls(
-            Certificate.from_json(facts["certificate"]),
-            DrawnNet.of(contents.part("draw"), model),
-            facts["holdout_bound"],
-            noisy,
-            interface,
-            posterior,
-            facts["batch_size"],
-        )
+
+def restored_model(contents: Contents, model: nn.Module | None) -> CertifiedModel:
+    """The result that was saved as these contents."""
+    facts, prior = contents.facts, contents.part("prior")
+    noisy = NoisyModel(stored_models.restored(prior, model), facts["prior_stds"])
+    posterior = contents.tensors["posterior"].to(noisy.dtype).to(noisy.device)
+    stored_models.check_answers(prior, noisy.as_module(posterior, None))
+    form = stored_models.InputForm.of(prior.facts["form"])
+    interface = Interface(form, facts["outputs"], facts["scores_classes"])
+    noisy.fit_stages_to(interface.inputs(form.made_up_rows(), noisy.dtype).to(noisy.device))
+    return CertifiedModel(
+        Certificate.from_json(facts["certificate"]),
+        restored_net(contents.part("draw"), model),
+        facts["holdout_bound"],
+        noisy,
+        interface,
+        posterior,
+        facts["batch_size"],
+    )

@@ -14,7 +14,7 @@ from pbcore.training.arrays import Columns, in_order
 from pbcore.training.builtin import risks
 from pbcore.training.builtin.network import Network, perturbed
 from pbcore.training.builtin.probabilities import class_probabilities
-from pbcore.training.builtin.rows import Rows, checked_inputs
+from pbcore.training.builtin.rows import ROWS_AT_ONCE, Rows, checked_inputs
 from pbcore.training.certified import Certified
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import prediction_stream, torch_stream
@@ -22,7 +22,6 @@ from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
 from pbcore.validation import Domain, one_number
 
-_CHUNK = 2048
 _COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
 
 
@@ -115,5 +114,5 @@ class GaussianNet(Certified):
 
     def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
         inputs = self._inputs(x)
-        chunks = (inputs[at : at + _CHUNK] for at in range(0, len(inputs), _CHUNK))
+        chunks = (inputs[at : at + ROWS_AT_ONCE] for at in range(0, len(inputs), ROWS_AT_ONCE))
         return torch.cat([function(tensor_of(chunk)) for chunk in chunks], -2).numpy()

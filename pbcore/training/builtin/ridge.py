@@ -8,13 +8,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from pbcore.training.builtin.network import ACTIVATION_FUNCTIONS
-from pbcore.training.builtin.rows import spread
+from pbcore.training.builtin.rows import ROWS_AT_ONCE, spread
 
 _PENALTIES = (1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 #: The scales that the scores are tried at, as logits.
 _SHARPNESSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _SCORED_ROWS = 1500
-_CHUNK = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +72,12 @@ def _spectrum(features: Features, u: Tensor, targets: Tensor) -> tuple[Tensor, T
         spanned = values > 1e-9 * values[-1]
         values, vectors = values[spanned], phi.T @ (left[:, spanned] * values[spanned].rsqrt())
         return values.flip(0), vectors.flip(1), phi.T @ targets
-    gram, moments = (
-        u.new_zeros(features.size, features.size),
-        u.new_zeros(features.size, targets.shape[1]),
-    )
-    for rows, wanted in zip(torch.split(u, _CHUNK), torch.split(targets, _CHUNK), strict=True):
-        phi = features(rows)
+    gram = u.new_zeros(features.size, features.size)
+    moments = u.new_zeros(features.size, targets.shape[1])
+    for at in range(0, len(u), ROWS_AT_ONCE):
+        phi = features(u[at : at + ROWS_AT_ONCE])
         gram.addmm_(phi.T, phi)
-        moments.addmm_(phi.T, wanted)
+        moments.addmm_(phi.T, targets[at : at + ROWS_AT_ONCE])
     values, vectors = torch.linalg.eigh(gram)
     return values.clamp(min=0).flip(0), vectors.flip(1), moments
 

@@ -1,4 +1,4 @@
-"""Checking the caller's rows, and turning labels into codes."""
+"""Checking the caller's rows, and reading them a batch at a time."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,9 @@ from torch import Tensor
 
 from pbcore.training.arrays import as_array
 
+#: Rows that go through a net at once. A tuned prior sums over such chunks, so its rounding, and
+#: with it the run that a seed gives, depends on this number.
+ROWS_AT_ONCE = 2048
 #: The square of an input, times a variance, must stay inside float32.
 _LARGEST_INPUT = 1e12
 

@@ -9,7 +9,7 @@ from pbcore.training.arrays import Columns
 from pbcore.training.builtin.gaussian_net import GaussianNet
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.classes import Classes
-from pbcore.training.drawn import DrawnNet
+from pbcore.training.drawn import DrawnNet, restored_net
 from pbcore.training.files import Contents
 from pbcore.training.results import LayerWeights
 
@@ -75,7 +75,7 @@ class SavedRun(GaussianNet):
         return self._certificate
 
     def certify_draw(self) -> DrawnNet:
-        return DrawnNet.of(self._saved.part("draw"), None)
+        return restored_net(self._saved.part("draw"), None)
 
     def holdout_bound(self) -> float | None:
         bound: float | None = self._saved.facts["holdout_bound"]

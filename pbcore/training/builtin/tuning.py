@@ -11,7 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from pbcore.theory.bounds import catoni_best_lambda
+from pbcore.theory.catoni import catoni_best_lambda
 from pbcore.training.builtin import ridge
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.builtin.ridge import Features, Fit
@@ -29,7 +29,7 @@ _BLEND_NATS = 4.0
 _DIRECTIONS = 32
 #: An input reaches the output through a unit so gently sloped that the activation leaves it linear.
 _SLOPE = 0.003
-#: The prior's σ along each direction, as a share of the ridge's own doubt and of the scores' size.
+#: The prior's σ along each direction, as a share of the ridge's own σ times the scores' size.
 #: At this share drawn nets err almost like their mean. More noise did not repay its errors.
 _NOISE = 0.1
 #: The KL that λ is chosen for.
@@ -135,9 +135,8 @@ def tuned_prior(
     deviation = deviation.masked_fill(deviation == 0, 1.0)
     u = u.sub_(centre).div_(deviation)
     fits = _best_fits(recipe, u, y, deviation, classes, generator)
-    shares = (-torch.tensor([fit.loss for fit in fits], dtype=torch.float64) / _BLEND_NATS).softmax(
-        0
-    )
+    losses = torch.tensor([fit.loss for fit in fits], dtype=torch.float64)
+    shares = (-losses / _BLEND_NATS).softmax(0)
 
     # A ReLU is linear only above 0, so its linear units rest at 1.
     rest = float(recipe.activation == "relu")
@@ -158,10 +157,10 @@ def tuned_prior(
         for at, (share, fit) in enumerate(zip(shares, fits, strict=True))
     )
     assert isinstance(mean, Tensor)
-    doubt = _as_output_weights(fits, 0, fits[0].uncertainty[:, :_DIRECTIONS], rest)
+    uncertainty = _as_output_weights(fits, 0, fits[0].uncertainty[:, :_DIRECTIONS], rest)
     left_out = torch.tensordot(shares, torch.stack([fit.left_out for fit in fits]), 1)
     # The first directions are the mean's own outputs, which get next to no noise.
-    directions, outputs = torch.cat([mean, doubt], 1).float(), mean.shape[1]
+    directions, outputs = torch.cat([mean, uncertainty], 1).float(), mean.shape[1]
     along = torch.eye(outputs, directions.shape[1])
     size = _as_outputs(left_out).square().mean().sqrt().item() + 1e-3
     noise = torch.full_like(along, _NOISE * size)
