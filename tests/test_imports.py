@@ -19,7 +19,7 @@ LAYERS = {
     "certificate receipt planning checking tables datasets recipes training __init__": "torch "
     "sklearn tqdm bs4 pandas openpyxl defusedxml pylatexenc safetensors",
     "figures": "plotly PIL",
-    "ui": "streamlit starlette latex2mathml",
+    "ui": "streamlit starlette latex2mathml msgspec",
     "cli __main__": "app pages",
 }
 SOURCES = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pbcore/**/*.py")]

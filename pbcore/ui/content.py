@@ -3,12 +3,11 @@
 Every string here but a card's formula reaches the page as text, never as markup.
 """
 
-import base64
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
+import msgspec
 import numpy as np
 
 from pbcore.figures.frames import Text
@@ -140,15 +139,14 @@ class PageContent:
 
 
 def as_json(value: Any) -> Any:
-    """What stands in JSON for an array or a dataclass."""
+    """What stands in JSON for an array."""
     if isinstance(value, np.ndarray) and value.ndim == 1:
         # Plotly's own form for arrays: exact, with room for NaN, and far quicker than decimals.
-        return {"dtype": "f8", "bdata": base64.b64encode(value.astype("<f8").tobytes()).decode()}
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    return vars(value)
+        # The encoder writes the bytes in base64.
+        return {"dtype": "f8", "bdata": value.astype("<f8", copy=False).tobytes()}
+    return value.tolist()
 
 
 def encoded(payload: object, default: Callable[[Any], Any] = as_json) -> bytes:
     """JSON for a page's content, figures and arrays."""
-    return json.dumps(payload, default=default, separators=(",", ":"), allow_nan=False).encode()
+    return msgspec.json.encode(payload, enc_hook=default)

@@ -1,6 +1,7 @@
 """The HTTP routes that the page's own scripts call. They are not a public interface."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeAlias
 
@@ -38,8 +39,9 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         # Naming an encoding keeps Streamlit from compressing, which costs more than the answer.
         headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
         headers["Pbcore-Version"] = assets.VERSION
-        # Streamlit's socket holds a small body back for 40 ms on a connection that stays open.
-        headers |= {"Connection": "close"} if len(body) < 2**16 else {}
+        # Without uvloop, Streamlit's socket holds a small body back while the connection is open.
+        if sys.platform == "win32" and len(body) < 2**16:
+            headers["Connection"] = "close"
         return Response(body, status, headers, "application/octet-stream")
 
     return answer
