@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -82,11 +82,13 @@ class Plane:
         """The inputs whose probabilities `shading` takes."""
         return self._lift((np.arange(_PIXELS) + 0.5) / _PIXELS)
 
-    def path(self, segments: Array) -> dict[str, Any]:
-        """The x and y of a line that draws `boundaries`' segments, with gaps between them."""
-        gapped = np.pad(segments, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
-        axes = zip("xy", (self.x, self.y), gapped.T, strict=True)
-        return {name: axis.low + share * (axis.high - axis.low) for name, axis, share in axes}
+    def line(self, kind: str, scores: NDArray[np.float32]) -> Trace:
+        """The boundary of the "mean" net or of "sampled" ones, from their scores at `nodes`."""
+        segments = boundaries(scores)
+        gaps = np.full((len(segments), 1, 2), np.nan)
+        shares = np.concatenate([segments, gaps], axis=1).reshape(-1, 2).T
+        x, y = (a.low + s * (a.high - a.low) for a, s in zip((self.x, self.y), shares, strict=True))
+        return parts.line(kind, x, y, colour=INK, **_LINES[kind])
 
     @cached_property
     def _scatter(self) -> list[Trace]:
@@ -118,16 +120,12 @@ class Plane:
             traces.append(parts.points(f"class{i}", np.nan, np.nan, name=f"class {name}", **style))
         return [parts.with_meta(trace, still=True) for trace in traces]
 
-    def figure(self, title: str, lines: Mapping[str, Array], image: str) -> Figure:
-        """The data over a `shading`, with the `boundaries` named "sampled" or "mean"."""
-        traces = [
-            parts.line(uid, **self.path(segments), colour=INK, **_LINES[uid])
-            for uid, segments in lines.items()
-        ]
-        drawn = parts.figure(title + self._caveat, self.x, self.y, [*traces, *self._scatter])
+    def figure(self, title: str, lines: Sequence[Trace], chances: NDArray[np.float32]) -> Figure:
+        """The `lines` and the data, shaded by each class's chance at `pixels`."""
+        drawn = parts.figure(title + self._caveat, self.x, self.y, [*lines, *self._scatter])
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
         drawn["layout"]["images"] = [
-            place | {"sizing": "stretch", "layer": "below", "source": image}
+            place | {"sizing": "stretch", "layer": "below", "source": shading(chances)}
         ]
         return drawn
 
@@ -174,7 +172,8 @@ def boundaries(scores: NDArray[np.float32]) -> Array:
     crossed = top[a] != top[b]
     lead_a = scores[*a, top[a]] - scores[*a, top[b]]
     lead_b = scores[*b, top[b]] - scores[*b, top[a]]
-    share = np.nan_to_num(lead_a / np.maximum(lead_a + lead_b, 1e-30), nan=0.5)
+    share = lead_a / np.maximum(lead_a + lead_b, 1e-30)
+    share[~np.isfinite(share)] = 0.5
     crossings = np.stack([each[:, :-1] + share * np.diff(each) for each in (xs, ys)], axis=-1)
     # Each crossing is joined to the middle of its cell's crossings, which also serves the cells
     # where three classes meet.

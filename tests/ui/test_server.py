@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pbcore.datasets import DATASETS, load_dataset
-from pbcore.figures.boundary import Plane, boundaries
+from pbcore.figures.boundary import Plane
 from pbcore.recipes import RECIPES
 from pbcore.tables.encoding import Encoded
 from pbcore.ui.server.limits import MEGABYTE, limits_for
@@ -87,7 +87,8 @@ def test_identical_runs_are_recorded_once_and_only_on_demand():
 
     runs = asyncio.run(visit())
     assert len(set(map(id, runs))) == 1
-    assert 1 <= len(runs[0].runs) <= 25
+    # Five requests took one turn, which ends at the first measured epoch after 24.
+    assert all(epoch < 24 for epoch in list(runs[0].measured)[:-1])
 
 
 def test_the_least_recent_runs_are_forgotten():
@@ -125,7 +126,7 @@ def test_every_recipe_plays_on_every_data_set(recipe, data):
 def test_the_boundary_is_drawn_where_the_classes_meet():
     plane = Plane(load_dataset("moons"), np.zeros(140, bool))
     inside = 0.8 - np.linalg.norm(plane.nodes, axis=1)
-    path = plane.path(boundaries(np.stack([inside, -inside], axis=-1)[None]))
+    path = plane.line("mean", np.stack([inside, -inside], axis=-1)[None])
     radius = np.hypot(path["x"], path["y"])
     assert np.isfinite(radius).sum() > 100
     assert radius[np.isfinite(radius)] == pytest.approx(0.8, abs=0.01)

@@ -100,10 +100,28 @@ def test_the_confusion_matrix_counts_rows_by_true_class_and_answer():
 
 
 def test_playback_spends_its_frames_where_the_bound_changes():
-    steps = np.array(list(run_figures.finished(at("")).measured))
+    steps = np.array(playback.played_epochs(run_figures.finished(at(""))))
     assert (steps[0], steps[-1]) == (0, 280)
     # The last 60% of the default run is flat.
     assert (steps > 112).mean() < 0.4
+
+
+@pytest.mark.parametrize("query", ["", "samples=1", "view=weights"])
+def test_a_passing_frame_has_its_own_epoch_s_lines_and_a_pause_gets_the_whole_frame(query):
+    values = at(f"{query}&epoch=20")
+    recorded = run_figures.finished(values)
+    played = json.loads(playback.frames(recorded, values, 1))["frames"]
+    passing = [frame for frame in played if frame.get("passing")]
+    assert passing
+    for frame in passing:
+        (whole,) = json.loads(playback.frames(recorded, values, frame["epoch"], exactly=True))[
+            "frames"
+        ]
+        assert "passing" not in whole
+        assert whole["kl"] == f"{recorded.progress(frame['epoch']).kl:,.1f}"
+        for name in {"boundary", "posterior"} & frame["figures"].keys():
+            lines = 1 + values["samples"]
+            assert frame["figures"][name]["data"][:lines] == whole["figures"][name]["data"][:lines]
 
 
 @pytest.mark.parametrize(

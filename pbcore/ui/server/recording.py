@@ -15,16 +15,16 @@ from pbcore.ui.server.limits import LIMITS, MEGABYTE
 if TYPE_CHECKING:
     from pbcore.training import Run, Trainer
 
-#: One turn on the worker: at most this many epochs, and no new one after this many seconds.
+#: A turn on the worker ends at the first measured epoch after this many epochs, or seconds.
 _TURN_EPOCHS, _TURN_SECONDS = 24, 0.08
 #: No sound run comes near this KL, and past it scores overflow and figures disagree.
 _DIVERGED_KL = 1e12
 #: The Python objects of one epoch, beside its weights.
 _EPOCH_BYTES = 1500
-#: A run has about this many frames if everything keeps changing, and a quarter as many if not.
-_MOST_FRAMES, _SPEED_UP = 280, 4
-#: An epoch gets a frame once the errors, the bound and the loss have moved by this much in all.
-_VISIBLE_CHANGE = 0.004
+#: A run is measured about this often if everything keeps changing, and a quarter as often if not.
+_MOST_MEASURED, _SPEED_UP = 93, 4
+#: An epoch is measured once the errors, the bound and the loss have moved by this much in all.
+_VISIBLE_CHANGE = 0.012
 T = TypeVar("T")
 #: The share of a run's memory for its frames and receipts. The rest is for every epoch's weights.
 _ANSWERS_SHARE = 0.2
@@ -47,15 +47,10 @@ class RecordedRun:
 
     def __init__(self, trainer: "Trainer", data: Dataset) -> None:
         self.trainer, self.data = trainer, data
-        rows = sum(each.nbytes for each in (data.x_test, data.y_test))
-        self._own_bytes = (
-            trainer.nbytes + rows + (trainer.snapshot().nbytes + _EPOCH_BYTES) * trainer.epochs
-        )
-        # An upload's rows are counted among the tables.
-        kept, most = (
-            self._own_bytes - rows - data.x_train.nbytes,
-            (1 - _ANSWERS_SHARE) * LIMITS.one_run,
-        )
+        training = trainer.nbytes + (trainer.snapshot().nbytes + _EPOCH_BYTES) * trainer.epochs
+        self._own_bytes = training + data.x_test.nbytes + data.y_test.nbytes
+        # The rows themselves have another limit, that of the tables.
+        kept, most = training - data.x_train.nbytes, (1 - _ANSWERS_SHARE) * LIMITS.one_run
         if kept > most:
             raise ValueError(
                 f"This run would keep {kept / MEGABYTE:,.0f} MB of weights, and the server allows "
@@ -64,7 +59,7 @@ class RecordedRun:
             )
         #: The posterior at each epoch, from 0.
         self.runs: list[Run] = []
-        #: The rough figures of the epochs that get a frame. They cost nearly as much as a step.
+        #: The rough figures of some epochs. Each costs as much as a step.
         self.measured: dict[int, Progress] = {}
         #: Why the run ended early, if it did.
         self.failure = ""
@@ -89,7 +84,7 @@ class RecordedRun:
         while not self.finished and len(self.runs) < until and time.monotonic() < deadline:
             stretch = [] if self.runs else [self.trainer.snapshot()]
             try:
-                for _ in range(self._epochs_to_next_frame()):
+                for _ in range(self._epochs_to_next_measured()):
                     self.trainer.step()
                     stretch.append(self.trainer.snapshot())
             except ValueError as error:
@@ -116,12 +111,12 @@ class RecordedRun:
                 self.measured[stretch[-1].epoch] = progress
                 return
 
-    def _epochs_to_next_frame(self) -> int:
+    def _epochs_to_next_measured(self) -> int:
         """More where little has changed of late, so that playback hurries over flat stretches."""
         if not self.measured:
             return 0
         trainer, (*earlier, now) = self.trainer, list(self.measured)[-2:]
-        least, most = (max(1, k * trainer.epochs // _MOST_FRAMES) for k in (1, _SPEED_UP))
+        least, most = (max(1, k * trainer.epochs // _MOST_MEASURED) for k in (1, _SPEED_UP))
         count = least
         if earlier:
             moved = np.subtract(_visible(self.measured[now]), _visible(self.measured[earlier[0]]))

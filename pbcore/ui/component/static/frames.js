@@ -59,7 +59,9 @@ export class Frames {
       this.last = this.steps.findLast((epoch) => this.held.has(epoch)) ?? 0;
       return undefined;
     }
-    for (const frame of answer.frames) if (!this.held.has(frame.epoch)) this.held.set(frame.epoch, frame);
+    for (const frame of answer.frames) {
+      if (!(frame.passing ? this.held.has(frame.epoch) : this.#whole(frame.epoch))) this.held.set(frame.epoch, frame);
+    }
     // Answers can overtake each other, and the longer curves are the newer.
     const reached = (/** @type {Record<string, Figure>} */ curves) =>
       Object.values(curves)[0]?.data.find(({ meta }) => meta?.grows)?.y.length ?? 0;
@@ -67,7 +69,13 @@ export class Frames {
       Object.assign(this, { epochs: answer.epochs, steps: answer.steps, last: answer.last });
       [this.#names, this.#curves] = [answer.names, answer.curves];
     }
-    return answer.frames[0];
+    return this.held.get(answer.frames[0]?.epoch);
+  }
+
+  /** @param {number} epoch */
+  #whole(epoch) {
+    const frame = this.held.get(epoch);
+    return frame?.passing ? undefined : frame;
   }
 
   /**
@@ -76,7 +84,7 @@ export class Frames {
    * @param {() => boolean} [wanted]
    */
   async exactly(epoch, wanted) {
-    return this.held.get(epoch) ?? (await this.#fetch(`frame/${epoch}`, wanted));
+    return this.#whole(epoch) ?? (await this.#fetch(`frame/${epoch}`, wanted));
   }
 
   /**

@@ -174,6 +174,8 @@ export interface Run {
 /** One epoch, from train/playback.py. A phase with no bound has no KL, estimate or bar. */
 export interface Frame {
   epoch: number;
+  /** Only its boundary lines are of this epoch, so it is never the one to stop at. */
+  passing?: boolean;
   sentence: string;
   figures: Record<string, Figure>;
   kl?: string;

@@ -61,7 +61,7 @@ async def _replay(query: dict[str, str], values: Values) -> bytes:
             return receipt
         page = ReplayPage(values, frame, receipt)
         while (epoch := page.missing) is not None:
-            page.add(await train.frames(dict(query), epoch))
+            page.add(await train.frame(dict(query), epoch))
         return await computed(lambda: _file(page))
 
 

@@ -63,5 +63,5 @@ def _replay(values: Values) -> str:
     frame = playback.frames(recorded, values, last, exactly=True)
     page = ReplayPage(values, frame, kept.receipt_of(recorded, values, last))
     while (epoch := page.missing) is not None:
-        page.add(playback.frames(recorded, values, epoch))
+        page.add(playback.frames(recorded, values, epoch, exactly=True))
     return page.html()

@@ -1,9 +1,12 @@
 """A recorded run as frames for the browser."""
 
 import base64
+from bisect import bisect
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from pbcore.figures.parts import Figure, round_axis
@@ -17,7 +20,9 @@ from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import receipt, run_figures
 
-_FRAMES_AT_ONCE = 12
+_FRAMES_AT_ONCE = 18
+#: Frames from one measured epoch to the next.
+_FRAMES_A_STRETCH = 3
 
 
 def _sentence(recorded: RecordedRun, epoch: int, now: Progress) -> str:
@@ -89,16 +94,50 @@ def _frame(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
     return encoded(frame, _compact if epoch else as_json)
 
 
+def _whole(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
+    key = epoch, values["view"], values["samples"]
+    return recorded.cached(key, partial(_frame, recorded, values, epoch))
+
+
+def _passing(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
+    """A frame for playback alone: the last measured one, with this epoch's boundary lines.
+
+    The eye follows only those lines from frame to frame, and they are a quarter of the work.
+    """
+    measured = list(recorded.measured)
+
+    def compute() -> bytes:
+        frame = msgspec.json.decode(_whole(recorded, values, measured[bisect(measured, epoch) - 1]))
+        for name, figure in frame["figures"].items():
+            moved = run_figures.boundary_lines(recorded, values, epoch, name)
+            figure["data"][: len(moved)] = moved
+        return encoded(frame | {"epoch": epoch, "passing": True}, _compact)
+
+    return recorded.cached(("passing", epoch, values["view"], values["samples"]), compute)
+
+
+def played_epochs(recorded: RecordedRun) -> list[int]:
+    """The epochs that playback shows: those measured so far, and a few between each two."""
+    between = (
+        start + part * (end - start) // _FRAMES_A_STRETCH
+        for start, end in pairwise(recorded.measured)
+        for part in range(1, _FRAMES_A_STRETCH)
+    )
+    return sorted({*recorded.measured, *between})
+
+
 def frames(recorded: RecordedRun, values: Values, first: int, *, exactly: bool = False) -> bytes:
     """The curves so far, and a few frames from the epoch `first` on, or that epoch's alone."""
     if not recorded.runs:
         raise ValueError(recorded.failure)
-    last, steps = len(recorded.runs) - 1, list(recorded.measured)
+    last, steps = len(recorded.runs) - 1, played_epochs(recorded)
     chosen = (
         [min(first, last)] if exactly else [at for at in steps if at >= first][:_FRAMES_AT_ONCE]
     )
-    view = values["view"], values["samples"]
-    listed = [recorded.cached((at, view), partial(_frame, recorded, values, at)) for at in chosen]
+    listed = [
+        (_whole if exactly or at in recorded.measured else _passing)(recorded, values, at)
+        for at in chosen
+    ]
     names = run_figures.figure_names(recorded, values["view"])
     head = {
         "epochs": recorded.trainer.epochs,

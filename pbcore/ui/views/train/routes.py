@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pbcore.training import Run
 
 #: A request for frames trains this far past its first epoch, so that it has some to give.
-_AHEAD = 16
+_AHEAD = 24
 #: A sweep's turns are short, so one request takes several. Other runs get theirs in between.
 _SWEEP_TURNS = 10
 

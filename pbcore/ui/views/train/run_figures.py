@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from pbcore.figures import epochs, parts, risk_against_kl, weights
-from pbcore.figures.boundary import Plane, boundaries, confusion, shading
+from pbcore.figures.boundary import Plane, confusion
 from pbcore.figures.epochs import History
-from pbcore.figures.parts import INK, Figure
+from pbcore.figures.parts import INK, Figure, Trace
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.training.results import Progress
 from pbcore.ui.server.recording import RecordedRun
@@ -19,6 +19,12 @@ from pbcore.ui.views.train.settings import PAINT_REACH
 
 _DRAWN_NETS = 4
 _CONFUSION_ROWS = 2000
+#: The titles of the figures that show nets in the data's plane.
+_IN_PLANE = {
+    "boundary": "Decision boundary",
+    "prior": "Nets drawn from the prior",
+    "posterior": "Nets drawn from the posterior",
+}
 
 
 def start(values: Values) -> RecordedRun:
@@ -68,7 +74,7 @@ def history(recorded: RecordedRun, last: int, bounds: tuple[str, ...] = ()) -> H
 
 def _path(recorded: RecordedRun, so_far: History) -> Figure:
     bound, inputs = BOUNDS[recorded.trainer.bound], bound_inputs(recorded)
-    backdrop = recorded.cached("backdrop", partial(risk_against_kl.backdrop, bound, inputs))
+    backdrop = risk_against_kl.backdrop(bound, inputs)
     path = parts.with_meta(so_far.path("path", name="This run", colour=INK, width=3), grows=True)
     drawn = epochs.plane(bound, inputs["n"], [path], *backdrop)
     tip = parts.points("tip", path["x"][-1], path["y"][-1], name="This run, now", size=13)
@@ -93,31 +99,43 @@ def curves(
     return {name: makers[name](so_far) for name in names if name in makers}
 
 
+def _plane(recorded: RecordedRun, values: Values) -> Plane:
+    reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
+    return recorded.cached(
+        "plane", lambda: Plane(recorded.data, recorded.trainer.prior_rows, reach)
+    )
+
+
+@np.errstate(all="ignore")
+def boundary_lines(recorded: RecordedRun, values: Values, epoch: int, name: str) -> list[Trace]:
+    """The first traces of the figure `name`. One that is not in the plane has none."""
+    run, plane, lines = recorded.runs[epoch], _plane(recorded, values), []
+    if name in _IN_PLANE and (name != "boundary" or values["samples"]):
+        scores = run.sampled_scores(plane.nodes, _DRAWN_NETS, prior=name == "prior")
+        lines.append(plane.line("sampled", scores))
+    if name == "boundary":
+        lines.append(plane.line("mean", run.mean_scores(plane.nodes)[None]))
+    return lines
+
+
 @np.errstate(all="ignore")
 def pictures(
     recorded: RecordedRun, values: Values, epoch: int, names: tuple[str, ...]
 ) -> dict[str, Figure]:
     """Those of the figures `names` that show one epoch."""
-    run, data = recorded.runs[epoch], recorded.data
-    reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
-    plane = recorded.cached("plane", partial(Plane, data, recorded.trainer.prior_rows, reach))
+    run, data, plane = recorded.runs[epoch], recorded.data, _plane(recorded, values)
 
-    def seen(title: str, *, mean: bool, drawn: bool, prior: bool = False) -> Figure:
-        lines = {}
-        if drawn:
-            lines["sampled"] = boundaries(run.sampled_scores(plane.nodes, _DRAWN_NETS, prior=prior))
-        if mean:
-            lines["mean"] = boundaries(run.mean_scores(plane.nodes)[None])
-        return plane.figure(title, lines, shading(run.probabilities(plane.pixels, prior=prior)))
+    def seen(name: str) -> Figure:
+        lines = boundary_lines(recorded, values, epoch, name)
+        chances = run.probabilities(plane.pixels, prior=name == "prior")
+        return plane.figure(_IN_PLANE[name], lines, chances)
 
     def answers() -> Figure:
         x, y = data.x_test[:_CONFUSION_ROWS], data.y_test[:_CONFUSION_ROWS]
         return confusion(data, run.mean_scores(x).argmax(axis=1), y)
 
     makers: Mapping[str, Callable[[], Figure]] = {
-        "boundary": partial(seen, "Decision boundary", mean=True, drawn=values["samples"]),
-        "prior": partial(seen, "Nets drawn from the prior", mean=False, drawn=True, prior=True),
-        "posterior": partial(seen, "Nets drawn from the posterior", mean=False, drawn=True),
+        **{name: partial(seen, name) for name in _IN_PLANE},
         "weights": lambda: weights.against_prior(run.weights()),
         "confusion": answers,
     }
