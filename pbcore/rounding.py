@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pbcore.validation import Array, Value
+from pbcore.validation import Array, Value, stacked
 
 _TABULATED = 20_000
 #: The largest value that is still printed below 1.
@@ -62,7 +62,9 @@ def _looked_up(steps: Array) -> list[str]:
 
 def round_up_each(values: ArrayLike) -> list[str]:
     """`round_up` of every element. A slider's drag has thousands, so most are looked up."""
-    values = np.ravel(np.asarray(values, dtype=np.float64))
+    values = np.asarray(values, dtype=np.float64).ravel()
+    if len(values) == 1:
+        return [round_up(values.item())]
     usual = _has_four_decimals(values)
     texts = _looked_up(_steps_up(np.where(usual, values, 0)))
     for at, value in zip(np.flatnonzero(~usual).tolist(), values[~usual].tolist(), strict=True):
@@ -79,7 +81,7 @@ def summands(*running: ArrayLike) -> list[list[str]]:
     >>> summands(0.01587, 0.18472)
     [['0.0159'], ['0.1689']]
     """
-    totals = np.stack(np.broadcast_arrays(*(np.ravel(each) for each in running))).astype(float)
+    totals = stacked(*running)
     totals = np.minimum(np.maximum.accumulate(totals), totals[-1])
     # A total that adds nothing to the measurement is rounded like it, so that its part is 0.
     measured = totals == totals[0]
@@ -87,7 +89,8 @@ def summands(*running: ArrayLike) -> list[list[str]]:
     usual = _has_four_decimals(totals[-1])
     small = np.where(usual, totals, 0)
     steps = np.where(measured, np.rint(small * 1e4), _steps_up(small))
-    texts = [_looked_up(part) for part in np.diff(steps, axis=0, prepend=0)]
+    steps[1:] -= steps[:-1].copy()
+    texts = list(map(_looked_up, steps))
     for at in np.flatnonzero(~usual).tolist():
         total, before = Decimal(round_up(totals[-1, at])), Decimal(0)
         for part, value in enumerate(totals[:, at].tolist()):

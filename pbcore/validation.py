@@ -32,8 +32,16 @@ class Domain:
     def error(self, name: str, value: object) -> ValueError:
         return ValueError(f"{name} must {self.rule}, got {value!r}. {self.remedy}")
 
+    def _holds(self, number: float) -> bool:
+        return self.low <= number <= self.high and not (self.whole and number % 1)
+
     def check(self, name: str, value: ArrayLike) -> Array:
         """`value` as an array of floats, or a ValueError that names its first bad element."""
+        # A page checks dozens of plain numbers for each move of a slider.
+        if (type(value) is float or (type(value) is int and value < MAX_COUNT)) and self._holds(
+            value
+        ):
+            return np.array(value, dtype=np.float64)
         try:
             given = np.asarray(value)
             if value is None or given.dtype.kind not in "iufO":
@@ -48,8 +56,7 @@ class Domain:
                 "train on a bound, use pbcore.bound_loss. For the number alone, pass its .item()."
             ) from None
         if values.ndim == 0:
-            number = float(values)
-            if self.low <= number <= self.high and (not self.whole or number.is_integer()):
+            if self._holds(float(values)):
                 return values
             raise self.error(name, given.item())
         inside = (values >= self.low) & (values <= self.high)
@@ -120,7 +127,7 @@ def checked(**arguments: ArrayLike) -> list[Array]:
     arrays = [DOMAINS[name].check(name, value) for name, value in arguments.items()]
     if sum(array.ndim > 0 for array in arrays) > 1:
         try:
-            np.broadcast_shapes(*(array.shape for array in arrays))
+            np.broadcast(*arrays)
         except ValueError:
             shapes = ", ".join(f"{k} {a.shape}" for k, a in zip(arguments, arrays, strict=True))
             raise ValueError(
@@ -146,6 +153,15 @@ def distribution(name: str, weights: ArrayLike) -> Array:
             f"{values.sum():.12g}. Divide it by its sum."
         )
     return values
+
+
+def stacked(*values: Value) -> Array:
+    """Each value as a row of floats. A single number is repeated to the length of the others."""
+    rows = [np.asarray(value).ravel() for value in values]
+    table = np.empty((len(rows), max(map(len, rows))))
+    for at, row in enumerate(rows):
+        table[at] = row
+    return table
 
 
 def unwrap(values: ArrayLike) -> Value:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pbcore.validation import Value
+from pbcore.validation import Value, stacked
 
 #: A string, or a `FrameText` in a drag.
 Text: TypeAlias = Any
@@ -33,17 +33,17 @@ def text(*pieces: Text | list[str]) -> Text:
 
 def written(write: Callable[..., str], *values: Value) -> list[str]:
     """`write` of the values in each frame."""
-    return list(map(write, *(v.tolist() for v in np.broadcast_arrays(*map(np.ravel, values)))))
+    lists = [value if isinstance(value, list) else np.ravel(value).tolist() for value in values]
+    count = max(map(len, lists))
+    return list(map(write, *(each * count if len(each) == 1 else each for each in lists)))
 
 
 def picked(options: Sequence[str], index: Value) -> list[str]:
     """The option at each frame's index, or at False and True. Far quicker than `written`."""
-    return list(map(options.__getitem__, np.ravel(index).tolist()))
+    return [options[at] for at in np.ravel(index).tolist()]
 
 
 def numbers(*values: Value) -> Value:
     """A list of these numbers, or an array with that row for each frame."""
-    if all(np.ndim(value) == 0 for value in values):
-        return list(map(float, values))
-    rows = np.column_stack(np.broadcast_arrays(*map(np.ravel, values))).astype(float)
-    return rows[0].tolist() if (rows == rows[0]).all() else rows
+    rows = stacked(*values).T
+    return rows[0].tolist() if len(rows) == 1 or (rows == rows[0]).all() else rows

@@ -43,9 +43,8 @@ def round_axis(title: str, low: Value, high: Value) -> Axis:
     """A linear axis that reaches these ends, and on to round numbers so that it seldom moves."""
     rough = np.maximum(high - low, 1e-6 * np.abs(high) + 1e-300) / 10
     power = 10.0 ** np.floor(np.log10(rough))
-    step = power * np.select(
-        [rough <= power, rough <= 2 * power, rough <= 5 * power], [1, 2, 5], 10
-    )
+    # The first of 1, 2, 5 and 10 times that power which is large enough.
+    step = power * (1 + (rough > power) + 3 * (rough > 2 * power) + 5 * (rough > 5 * power))
     start = np.floor(low / step + 1e-9) * step
     return Axis(title, start, np.maximum(np.ceil(high / step - 1e-9) * step, start + step))
 
@@ -114,7 +113,10 @@ def with_meta(trace: Trace, **meta: Any) -> Trace:
 def kept_in_view(point: Trace, x: Axis, y: Axis) -> Trace:
     """A marker that waits at the edge if it is past it. Downloads still give its true place."""
     true = {"x": point["x"], "y": point["y"]}
-    drawn = {name: np.clip(true[name], axis.low, axis.high) for name, axis in (("x", x), ("y", y))}
+    drawn = {
+        name: np.minimum(np.maximum(true[name], axis.low), axis.high)
+        for name, axis in (("x", x), ("y", y))
+    }
     moving = any(each.ndim == 2 for each in drawn.values())
     return with_meta(point | drawn, follow=True, **({} if moving else {"true": true}))
 

@@ -1,6 +1,5 @@
 """Figures for planning: an answer against its target, and where each bound is tightest."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -59,16 +58,11 @@ def _darker(colour: str) -> str:
 
 def _roomiest(region: NDArray[np.bool_]) -> tuple[int, int] | None:
     """The cell of `region` furthest from its edge, or None if a label would not fit."""
-    deepest = None
-    for depth in itertools.count():
-        if not region.any():
-            break
-        if depth >= 4:
-            cells = np.argwhere(region)
-            deepest = tuple(cells[len(cells) // 2])
-        edged = np.pad(region, 1)
-        region = region & edged[2:, 1:-1] & edged[:-2, 1:-1] & edged[1:-1, 2:] & edged[1:-1, :-2]
-    return deepest
+    from scipy.ndimage import distance_transform_cdt  # Deferred: it would slow every start.
+
+    depth = distance_transform_cdt(np.pad(region, 1), "taxicab")[1:-1, 1:-1]
+    cells = np.argwhere(depth == depth.max())
+    return tuple(cells[len(cells) // 2]) if depth.max() > 4 else None
 
 
 def tightest_map(

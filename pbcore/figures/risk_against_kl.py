@@ -1,6 +1,7 @@
 """The plane of KL and empirical risk, with a bound's level curves. Compare and Train share it."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,6 +29,12 @@ def axes(n: Value, least_kl: Value, most_kl: Value, most_risk: Value) -> tuple[A
 def backdrop(bound: Bound, inputs: Mapping[str, Value]) -> list[Trace]:
     """The vacuous region and the level curves. They do not depend on the inputs' risk and KL."""
     given = arguments({**inputs, "risk": 0, "kl": 0}, bound)
+    if any(np.ndim(value) for value in given.values()):
+        return _backdrop(bound, **given)
+    return list(_still_backdrop(bound, **given))
+
+
+def _backdrop(bound: Bound, **given: Value) -> list[Trace]:
     frames = max(np.ndim(value) for value in given.values())
     levels = np.reshape([*_LEVELS, LARGEST_USEFUL], (-1, *[1] * max(frames, 1)))
     (*kls, edge_kl), (*risks, edge_risk) = level_curve(bound, levels, given, _LEAST_KL)
@@ -45,6 +52,10 @@ def backdrop(bound: Bound, inputs: Mapping[str, Value]) -> list[Trace]:
         )
         traces.append(parts.with_meta(curve, label=str(level)))
     return traces
+
+
+#: Cached because each move of the point, and each frame of a run, needs the same one.
+_still_backdrop = lru_cache(maxsize=32)(_backdrop)
 
 
 def figure(bound: Bound, x: Axis, y: Axis, traces: Iterable[Trace]) -> Figure:

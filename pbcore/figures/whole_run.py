@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.figures import epochs, weights
-from pbcore.figures.boundary import Plane, boundaries, confusion, shading
+from pbcore.figures.boundary import Plane, confusion
 from pbcore.figures.parts import Figure
 from pbcore.theory.catalogue import BOUNDS
 
@@ -28,11 +28,9 @@ def figures_of_run(
         series | {trainer.bound: series["bound"]}, trainer.epochs, trainer.phases
     )
     plane, own = Plane(data, trainer.prior_rows), BOUNDS[trainer.bound]
-    lines = {"mean": boundaries(run.mean_scores(plane.nodes)[None])}
+    lines = [plane.line("mean", run.mean_scores(plane.nodes)[None])]
     drawn = {
-        "boundary": plane.figure(
-            "Decision boundary", lines, shading(run.probabilities(plane.pixels))
-        ),
+        "boundary": plane.figure("Decision boundary", lines, run.probabilities(plane.pixels)),
         "bound": epochs.bounds(history, [own], own),
         "loss": epochs.loss(history),
         "kl": epochs.kl(history),

@@ -42,6 +42,9 @@ class Bound:
     #: For a bound with a λ, the id of the form that tunes λ validly.
     tuned: str | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.function)
+
     @property
     def id(self) -> str:
         return self.function.__name__

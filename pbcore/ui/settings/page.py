@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import quote_plus, urlencode
+from urllib.parse import quote_plus
 
 from pbcore.tables.numbers import quoted
 from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
 
 #: Every answer holds several links, which spell out mostly the same names and defaults.
-_quoted: Any = lru_cache(maxsize=1024)(quote_plus)
+_quoted = lru_cache(maxsize=1024)(quote_plus)
 
 
 class Reading(NamedTuple):
@@ -64,7 +64,8 @@ class Page:
 
     def link(self, values: Values) -> str:
         """A link, relative to the app's root, with these values and the defaults spelled out."""
-        return f"{self.path}?{urlencode(self.to_query(self._completed(values)), quote_via=_quoted)}"
+        query = self.to_query(self._completed(values))
+        return f"{self.path}?{'&'.join(f'{name}={_quoted(text)}' for name, text in query.items())}"
 
     def _completed(self, values: Values) -> dict[str, Any]:
         complete: dict[str, Any] = {}

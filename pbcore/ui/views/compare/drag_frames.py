@@ -29,8 +29,8 @@ def frames(values: Values, slider: str) -> bytes:
         # Panels share their curves, so each array is sent once.
         if id(value) not in places:
             places[id(value)] = {"start": sum(map(len, tables)) // 4, "width": value.shape[1]}
-            rows = np.broadcast_to(value, (len(stops), value.shape[1]))
-            tables.append(rows.clip(max=1e38).astype("<f4").tobytes())
+            rows = np.minimum(value, 1e38, out=np.empty((len(stops), value.shape[1]), "<f4"))
+            tables.append(rows.tobytes())
         return places[id(value)]
 
     head = encoded(moving_content({**values, slider: stops[:, None]}), placed)

@@ -11,6 +11,7 @@ from pbcore.rounding import change, confidence, exact, is_vacuous, round_up_each
 from pbcore.theory.catalogue import BOUNDS, Bound
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.compare.texts import Results
+from pbcore.validation import stacked
 
 _CHANGES = {
     "Double n": ("n", 2),
@@ -32,7 +33,7 @@ def _row(bound: Bound, inputs: Values) -> list[Text]:
         cells.append(
             written(_cell, round_up_each(now), round_up_each(outcomes[-1]), np.ravel(possible))
         )
-    after = np.stack(np.broadcast_arrays(*outcomes))
+    after = stacked(*outcomes)
     helps = (after.min(axis=0) < now) & ~is_vacuous(after.min(axis=0))
     best = written(lambda at, ok: list(_CHANGES)[at] if ok else "None", after.argmin(axis=0), helps)
     return [bound.name, *map(text, [round_up_each(now), *cells, best])]

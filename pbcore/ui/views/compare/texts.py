@@ -15,6 +15,7 @@ from pbcore.theory.prices import running_totals
 from pbcore.ui.content import Bar, Readout, Ruler
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
+from pbcore.validation import stacked
 
 _TUNED = {bound.tuned for bound in BOUNDS.values()}
 
@@ -36,7 +37,7 @@ class Results:
         self.bounds, self._inputs, self._pin, self._chosen = bounds, inputs, pin, chosen
         self._totals = [running_totals(bound, **arguments(inputs, bound)) for bound in bounds]
         #: A row for each bound, with a column for each frame.
-        self.values = np.stack(np.broadcast_arrays(*(np.ravel(t[-1]) for t in self._totals)))
+        self.values = stacked(*(totals[-1] for totals in self._totals))
         self._printed = [round_up_each(row) for row in self.values]
         self.stressed = self.values.argmin(axis=0)
         if chosen:
