@@ -4,6 +4,7 @@ import random
 import statistics
 import time
 from functools import partial
+from itertools import islice
 
 import torch
 from playwright.sync_api import sync_playwright
@@ -62,12 +63,15 @@ def bare_run_ms(seed):
 
 def cpu_for_training():
     torch.set_num_threads(1)
-    bare = statistics.median(map(bare_run_ms, range(4)))
+    seeds = iter(range(1, 99))
     with Server() as app, Client(app) as client:
-        client.play("epochs=5", paced=False)
-        seeds = iter(range(1, 99))
-        run = cpu_ms(app, lambda: client.play(f"seed={next(seeds)}", paced=False), 3)
+        # In turns and on the same seeds, so that a slow minute of the machine weighs on both.
+        rounds = [
+            (bare_run_ms(seed), cpu_ms(app, partial(client.play, f"seed={seed}", paced=False), 1))
+            for seed in islice(seeds, 10)
+        ][1:]
         sweep = cpu_ms(app, lambda: client.sweep(f"seed={next(seeds)}"), 2)
+    bare, run = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"Server CPU for a played run: {run / 1000:.1f} s against {bare / 1000:.1f} s for its "
         f"steps and certificate alone, {run / bare:.2f}× (target 1.7)"

@@ -10,6 +10,7 @@ from pbcore.rounding import round_up
 from pbcore.tables.reader import read_table
 from tests.tables.test_workbook import workbook
 
+MOVE_TO = "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }"
 TABLE = "name,r,nats,n,claimed\na,0.100,5.00,1000,0.1532\nb,0.100,5.00,1000,{}"
 
 
@@ -32,12 +33,11 @@ def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
     link = "check?risk=0.5&kl=5&n=1000&delta=0.05&claimed=0.19"
     visitor, seen = visit(link), {}
     page = visitor.page
-    move = visitor.grab("risk", 0.5)
-    for share in (0.03, 0.08, 0.11, 0.14, 0.17, 0.4):
-        before = visitor.box("risk").input_value()
-        move(share)
-        expect(visitor.box("risk")).not_to_have_value(before)
-        risk = visitor.box("risk").input_value()
+    visitor.grab("risk", 0.5)
+    for risk in ("0.03", "0.1", "0.13", "0.14", "0.4"):
+        # A pixel is too coarse to hit a given stop.
+        visitor.slider("risk").evaluate(MOVE_TO, round(200 * float(risk)))
+        expect(visitor.box("risk")).to_have_value(risk)
         text = f"risk,kl,n,delta,claimed\n{risk},5,1000,0.05,0.19"
         result = check_table(read_table(text)).result(0)
         expect(visitor.value("maurer")).to_have_text(round_up(result.recomputed))
@@ -45,7 +45,7 @@ def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
         seen[result.verdict] = risk, text
     page.mouse.up()
     # Only rounded inputs can make this claim inconclusive.
-    assert seen.keys() >= {"looser", "inconclusive", "unsupported"}
+    assert seen.keys() == {"looser", "matches", "inconclusive", "unsupported"}
 
     risk, text = seen["inconclusive"]
     visitor.open(urljoin(page.url, link)).type("risk", risk)
