@@ -56,6 +56,8 @@ class Encoded:
         Sentences on all that was dropped, filled in or guessed. `read_dataset` warns with them.
     encoder
         What turns further rows of such a table into features.
+    giveaways
+        The columns that each tell the label by themselves, in the reserved rows.
 
     Examples
     --------
@@ -71,6 +73,7 @@ class Encoded:
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     encoder: Encoder | None = None
+    giveaways: tuple[str, ...] = ()
 
 
 def read_dataset(
@@ -232,8 +235,16 @@ def encode(
     x, filled = encoder.transform_rows(table, train + test)
     y = np.array([class_of[row] for row in train + test], dtype=np.int64)
     n, names = len(train), tuple(classes.values())
+    giveaways = tuple(_giveaways(encoder, table, {row: class_of[row] for row in fitting}))
     notes = (
-        *_shortened(list(_giveaways(encoder, table, {row: class_of[row] for row in fitting}))),
+        *_shortened(
+            [
+                f"Column {quoted(name)} alone predicts the label in all or nearly all of the "
+                f"{len(fitting):,} reserved rows. A good feature can do that. If it is not known "
+                "before the label is, it gives the label away: leave it out."
+                for name in giveaways
+            ]
+        ),
         *_shortened([f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]),
         *_shortened(encoder.notes),
         *_shortened(
@@ -255,20 +266,17 @@ def encode(
         {c.name: "number" if isinstance(c, Numeric) else "category" for c in encoder.columns},
         notes,
         encoder,
+        giveaways,
     )
 
 
 def _giveaways(encoder: Encoder, table: Table, class_of: Mapping[int, int]) -> Iterator[str]:
-    """A sentence for each column that tells the classes of these reserved rows by itself."""
+    """The columns that each tell the classes of these reserved rows by themselves."""
     x, _ = encoder.transform_rows(table, list(class_of))
     edges = np.cumsum([len(column.features) for column in encoder.columns])[:-1]
     for column, features in zip(encoder.columns, np.split(x, edges, axis=1), strict=True):
         if gives_away(column, features, list(class_of.values())):
-            yield (
-                f"Column {quoted(column.name)} alone predicts the label in all or nearly all of "
-                f"the {len(class_of):,} reserved rows. A good feature can do that. If it is not "
-                "known before the label is, it gives the label away: leave it out."
-            )
+            yield column.name
 
 
 def _rows(lines: Sequence[int]) -> str:

@@ -45,7 +45,11 @@ def read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[Sou
         elif sheet is not None and sheet not in names:
             raise TableError(f"The workbook has no sheet {quoted(str(sheet))}. It has {listed}.")
         chosen = book[sheet or names[0]]
-        yield Source(_records(chosen), ",", size=_filled_rows(chosen))
+        try:
+            yield Source(_records(chosen), ",", size=_filled_rows(chosen))
+        except TableError as error:
+            where = f" That is the sheet {quoted(chosen.title)}, one of {listed}."
+            raise TableError(f"{error}{where * (len(names) > 1)}") from None
 
 
 @contextmanager

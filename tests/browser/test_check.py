@@ -67,6 +67,7 @@ def test_the_table_view_is_one_state(visit):
     delta.fill("0.05")
     delta.press("Enter")
     expect(page.get_by_text("1 match, 1 unsupported")).to_be_visible()
+    expect(page.get_by_text("The verdicts are under these choices")).to_be_visible()
     expect(page.locator(".pb-reading")).to_contain_text("KL divergence: column 'nats'")
 
     paste(page, TABLE.format("0.1532"))

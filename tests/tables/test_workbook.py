@@ -101,6 +101,11 @@ def test_a_workbook_past_a_limit_or_damaged_is_refused(make, message):
         read_table(make())
 
 
+def test_a_cover_sheet_s_error_names_the_other_sheets():
+    with pytest.raises(TableError, match=r"no rows.*the sheet 'cover', one of 'cover', 'rows'"):
+        read_table(workbook(cover=[["Our survey"]], rows=[["a", "b"], [1, 2]]))
+
+
 def test_too_many_rows_are_refused_before_they_are_read(monkeypatch):
     monkeypatch.setattr(reader, "MAX_ROWS", 100)
     # Reading the last row that is allowed would end in another message.

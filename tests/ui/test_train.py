@@ -10,7 +10,8 @@ import pbcore
 from pbcore.figures.boundary import confusion, short_names
 from pbcore.recipes import RECIPES
 from pbcore.rounding import round_up
-from pbcore.tables.encoding import Encoded
+from pbcore.tables.encoding import Encoded, encode
+from pbcore.tables.reader import read_table
 from pbcore.ui.content import encoded
 from pbcore.ui.notebook import figures
 from pbcore.ui.server.uploads import TrainingUpload
@@ -269,6 +270,15 @@ def test_a_run_kept_on_an_upload_is_never_trained_on_another():
 def test_kept_runs_carry_their_own_data_s_caveat():
     assert "few writers" in content(at("view=kept&kept=data:digits")).warning
     assert content(at("view=kept&data=digits&kept=data:moons")).warning == ""
+
+
+@pytest.mark.parametrize(("ignore", "said"), [((), True), (("copy",), False)])
+def test_a_column_that_gives_the_label_away_is_named_beside_the_certificate(ignore, said):
+    table = read_table("noise,copy,y\n" + "".join(f"{i % 7},{i % 2},{i % 2}\n" for i in range(400)))
+    upload = TrainingUpload(
+        "mine.csv", "y", 0, 400, encode(table, label="y", seed=0, ignore=ignore)
+    )
+    assert ("“copy” alone" in content(at("data=upload") | {"upload": upload}).warning) == said
 
 
 def test_an_exact_risk_pays_no_monte_carlo_slack():

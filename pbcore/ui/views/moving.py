@@ -1,5 +1,6 @@
 """What a page's scripts ask for while a slider or a marker moves, and when it is let go."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from pbcore.ui.component.explorer import with_downloads
 from pbcore.ui.content import as_json, encoded
 from pbcore.ui.server.routes import computed
 from pbcore.ui.settings.kinds import Number
+from pbcore.ui.settings.page import Page
 from pbcore.ui.views.compare import drag_frames
 from pbcore.ui.views.compare.settings import COMPARE
 from pbcore.ui.views.pages import page_named
@@ -17,14 +19,18 @@ from pbcore.ui.views.pages import page_named
 STRETCH = 8
 
 
-async def whole_drag(query: dict[str, str], slider: str) -> bytes:
+async def _answer(page: Page, job: Callable[[], bytes]) -> bytes:
     # Compare's answers take a few milliseconds, and handing them to a thread adds half again.
-    return drag_frames.frames(COMPARE.read_strictly(query), slider)
+    return job() if page is COMPARE else await computed(job)
+
+
+async def whole_drag(query: dict[str, str], slider: str) -> bytes:
+    return await _answer(COMPARE, lambda: drag_frames.frames(COMPARE.read_strictly(query), slider))
 
 
 async def frame(query: dict[str, str], name: str) -> bytes:
     page, content = page_named(name)
-    return await computed(lambda: encoded(content(page.read_strictly(query))))
+    return await _answer(page, lambda: encoded(content(page.read_strictly(query))))
 
 
 async def stretch(query: dict[str, str], name: str, slider: str, index: int) -> bytes:
@@ -58,4 +64,4 @@ async def release(query: dict[str, str], name: str) -> bytes:
         shown = with_downloads(content(values), page, values, controls)
         return encoded({"link": page.to_query(values), "content": shown})
 
-    return compute() if page is COMPARE else await computed(compute)
+    return await _answer(page, compute)

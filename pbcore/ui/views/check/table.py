@@ -89,8 +89,11 @@ def table_input() -> CheckedUpload | None:
         choices.asked = True
         with messages:
             upload_widgets.problem(error.question if isinstance(error, Unanswered) else str(error))
+    asks = choices.asked or len(upload.sheets) > 1
+    if asks and checked is not None:
+        messages.text("The table could be checked. The verdicts are under these choices.")
     columns = choices.arguments(table)["columns"] if table else {}
-    with st.expander("Which column is which", expanded=choices.asked or len(upload.sheets) > 1):
+    with st.expander("Which column is which", expanded=asks):
         mapping.layout_controls(choices, upload, partial(_start_again, upload.name))
         if table:
             mapping.field_controls(choices, table.header, columns)

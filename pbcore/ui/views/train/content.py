@@ -113,9 +113,16 @@ def _remark(values: Values) -> str:
     return f"{about} {f'δ is shared among {tries} runs. ' * (tries > 1)}".strip()
 
 
+def _caveat(run: Values) -> str:
+    if run["data"] in DATASETS:
+        return DATASETS[run["data"]].caveat
+    if not (run.get("upload") and (names := run["upload"].encoded.giveaways)):
+        return ""
+    return f"“{names[0][:40]}” alone predicts the label. If it is a leak, leave it out below."
+
+
 def _caveats(shown: Sequence[Values]) -> str:
-    sources = [DATASETS[run["data"]] for run in shown if run["data"] in DATASETS]
-    return " ".join(dict.fromkeys(source.caveat for source in sources if source.caveat))
+    return " ".join(dict.fromkeys(filter(None, map(_caveat, shown))))
 
 
 def content(values: Values) -> PageContent:
