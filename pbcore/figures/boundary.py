@@ -145,8 +145,10 @@ def confusion(data: Dataset, answers: NDArray[np.int64], labels: NDArray[np.int6
     most = int(counts.sum(axis=1).max())
     cells = {"type": "heatmap", "uid": "confusion", "name": "Test rows", "showscale": False}
     cells_at = {"x": list(range(len(names))), "y": list(range(len(truths))), "z": counts.tolist()}
-    scale = {"zmin": 0, "zmax": most, "colorscale": [[0, "rgba(135,100,196,0)"], [1, PALETTE[0]]]}
-    text = {"texttemplate": "%{z}"} if len(names) <= 12 else {}
+    # The page shows through every cell, so that its text colour can be read in both themes.
+    shades = [[share, f"rgba(135,100,196,{0.65 * share})"] for share in (0, 1)]
+    scale = {"zmin": 0, "zmax": most, "colorscale": shades}
+    text = {"texttemplate": "%{z}", "textfont": {"color": parts.INK}} if len(names) <= 12 else {}
     x, y = Axis("Answer", -0.5, len(names) - 0.5), Axis("True class", len(truths) - 0.5, -0.5)
     title = f"The mean net's answers on {len(labels):,} test rows"
     drawn = parts.figure(title, x, y, [{**cells, **cells_at, **scale, **text}])

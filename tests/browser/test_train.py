@@ -93,6 +93,15 @@ def test_each_view_shows_the_epoch_that_the_others_do(visit):
         visitor.expect_on_first_screen(".pb-plot, .pb-ruler")
 
 
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_confusion_matrix_is_written_in_the_colour_of_the_text(visit, theme):
+    visitor = visit(f"{QUICK}&epoch=30&view=accuracy", color_scheme=theme)
+    expect(visitor.sentence).to_contain_text("Certified")
+    ink = visitor.sentence.evaluate("(node) => getComputedStyle(node).color")
+    counts = visitor.page.locator(".heatmap-label text")
+    assert counts.evaluate_all("(all) => all.map((node) => node.style.fill)") == [ink] * 4
+
+
 def test_pause_step_scrub_and_reset(visit):
     visitor = visit("train")
     heading = visitor.page.locator(".pb-receipt h2")

@@ -42,6 +42,7 @@ export function plotlyFigure(figure, { width, height, font, margin, axes, ticks 
       name: literal(trace.name),
       ...(trace.line && { line: tinted(trace.line) }),
       ...(trace.marker && { marker: tinted(trace.marker) }),
+      ...(trace.textfont && { textfont: tinted(trace.textfont) }),
       // A marker that waits at the edge is drawn whole.
       ...(meta?.follow && { cliponaxis: false }),
     })),

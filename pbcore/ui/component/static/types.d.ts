@@ -41,6 +41,7 @@ export interface Trace {
   showlegend?: boolean;
   line?: { color: string; dash: string; width: number };
   marker?: { color: string; symbol?: string; size?: number };
+  textfont?: { color: string };
   meta?: Meta;
 }
 
