@@ -125,6 +125,20 @@ def test_pause_step_scrub_and_reset(visit):
     assert epoch(visitor) == 0
 
 
+def test_pause_takes_back_a_play_that_waits_for_the_first_frame(visit):
+    visitor, held = visit(QUICK), []
+    expect(visitor.sentence).to_contain_text("Press Play")
+    visitor.page.route("**/api/frame/0?*", lambda route: held.append(route))
+    with visitor.page.expect_request("**/api/frame/0?*"):
+        visitor.type("seed", "7")
+    visitor.press("Play")
+    visitor.press("Pause")
+    held[0].continue_()
+    expect(visitor.sentence).to_contain_text("Nets drawn")
+    visitor.page.wait_for_timeout(1000)
+    assert epoch(visitor) == 0
+
+
 def test_scrubbing_ahead_trains_on_to_that_epoch(visit):
     visitor = visit("train?epochs=100&seed=7")
     expect(visitor.sentence).to_contain_text("provisional")

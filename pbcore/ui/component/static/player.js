@@ -26,6 +26,8 @@ export class Player {
   /** @type {Record<string, Figure>} */
   #overlays = {};
   #playing = false;
+  /** Play was pressed, and waits for the run's first frame. */
+  #starting = false;
   #typing = false;
   #clock = 0;
   /** The epoch that the visitor asked for last. Steps add to it while frames are on their way. */
@@ -43,9 +45,9 @@ export class Player {
     "div.pb-row.pb-player",
     {},
     this.#play,
-    button("Pause", () => this.rest()),
-    button("Step", () => this.#restAt(this.#aim + 1)),
-    button("Reset", () => this.#restAt(0)),
+    this.#stopButton("Pause", () => this.rest()),
+    this.#stopButton("Step", () => this.#restAt(this.#aim + 1)),
+    this.#stopButton("Reset", () => this.#restAt(0)),
     this.#scrubber,
     el("span.pb-counter", {}, "Epoch ", this.#box, this.#total),
   );
@@ -160,6 +162,18 @@ export class Player {
     this.redraw(inMotion && sameLayout);
   }
 
+  /**
+   * A button that also takes back a press of Play that is still waiting.
+   * @param {string} label
+   * @param {() => unknown} action
+   */
+  #stopButton(label, action) {
+    return button(label, () => {
+      this.#starting = false;
+      action();
+    });
+  }
+
   #halt() {
     this.#turn++;
     this.#playing = false;
@@ -170,7 +184,11 @@ export class Player {
   /** @param {boolean} pressed By the visitor, who may have just typed a setting of another run. */
   async #start(pressed = true) {
     if (this.#playing) return;
-    if (pressed) await this.address.settled();
+    if (pressed) {
+      this.#starting = true;
+      await this.address.settled();
+      if (!this.#starting) return;
+    }
     const frames = this.#frames;
     if (!frames || this.#playing) return;
     this.#halt();
