@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pbcore.checking.causes import find_causes
+from pbcore.checking.causes import find_causes, worded
 from pbcore.checking.claims import Claims
 from pbcore.checking.verdicts import VERDICTS, judge
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
@@ -187,7 +187,9 @@ class Findings:
             sentences.append(_UNDER_RISK)
         elif causes:
             also = "also " if verdict == "inconclusive" else ""
-            sentences.append(f"It would {also}be explained by {' or by '.join(causes)}.")
+            sentences.append(
+                f"It would {also}be explained by {' or by '.join(map(worded, causes))}."
+            )
         elif verdict in _NO_CAUSE:
             sentences.append(_NO_CAUSE[verdict])
         if is_vacuous(self._value[at]):

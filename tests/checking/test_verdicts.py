@@ -121,8 +121,8 @@ def test_zero_draws_mean_an_exact_risk():
         ({"draws": "1000", "delta_mc": "0.01"}, bounds.maurer(**INPUTS), "step skipped"),
         ({"bound": "catoni", "lam": "100"}, bounds.catoni_envelope(**INPUTS), "hindsight"),
         ({}, 0.1 + math.sqrt((5 + math.log(20)) / 2000), "hindsight"),
-        ({}, bounds.mcallester(**INPUTS), "formula of McAllester"),
-        ({"lam": "300"}, bounds.catoni(lam=300, **INPUTS), "formula of Catoni"),
+        ({}, bounds.mcallester(**INPUTS), "formula of mcallester"),
+        ({"lam": "300"}, bounds.catoni(lam=300, **INPUTS), "formula of catoni"),
         ({}, 100 * bounds.maurer(**INPUTS), "percentage"),
     ],
 )
@@ -131,13 +131,14 @@ def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause
     assert result.verdict in ("looser", "unsupported")
     assert len(result.causes) == 1
     assert cause in result.causes[0]
-    assert result.causes[0] in result.note
+    assert result.causes[0].casefold() in result.note.casefold()
 
 
 def test_a_cause_may_need_the_rounding_of_the_inputs():
     claimed = bounds.mcallester(**INPUTS | {"empirical_risk": 0.1004})
     row = ROW | {"claimed": f"{claimed:.5f}"}
-    assert check_row(row).causes == ("the formula of McAllester",)
+    assert check_row(row).causes == ("the formula of mcallester",)
+    assert "explained by the formula of McAllester" in check_row(row).note
     assert check_row(row, exact=True).causes == ()
 
 
