@@ -10,7 +10,6 @@ from pbcore.rounding import round_up
 from pbcore.tables.reader import read_table
 from tests.tables.test_workbook import workbook
 
-MOVE_TO = "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }"
 TABLE = "name,r,nats,n,claimed\na,0.100,5.00,1000,0.1532\nb,0.100,5.00,1000,{}"
 
 
@@ -35,8 +34,7 @@ def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
     page = visitor.page
     visitor.grab("risk", 0.5)
     for risk in ("0.03", "0.1", "0.13", "0.14", "0.4"):
-        # A pixel is too coarse to hit a given stop.
-        visitor.slider("risk").evaluate(MOVE_TO, round(200 * float(risk)))
+        visitor.slide_to("risk", round(200 * float(risk)))
         expect(visitor.box("risk")).to_have_value(risk)
         text = f"risk,kl,n,delta,claimed\n{risk},5,1000,0.05,0.19"
         result = check_table(read_table(text)).result(0)

@@ -46,6 +46,23 @@ def test_on_a_phone_each_lesson_starts_at_its_top_and_keeps_its_figure_by_the_co
         slider.click(trial=True)
 
 
+def test_a_drag_shows_one_dot_for_each_rule_tried(visit):
+    visitor = visit("learn?rules=30")
+    dots, counts = visitor.page.locator(".tracerules .point"), set()
+    places = "(dots) => new Set(dots.map((dot) => dot.getAttribute('transform'))).size"
+    start = int(visitor.slider("rules").input_value())
+    for stop in (start + 6, start - 4, start + 2):
+        visitor.slide_to("rules", stop)
+        counts.add(tried := int(visitor.box("rules").input_value()))
+        expect(dots).to_have_count(tried)
+        assert dots.evaluate_all(places) == tried
+    assert len(counts) == 3
+    visitor.answered(lambda: visitor.slider("rules").dispatch_event("change"))
+    visitor.page.set_viewport_size({"width": 1000, "height": 700})
+    visitor.type("rules", "7")
+    expect(dots).to_have_count(7)
+
+
 def test_the_ellipse_and_its_edges_follow_the_pointer(visit):
     visitor = visit("learn?lesson=kl&rho=0.5")
     for handle, across, down, settings in (

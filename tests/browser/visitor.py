@@ -153,6 +153,11 @@ class Visitor:
         self.page.mouse.down()
         return move
 
+    def slide_to(self, name, stop):
+        """Move a slider to this very stop, which a pixel is too coarse for, and do not let go."""
+        move = "(node, stop) => { node.value = stop; node.dispatchEvent(new Event('input')); }"
+        self.slider(name).evaluate(move, stop)
+
     def drag_marker(self, uid, across, down):
         """Drag a figure's marker by this many pixels."""
         x, y = self.centre(f"[data-handle={uid}]")

@@ -153,8 +153,16 @@ export class Plot {
     const nodes = [...this.#drawing.querySelectorAll(`.scatterlayer .trace${uid} path.${kind}`)];
     if (mode === "markers") {
       const drawn = places.filter(Boolean);
-      for (const [i, node] of nodes.entries()) node.setAttribute("transform", `translate(${drawn[i] ?? "0,0"})`);
-      return nodes.length === drawn.length;
+      if (!nodes.length || !drawn.length) return nodes.length === drawn.length;
+      // A trace's markers all look alike, so a new one is a copy of the first.
+      for (const node of nodes.splice(drawn.length)) node.remove();
+      const added = drawn.slice(nodes.length).map(() => /** @type {Element} */ (nodes[0].cloneNode()));
+      nodes[0].parentNode?.append(...added);
+      for (const [i, node] of [...nodes, ...added].entries()) {
+        const transform = `translate(${drawn[i]})`;
+        if (node.getAttribute("transform") !== transform) node.setAttribute("transform", transform);
+      }
+      return true;
     }
     const path = places.map((place, i) => place && (places[i - 1] ? "L" : "M") + place).join("");
     for (const [i, node] of nodes.entries()) node.setAttribute("d", i ? "" : path);
