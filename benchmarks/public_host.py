@@ -33,6 +33,19 @@ ALL_BOUNDS = "also=" + "+".join(
 def main():
     outcomes, done = Counter(), threading.Event()
 
+    def play(client, run, stop=lambda: False):
+        try:
+            played = client.play(run, paced=False, stop=stop)
+            outcomes["runs played" if played else "left while waiting"] += 1
+        except RuntimeError as error:
+            if "the server allows" not in str(error):
+                raise
+            outcomes["refused as too large"] += 1
+
+    def stay_to_the_end(number):
+        with Client(server) as client:
+            play(client, f"{RUNS[number % len(RUNS)]}&seed={number}")
+
     def visit(number):
         rng = random.Random(number)
         with Client(server) as client:
@@ -42,21 +55,20 @@ def main():
                 def stop(until=until):
                     return done.is_set() or time.monotonic() > until
 
-                try:
-                    if number % 6 == 0:
-                        client.run("learn", f"lesson=confidence&seed={seed}")
-                        client.get(f"drag/kl?view=sweeps&{ALL_BOUNDS}&risk={rng.random():.4f}")
-                        time.sleep(10)
-                    elif number % 6 == 1:
-                        client.sweep(f"sweep=width&n=20000&epochs=20&seed={seed}", stop=stop)
-                    else:
-                        run = f"{rng.choice(RUNS)}&seed={seed}"
-                        played = client.play(run, paced=False, stop=stop)
-                        outcomes["runs played" if played else "left while waiting"] += 1
-                except RuntimeError as error:
-                    if "the server allows" not in str(error):
-                        raise
-                    outcomes["refused as too large"] += 1
+                if number % 6 == 0:
+                    client.run("learn", f"lesson=confidence&seed={seed}")
+                    client.get(f"drag/kl?view=sweeps&{ALL_BOUNDS}&risk={rng.random():.4f}")
+                    time.sleep(10)
+                elif number % 6 == 1:
+                    client.sweep(f"sweep=width&n=20000&epochs=20&seed={seed}", stop=stop)
+                else:
+                    play(client, f"{rng.choice(RUNS)}&seed={seed}", stop)
+
+    def visits():
+        # Most of the crowd give up in the queue, so each run is first played to its certificate.
+        together(2 * len(RUNS), stay_to_the_end)
+        threading.Timer(SECONDS, done.set).start()
+        together(VISITORS, visit)
 
     with Server(env={VARIABLE: str(BUDGET)}) as server, ThreadPoolExecutor(1) as background:
         # The crowd's runs are too slow to fill the store of runs, so these do that first.
@@ -64,8 +76,7 @@ def main():
             for seed in range(11):
                 client.ask(f"frame/120?data=digits&width=128&epochs=120&seed={seed}")
         process, peak = psutil.Process(server.process.pid), 0
-        crowd = background.submit(together, VISITORS, visit)
-        threading.Timer(SECONDS, done.set).start()
+        crowd = background.submit(visits)
         while not crowd.done():
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.02)
