@@ -20,6 +20,8 @@ async def _tidy() -> None:
         await asyncio.sleep(_TIDY_SECONDS)
         sessions.close_abandoned()
         SCHEDULER.tidy()
+        if not LIMITS.uploads:
+            allocator.trim()
 
 
 @asynccontextmanager
