@@ -146,8 +146,8 @@ def confusion(data: Dataset, answers: NDArray[np.int64], labels: NDArray[np.int6
     cells = {"type": "heatmap", "uid": "confusion", "name": "Test rows", "showscale": False}
     cells_at = {"x": list(range(len(names))), "y": list(range(len(truths))), "z": counts.tolist()}
     # The page shows through every cell, so that its text colour can be read in both themes.
-    shades = [[share, f"rgba(135,100,196,{0.65 * share})"] for share in (0, 1)]
-    scale = {"zmin": 0, "zmax": most, "colorscale": shades}
+    shades = [[0, "rgba(135,100,196,0)"], [1, PALETTE[0]]]
+    scale = {"zmin": 0, "zmax": most, "colorscale": shades, "opacity": 0.65}
     text = {"texttemplate": "%{z}", "textfont": {"color": parts.INK}} if len(names) <= 12 else {}
     x, y = Axis("Answer", -0.5, len(names) - 0.5), Axis("True class", len(truths) - 0.5, -0.5)
     title = f"The mean net's answers on {len(labels):,} test rows"
