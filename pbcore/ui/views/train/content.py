@@ -118,7 +118,10 @@ def _caveat(run: Values) -> str:
         return DATASETS[run["data"]].caveat
     if not (run.get("upload") and (names := run["upload"].encoded.giveaways)):
         return ""
-    return f"“{names[0][:40]}” alone predicts the label. If it is a leak, leave it out below."
+    return (
+        f"Column “{names[0][:40]}” alone predicts the label. Leave it out, below, unless it is "
+        "known before the label is."
+    )
 
 
 def _caveats(shown: Sequence[Values]) -> str:
