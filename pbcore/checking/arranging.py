@@ -39,12 +39,17 @@ def arranged(table: Table, *, transposed: bool | None = None) -> Table:
         table = _named(table)
     if len(table.header) == 1:
         hint = "Each line holds one cell. If this is from a PDF, copy it with pdftotext -layout."
-        return replace(table, notes=tuple(dict.fromkeys((*table.notes, hint))))
+        return _with_note(table, hint)
     turnable = _with_whole_row_names(table)
     if transposed is None:
         side = _quantities([row[0] for row in turnable.rows[:100]])
         transposed = side > max(1, _quantities(table.header))
     return _transposed(turnable) if transposed else table
+
+
+def _with_note(table: Table, note: str) -> Table:
+    """A table may be arranged twice, and must not get the note twice."""
+    return table if note in table.notes else replace(table, notes=(*table.notes, note))
 
 
 def _with_whole_row_names(table: Table) -> Table:
@@ -91,7 +96,7 @@ def _named(table: Table) -> Table:
     splits = _best_splits(words, len(table.header), is_text) if len(words) <= _MOST_WORDS else []
     if len(splits) != 1 or not _quantities(splits[0]):
         note = f"Its words, from {quoted(' '.join(words))} on, fit the columns in no one way."
-        return replace(table, notes=tuple(dict.fromkeys((*table.notes, note))))
+        return _with_note(table, note)
     notes = [note for note in table.notes if not note.endswith("were given numbers.")]
     header = distinct_names(splits[0], notes)
     notes.append(f"The header's words were grouped as {', '.join(map(quoted, header))}.")

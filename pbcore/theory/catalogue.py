@@ -43,6 +43,7 @@ class Bound:
     tuned: str | None = None
 
     def __hash__(self) -> int:
+        # Pages key on bounds in every frame, and hashing all the fields is slow.
         return hash(self.function)
 
     @property

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbcore.checking import check_row
+from pbcore.checking.causes import worded
 from pbcore.rounding import exact, round_up
 from pbcore.theory import bounds
 from pbcore.theory.catalogue import BOUNDS
@@ -131,7 +132,7 @@ def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause
     assert result.verdict in ("looser", "unsupported")
     assert len(result.causes) == 1
     assert cause in result.causes[0]
-    assert result.causes[0].casefold() in result.note.casefold()
+    assert worded(result.causes[0]) in result.note
 
 
 def test_a_cause_may_need_the_rounding_of_the_inputs():

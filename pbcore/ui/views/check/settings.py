@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pbcore.checking.fields import LABELS
 from pbcore.tables.numbers import ambiguity, is_ambiguous, is_number, parse_number
 from pbcore.tables.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
@@ -64,7 +65,7 @@ CHECK = Page(
         _Cell,
         RISK,
         name="claimed",
-        label="Claimed bound",
+        label=LABELS["claimed"],
         help="",
         limits=(0, 1e15),
         optional=True,
@@ -77,14 +78,14 @@ CHECK = Page(
         _Count,
         N,
         name="draws",
-        label="Monte Carlo draws",
+        label=LABELS["draws"],
         help="Leave it empty if the risk is exact, or already includes the Monte Carlo step.",
         default=None,
         slider=None,
         optional=True,
     ),
     replace(
-        DELTA, name="delta_mc", label="Monte Carlo δ′", default=None, slider=None, optional=True
+        DELTA, name="delta_mc", label=LABELS["delta_mc"], default=None, slider=None, optional=True
     ),
     Flag(
         name="rounded",
