@@ -38,26 +38,27 @@ def packed(content: PageContent | list[PageContent]) -> bytes:
     """One line of JSON, then the bytes of its arrays. `framesOf` in payload.js reads it.
 
     `content` is a list of frames, or one content that was computed on a column. In the JSON an
-    array is {"start", "length"}. One with a row for each frame is {"start", "width"}, in single
-    precision, which is enough to draw it. Figures share many arrays, so each is stored once.
+    array is {"start", "shape", "type"}. A heatmap's `z` has two axes and any other array has one,
+    so a further axis in front counts the frames. Figures share many arrays, so each is stored once.
     """
     stored = bytearray()
     starts: dict[bytes, int] = {}
 
-    def store(array: Any) -> int:
-        data = array.tobytes()
+    def place(value: Any) -> Any:
+        if value.ndim == 0:
+            return value.tolist()
+        if value.dtype == np.uint8:
+            kind = "u1"
+        elif value.ndim == 1:
+            kind = "f8"
+        else:
+            # Single precision is enough to draw it.
+            kind, value = "f4", np.minimum(value, 1e38, out=np.empty(value.shape, "<f4"))
+        data = value.astype(f"<{kind}", copy=False).tobytes()
         start = starts.setdefault(data, len(stored))
         if start == len(stored):
             stored.extend(data)
-        return start
-
-    def place(value: Any) -> Any:
-        if value.ndim == 1:
-            return {"start": store(value.astype("<f8")), "length": len(value)}
-        if value.ndim == 2 and not isinstance(content, list):
-            rows = np.minimum(value, 1e38, out=np.empty(value.shape, "<f4"))
-            return {"start": store(rows), "width": value.shape[1]}
-        return value.tolist()
+        return {"start": start, "shape": value.shape, "type": kind}
 
     head = encoded(content, place)
     return b"".join([head, b"\n", stored])

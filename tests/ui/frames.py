@@ -9,15 +9,17 @@ def frame_of(frames, at):
     """What `framesOf` in payload.js does."""
     head, _, body = frames.partition(b"\n")
 
-    def filled(node):
+    def filled(node, key=""):
+        if isinstance(node, list):
+            return [filled(item) for item in node]
+        if not isinstance(node, dict):
+            return node
         if "pieces" in node:
             return "".join(p if isinstance(p, str) else p[at] for p in node["pieces"])
-        if "length" in node:
-            return np.frombuffer(body, "<f8", node["length"], node["start"]).tolist()
         if "start" in node:
-            start = node["start"] + 4 * node["width"] * at
-            return np.frombuffer(body, "<f4", node["width"], start).tolist()
-        return node
+            array = np.ndarray(node["shape"], f"<{node['type']}", body, node["start"])
+            return (array[at] if array.ndim > (2 if key == "z" else 1) else array).tolist()
+        return {name: filled(item, name) for name, item in node.items()}
 
-    content = json.loads(head, object_hook=filled)
-    return content[at] if isinstance(content, list) else content
+    content = json.loads(head)
+    return filled(content[at] if isinstance(content, list) else content)

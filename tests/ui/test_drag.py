@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from pbcore.ui import drag
+from pbcore.ui.content import PageContent
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.routes import drag_frames
 from tests.ui.frames import frame_of
@@ -59,6 +60,17 @@ def test_a_frame_of_a_drag_is_the_content_at_that_stop(page, view, slider):
     for name, figure in exact["figures"].items():
         for moved, trace in zip(dragged["figures"][name]["data"], figure["data"], strict=True):
             assert_same_curve(moved, trace, figure["layout"]["xaxis"])
+
+
+@pytest.mark.parametrize("kind", [np.uint8, float])
+def test_a_heatmap_has_a_picture_for_each_frame_or_one_for_all(kind):
+    pictures = np.arange(24, dtype=kind).reshape(3, 2, 4)
+    traces = [{"z": pictures}, {"z": pictures[0], "x": pictures[0]}]
+    frames = drag.packed(PageContent("", figures={"map": {"data": traces}}))
+    moving, still = frame_of(frames, 1)["figures"]["map"]["data"]
+    assert moving == {"z": pictures[1].tolist()}
+    assert still == {"z": pictures[0].tolist(), "x": pictures[0, 1].tolist()}
+    assert len(frames.partition(b"\n")[2]) == (24 + 8) * (1 if kind is np.uint8 else 4)
 
 
 def test_any_accepted_link_gives_a_drag():

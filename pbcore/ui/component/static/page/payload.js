@@ -1,5 +1,7 @@
 // Python's answers as plain numbers and text.
 
+const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
+
 /**
  * An array of float64 in Plotly's own form.
  * @param {{bdata: string}} packed
@@ -14,13 +16,14 @@ function decoded({ bdata }) {
 /**
  * A copy of `value` in which each object that `replace` has an answer for is replaced by it.
  * @param {any} value
- * @param {(node: any) => unknown} replace
+ * @param {(node: any, key: string) => unknown} replace It is also told the object's name in its parent.
  * @returns {any}
  */
-function mapped(value, replace) {
+function mapped(value, replace, key = "") {
   if (value === null || typeof value !== "object" || typeof value[0] === "number") return value;
   if (Array.isArray(value)) return value.map((item) => mapped(item, replace));
-  return replace(value) ?? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapped(item, replace)]));
+  const inner = () => Object.entries(value).map(([name, item]) => [name, mapped(item, replace, name)]);
+  return replace(value, key) ?? Object.fromEntries(inner());
 }
 
 /** @param {unknown} answer */
@@ -36,13 +39,18 @@ export function unpacked(answer) {
 export function framesOf(body) {
   const end = new Uint8Array(body).indexOf(10);
   const frames = JSON.parse(new TextDecoder().decode(body.slice(0, end)));
-  const bytes = (/** @type {number} */ start, /** @type {number} */ count) =>
-    body.slice(end + 1 + start, end + 1 + start + count);
   return (at) =>
-    mapped(Array.isArray(frames) ? frames[at] : frames, ({ pieces, start, length, width }) => {
+    mapped(Array.isArray(frames) ? frames[at] : frames, ({ pieces, start, shape, type }, key) => {
       if (pieces) return pieces.map((/** @type {string | string[]} */ p) => (Array.isArray(p) ? p[at] : p)).join("");
       if (start === undefined) return undefined;
-      if (width === undefined) return Array.from(new Float64Array(bytes(start, 8 * length)));
-      return Array.from(new Float32Array(bytes(start + 4 * width * at, 4 * width)));
+      const Numbers = ARRAYS[/** @type {keyof typeof ARRAYS} */ (type)];
+      const rowBytes = Numbers.BYTES_PER_ELEMENT * shape.at(-1);
+      const row = (/** @type {number} */ i) => {
+        const first = end + 1 + start + i * rowBytes;
+        return Array.from(new Numbers(body.slice(first, first + rowBytes)));
+      };
+      if (key !== "z") return row(shape.length > 1 ? at : 0);
+      const rows = shape.at(-2);
+      return Array.from({ length: rows }, (_, i) => row((shape.length > 2 ? at * rows : 0) + i));
     });
 }
