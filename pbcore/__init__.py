@@ -58,6 +58,8 @@ from pbcore.theory.gibbs import (
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.monte_carlo import dziugaite_roy, monte_carlo_upper
+from pbcore.theory.variance import unexpected_bernstein
+from pbcore.theory.votes import c_bound, tandem, twice_maurer
 from pbcore.training.results import Diverged, LayerWeights, PriorWarning, Progress
 from pbcore.version import __version__
 

@@ -9,8 +9,8 @@ from typing import Any
 from pbcore import receipt
 from pbcore.guarantee import Guarantee, Scalar, linearity_setting
 from pbcore.rounding import round_up
-from pbcore.theory.catalogue import BOUNDS, find_bound
-from pbcore.theory.inputs import LAM
+from pbcore.theory.catalogue import BOUNDS, bounds_within, find_bound
+from pbcore.theory.inputs import COMMON, LAM
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.theory.one_draw import DRAW_BOUNDS, draw_bound
 from pbcore.validation import DOMAINS, MAX_COUNT, RATE, Domain
@@ -242,6 +242,11 @@ def _parse(text: str | bytes) -> dict[str, Any]:
 
 def _check_types(content: dict[str, Any]) -> None:
     bound = find_bound(content["bound"])
+    if bound not in bounds_within([*COMMON, LAM]):
+        raise ValueError(
+            f"bound must be one on the Gibbs risk that takes only r, KL, n, δ and λ, since a "
+            f"certificate holds no other input, got {bound.id!r}."
+        )
     numbers = dict(_NUMBERS)
     if "covers" in content:
         numbers["log_ratio"] = DOMAINS["log_ratio"]

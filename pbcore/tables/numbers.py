@@ -158,3 +158,20 @@ def _printed(text: str, literal: str, last_place: int) -> Printed:
 @lru_cache(maxsize=64)
 def _half_unit(last_place: int) -> float:
     return float(f"5e{min(last_place - 1, 307)}")
+
+
+def parse_limits(text: str) -> tuple[float, float]:
+    """The two ends of a range, as people write it. One without an end is infinite.
+
+    >>> parse_limits("0 to 5"), parse_limits("[-1, 2.5]"), parse_limits("1-5")
+    ((0.0, 5.0), (-1.0, 2.5), (1.0, 5.0))
+    """
+    if re.search(r"inf|∞|unbounded", text, re.I):
+        return -math.inf, math.inf
+    bare = text.strip("[]() ")
+    ends = re.split(r"\s*(?:to|\.\.+|;|,\s|\s[-–]\s)\s*|\s+", bare)
+    if len(ends) == 1:
+        ends = re.split(r",|(?<=\d)[-–]", bare)
+    if len(ends) != 2:
+        raise ValueError(f"{quoted(text)} is not two limits, such as 0 to 5.")
+    return parse_number(ends[0]), parse_number(ends[1])

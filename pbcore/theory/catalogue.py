@@ -6,19 +6,35 @@ from enum import Enum
 from types import MappingProxyType
 from typing import Any
 
-from pbcore.theory import bounds
-from pbcore.theory.inputs import COMMON, LAM, Input
-from pbcore.validation import Value
+import numpy as np
+
+from pbcore.theory import bounds, votes
+from pbcore.theory.inputs import (
+    COMMON,
+    DELTA,
+    DISAGREEMENT,
+    KL,
+    LAM,
+    RISK,
+    TANDEM_RISK,
+    VARIANCE,
+    Input,
+    N,
+)
+from pbcore.theory.variance import unexpected_bernstein
+from pbcore.validation import Value, unwrap
 
 _NOTHING_MORE = "Only the common assumptions."
 _FIXED_LAMBDA = "λ must be set before you see the data."
 _GRID = "The K values of λ that are tried depend on n alone, and each gets δ/K."
+_OF_THE_VOTE = "It covers the majority vote, and the loss counts mistakes."
 _INVERSE = (
     "kl⁻¹(r, c) is the highest true error that could plausibly have given the training error r. "
     "The larger the budget c, the further from r it may lie."
 )
 _COST = r"<kl> + \log(2\sqrt{<n>}/<delta>)"
 _FIXED_COST = r"<kl> + \log(1/<delta>)"
+_SHARED_COST = r"<kl> + \log(2 * \xi(<n>)/<delta>)"
 _BUDGET, _HALF = (rf"\frac{{{_COST}}}{{{below}}}" for below in ("<n>", "2 * <n>"))
 
 
@@ -74,9 +90,32 @@ class Bound:
         """The inputs that not every bound takes, such as λ."""
         return tuple(each for each in self.inputs if each not in COMMON)
 
+    @property
+    def measures_more(self) -> bool:
+        """Whether it is proven, and uses more facts about the sample than r, KL and n."""
+        return self.proven and any(each.measured for each in self.further_inputs)
+
     def evaluate(self, **given: Value) -> Value:
-        """The bound's value. Inputs that it does not take are ignored."""
-        return self.function(**{each.name: given.get(each.name) for each in self.inputs})
+        """The bound's value, or NaN where one of its inputs cannot occur with the training error.
+
+        Other inputs that it does not take are ignored.
+        """
+        taken: dict[str, Value] = {
+            each.name: given.get(each.name, each.worst_case) for each in self.inputs
+        }
+        risk, no_value = given.get(RISK.name), 0.0
+        for each in self.inputs:
+            if each.possible and risk is not None:
+                value = each.domain.check(each.name, taken[each.name])
+                is_impossible = each.is_impossible(value, risk)
+                taken[each.name] = np.where(is_impossible, 0, value)
+                no_value = unwrap(np.where(is_impossible, np.nan, no_value))
+        return self.function(**taken) + no_value
+
+    def conflict(self, **given: float) -> str:
+        """Why `evaluate` gives no value for these inputs, or "" if it gives one."""
+        tied = [each for each in self.inputs if each.possible and RISK.name in given]
+        return " ".join(each.conflict(given[each.name], given[RISK.name]) for each in tied).strip()
 
 
 _ROWS = (
@@ -185,6 +224,58 @@ _ROWS = (
         colour="#BF8700",
         dash="3px,7px",
     ),
+    Bound(
+        unexpected_bernstein,
+        name="Unexpected Bernstein",
+        latex=r"\min_\gamma \left(<risk> + \frac{{-}\gamma - \log(1 - \gamma)}{\gamma} * "
+        r"(<risk>^2 + <variance>) + \frac{<kl> + \log(K/<delta>)}{\gamma * <n>}\right)",
+        reading="γ is one of the K values 1/2, 1/4, and so on. A variance above r(1 − r), which is "
+        "that of a loss of 0 or 1, is lowered to that.",
+        source="Mhammedi, Grünwald and Guedj (2019), in the form of Wu and Seldin (2022)",
+        colour="#D1495B",
+        dash="14px,4px",
+        conditions="The variance is measured on the same examples as the training error.",
+        inputs=(*COMMON, VARIANCE),
+    ),
+    Bound(
+        votes.twice_maurer,
+        name="Vote: twice Maurer",
+        latex="2 * " + _inverse(_COST, "<n>"),
+        reading="The vote errs only where at least half of the voters do.",
+        source="Langford and Shawe-Taylor (2002), with the bound of Maurer (2004)",
+        colour="#6B8CA8",
+        dash="18px,5px",
+        conditions=_OF_THE_VOTE,
+        covers=Predictor.VOTE,
+    ),
+    Bound(
+        votes.tandem,
+        name="Vote: tandem",
+        latex=r"4 * \mathrm{kl}^{-1}\left(<tandem_risk>,\ \frac{2 * " + _COST + r"}{<n>}\right)",
+        reading="Where the vote errs, two drawn voters both err at least a quarter of the time.",
+        source="Masegosa, Lorenzen, Igel and Seldin (2020)",
+        colour="#B5762A",
+        dash="7px,3px,2px,3px",
+        conditions=_OF_THE_VOTE,
+        inputs=(TANDEM_RISK, KL, N, DELTA),
+        covers=Predictor.VOTE,
+    ),
+    Bound(
+        votes.c_bound,
+        name="Vote: C-bound",
+        latex=r"1 - \frac{(1 - 2 * \min(1/2,\ \mathrm{kl}^{-1}(<risk>,\ ("
+        + _SHARED_COST
+        + ")/<n>)))^2}"
+        r"{1 - 2 * \mathrm{kl}^{-1}_\mathrm{low}(<disagreement>,\ (2 * " + _SHARED_COST + ")/<n>)}",
+        reading="It takes the highest plausible true error and the lowest plausible disagreement. "
+        "The low kl⁻¹(d, c) is the least p with kl(d, p) ≤ c.",
+        source="Lacasse et al. (2006); Germain et al. (2015)",
+        colour="#5F9B3C",
+        dash="3px,3px,9px,3px",
+        conditions=f"{_OF_THE_VOTE} There are two classes.",
+        inputs=(*COMMON, DISAGREEMENT),
+        covers=Predictor.VOTE,
+    ),
 )
 
 BOUNDS: Mapping[str, Bound] = MappingProxyType({bound.id: bound for bound in _ROWS})
@@ -193,6 +284,8 @@ INPUTS = MappingProxyType({each.key: each for bound in _ROWS for each in bound.i
 FURTHER_INPUTS = tuple(each for each in INPUTS.values() if each not in COMMON)
 #: The three that every page shows first.
 MAIN = ("mcallester", "catoni", "maurer")
+#: For each predictor, the plainest bound on it, which the others are shown beside.
+YARDSTICKS = {Predictor.GIBBS: BOUNDS["maurer"], Predictor.VOTE: BOUNDS["twice_maurer"]}
 
 
 def bounds_within(inputs: Collection[Input], covers: Predictor = Predictor.GIBBS) -> list[Bound]:

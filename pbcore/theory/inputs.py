@@ -1,8 +1,14 @@
 """The numbers that bounds take, with the names, symbols and usual ranges that readers show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from pbcore.validation import DOMAINS, Domain
+import numpy as np
+
+from pbcore.validation import DOMAINS, Domain, Value
+
+#: Floating-point error must not refuse an input that lies exactly at a limit.
+_TOLERANCE = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,11 +36,39 @@ class Input:
     measured: bool = True
     #: For a measured input, a value that assumes nothing, if there is one: ¼ for a variance.
     worst_case: float | None = None
+    #: Whether a larger value gives a smaller bound.
+    lowers_bound: bool = False
+    #: The least and the most that it can be beside a given training error, and that rule in words.
+    possible: Callable[[Value], tuple[Value, Value]] | None = None
+    rule: str = ""
+    #: 1 if it is in the units of the loss, and 2 if in their square.
+    loss_power: int = 0
 
     @property
     def if_not_given(self) -> float | None:
         """The value that may stand in for this input, or None if it has to be given."""
         return self.worst_case if self.measured else self.default
+
+    def is_impossible(self, value: Value, risk: Value) -> Value:
+        """Whether no sample has both this value and this training error."""
+        low, high = self.possible(risk) if self.possible else (-np.inf, np.inf)
+        return (value < low * (1 - _TOLERANCE)) | (value > high * (1 + _TOLERANCE))
+
+    def conflict(self, value: float, risk: float) -> str:
+        """A sentence if this value cannot occur with this training error, and otherwise none."""
+        if not self.possible or not self.is_impossible(value, risk):
+            return ""
+        low, high = self.possible(risk)
+        return (
+            f"{self.label} = {value:.6g} cannot occur with r = {risk:.6g}. It lies {self.rule}, "
+            f"which is from {low:.6g} to {high:.6g} here."
+        )
+
+    def require_possible(self, value: Value, risk: Value) -> None:
+        value, risk = np.broadcast_arrays(value, risk)
+        if (wrong := self.is_impossible(value, risk)).any():
+            reason = self.conflict(value[wrong][0], risk[wrong][0])
+            raise ValueError(f"{self.name} and empirical_risk conflict. {reason}")
 
 
 RISK = Input(
@@ -48,6 +82,7 @@ RISK = Input(
     limits=(0, 1),
     usual=(0, 1),
     step=0.005,
+    loss_power=1,
 )
 KL = Input(
     name="kl",
@@ -98,5 +133,51 @@ LAM = Input(
     usual=(0.1, 1e8),
     measured=False,
 )
-#: What every bound takes.
+VARIANCE = Input(
+    name="variance",
+    key="variance",
+    symbol="v",
+    label="Variance v",
+    hint="of the loss; its largest value assumes nothing",
+    meaning="The variance of the loss over the examples and drawn models together, as measured.",
+    domain=DOMAINS["variance"],
+    default=0.25,
+    limits=(0, 0.25),
+    usual=(0, 0.25),
+    step=0.002,
+    worst_case=0.25,
+    loss_power=2,
+)
+TANDEM_RISK = Input(
+    name="tandem_risk",
+    key="tandem_risk",
+    symbol="t",
+    label="Tandem error t",
+    hint="how often two voters both err; empty assumes nothing",
+    meaning="How often two models drawn from the posterior both err on an example, as measured.",
+    domain=DOMAINS["tandem_risk"],
+    default=0.04,
+    limits=(0, 1),
+    usual=(0, 0.4),
+    step=0.002,
+    possible=lambda risk: (risk**2, risk),
+    rule="between r² and r",
+)
+DISAGREEMENT = Input(
+    name="disagreement",
+    key="disagreement",
+    symbol="d",
+    label="Disagreement d",
+    hint="how often two voters differ; empty assumes nothing",
+    meaning="How often two models drawn from the posterior differ on an example, as measured.",
+    domain=DOMAINS["disagreement"],
+    default=0.1,
+    limits=(0, 1),
+    usual=(0, 0.5),
+    step=0.005,
+    lowers_bound=True,
+    possible=lambda risk: (0 * risk, 2 * risk * (1 - risk)),
+    rule="between 0 and 2r(1 − r)",
+)
+#: What every page and command asks for. Only the tandem bound does without one of them.
 COMMON = (RISK, KL, N, DELTA)

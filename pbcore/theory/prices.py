@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from pbcore.theory.catalogue import Bound
-from pbcore.validation import Array, Value
+from pbcore.theory.catalogue import Bound, Predictor
+from pbcore.validation import MAX_COUNT, Array, Value
 
 _CURVE_POINTS = 22
 #: The largest KL that a level curve can end at.
@@ -15,9 +15,13 @@ _MOST_KL = 1e18
 def running_totals(bound: Bound, **given: Value) -> tuple[Value, Value, Value]:
     """The empirical risk; that plus the price of the sample and δ; and that plus the price of KL.
 
-    The second is the bound at KL = 0, and the third is the bound.
+    The second is the bound at KL = 0, and the third is the bound. For a vote, the first is what
+    its bound would be with endless data.
     """
-    return given["empirical_risk"], bound.evaluate(**given | {"kl": 0}), bound.evaluate(**given)
+    first = given["empirical_risk"]
+    if bound.covers is Predictor.VOTE:
+        first = bound.evaluate(**given | {"kl": 0, "n": MAX_COUNT})
+    return first, bound.evaluate(**given | {"kl": 0}), bound.evaluate(**given)
 
 
 def _last_within(exceeds: Callable[[Array], Value], low: Array, high: Value, steps: int) -> Array:

@@ -1,4 +1,4 @@
-"""Any bound of the table as a torch loss."""
+"""Any bound on the Gibbs risk as a torch loss."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pbcore.theory.catalogue import FURTHER_INPUTS, find_bound
+from pbcore.theory.catalogue import FURTHER_INPUTS, Predictor, find_bound
 from pbcore.validation import Array, Domain, Value
 
 #: Sums in single precision can leave their range by this much.
@@ -73,7 +73,7 @@ def bound_loss(
     Parameters
     ----------
     bound
-        The name of a bound in pbcore, such as "maurer".
+        The name of a bound in pbcore, such as "maurer". Those on a majority vote are refused.
     empirical_risk
         A smooth stand-in for the error rate, from 0 to 1.
     kl
@@ -83,7 +83,8 @@ def bound_loss(
     delta
         The probability that the bound fails.
     lam, further
-        Catoni's λ, and any other input that only some bounds take. The other bounds ignore them.
+        Catoni's λ, and any other input that only some bounds take, such as `variance`. Each is a
+        plain number, which gets no gradient. The other bounds ignore them.
 
     Returns
     -------
@@ -100,7 +101,13 @@ def bound_loss(
     """
     if unexpected := further.keys() - {each.name for each in FURTHER_INPUTS}:
         raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
-    evaluate = partial(find_bound(bound).evaluate, n=n, delta=delta, lam=lam, **further)
+    row = find_bound(bound)
+    if row.covers is not Predictor.GIBBS:
+        raise ValueError(
+            f"bound must be one on the Gibbs risk, got {bound!r}, which covers a majority vote. "
+            'To train, use one such as "maurer".'
+        )
+    evaluate = partial(row.evaluate, n=n, delta=delta, lam=lam, **further)
     given = [each for each in (empirical_risk, kl) if isinstance(each, Tensor)]
     floating = [each for each in given if each.is_floating_point()]
     like = max(floating, key=Tensor.element_size, default=torch.zeros((), dtype=torch.float64))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import pbcore
 from pbcore.theory.bounds import xi
 from pbcore.theory.catalogue import BOUNDS
+from tests.bound_inputs import ON_GIBBS, measured
 
 INPUTS = st.fixed_dictionaries(
     {
@@ -43,10 +44,11 @@ def test_bounds_keep_their_order(chain, inputs):
 @pytest.mark.parametrize("bound", BOUNDS)
 def test_worse_inputs_never_lower_a_bound(bound, inputs, lam):
     def value(**change):
-        return BOUNDS[bound].evaluate(**inputs | change, lam=lam)
+        given = inputs | change
+        return BOUNDS[bound].evaluate(**given, **measured(given["empirical_risk"]), lam=lam)
 
     floor = value() * (1 - SLACK)
-    assert value() >= inputs["empirical_risk"]
+    assert value() >= inputs["empirical_risk"] or bound not in ON_GIBBS
     assert value(kl=2 * inputs["kl"]) >= floor
     assert value(delta=inputs["delta"] / 2) >= floor
     assert value(empirical_risk=(1 + inputs["empirical_risk"]) / 2) >= floor
@@ -80,9 +82,10 @@ def test_maurers_constant_also_covers_small_samples(n):
 def test_every_bound_is_public_and_broadcasts(bound):
     assert getattr(pbcore, bound) is BOUNDS[bound].function
     n, kl = np.array([[1], [50], [10**5]]), np.array([0, 5.0])
-    table = BOUNDS[bound].evaluate(**USUAL | {"n": n, "kl": kl}, lam=300)
+    given = USUAL | measured(0.1) | {"lam": 300}
+    table = BOUNDS[bound].evaluate(**given | {"n": n, "kl": kl})
     assert table.shape == (3, 2)
-    assert table[1, 1] == pytest.approx(BOUNDS[bound].evaluate(**USUAL | {"n": 50}, lam=300))
+    assert table[1, 1] == pytest.approx(BOUNDS[bound].evaluate(**given | {"n": 50}))
 
 
 @pytest.mark.parametrize("bound", BOUNDS)
@@ -90,7 +93,8 @@ def test_extreme_inputs_give_neither_nan_nor_a_warning(bound):
     risk, kl, n, delta, lam = np.ix_(
         [0, 1e-300, 1], [0, 1.7e308], [1, 2**53], [1e-300, 1 - 1e-16], [1e-300, 1e308]
     )
-    values = BOUNDS[bound].evaluate(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam)
+    given = {"empirical_risk": risk, "kl": kl, "n": n, "delta": delta, "lam": lam}
+    values = BOUNDS[bound].evaluate(**given, **measured(risk))
     assert (values >= risk).all()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import pbcore
 from pbcore import Formula
-from pbcore.planning.targets import NotMonotone
+from pbcore.planning.targets import NoInverse
 from pbcore.ui import formulas
 
 GIVEN = {"empirical_risk": 0.1, "kl": 5, "n": 1000, "delta": 0.05}
@@ -169,7 +169,7 @@ def test_a_name_that_may_be_a_slip_for_an_input_is_asked_about():
 
 
 def test_a_formula_that_is_not_monotone_gets_no_plan():
-    with pytest.raises(NotMonotone, match="not monotone in n"):
+    with pytest.raises(NoInverse, match="not monotone in n"):
         pbcore.samples_needed(
             Formula("r + KL/n + n/1e6"), empirical_risk=0.1, kl=5, delta=0.05, target=0.2
         )

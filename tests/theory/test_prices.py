@@ -3,6 +3,7 @@ import pytest
 
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.prices import level_curve, running_totals
+from tests.bound_inputs import ON_GIBBS
 
 GIVEN = {"n": 1000, "delta": 0.05, "lam": 300}
 
@@ -15,7 +16,7 @@ def test_the_price_of_the_sample_is_the_bound_without_kl():
     )
 
 
-@pytest.mark.parametrize("bound", BOUNDS.values(), ids=BOUNDS)
+@pytest.mark.parametrize("bound", ON_GIBBS.values(), ids=ON_GIBBS)
 def test_a_bound_keeps_its_value_along_a_level_curve_and_never_passes_it(bound):
     kl, risk = level_curve(bound, 0.3, GIVEN, 0.01)
     values = bound.evaluate(empirical_risk=risk, kl=kl, **GIVEN)

@@ -13,6 +13,7 @@ from pbcore.theory.kl_inverse import kl_inverse_dc, kl_inverse_dq
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.seeds import Stream
+from tests.bound_inputs import ON_GIBBS
 from tests.training.models import QUICK, dense
 
 SAMPLE = {"n": 1000, "delta": 0.05, "lam": 300}
@@ -22,7 +23,7 @@ def tracked(*values):
     return [torch.tensor(each, dtype=torch.float64, requires_grad=True) for each in values]
 
 
-@pytest.mark.parametrize("bound", BOUNDS)
+@pytest.mark.parametrize("bound", ON_GIBBS)
 def test_the_loss_is_the_bound_and_its_gradient_is_that_of_finite_differences(bound):
     def loss(risk, kl):
         return bound_loss(bound, empirical_risk=risk, kl=kl, **SAMPLE)
@@ -43,7 +44,7 @@ def test_maurers_gradient_is_the_closed_form(q, nats):
     assert (risk.grad.item(), kl.grad.item()) == pytest.approx(expected, rel=1e-6)
 
 
-@pytest.mark.parametrize("bound", BOUNDS)
+@pytest.mark.parametrize("bound", ON_GIBBS)
 def test_the_gradient_is_finite_at_the_edges_and_where_the_bound_is_flat(bound):
     risk = torch.tensor([0.0, 1e-30, 0.5, 1.0], requires_grad=True)
     kl = torch.tensor([[-1e-8], [0.0], [1e9]], requires_grad=True)
@@ -51,6 +52,14 @@ def test_the_gradient_is_finite_at_the_edges_and_where_the_bound_is_flat(bound):
     loss.sum().backward()
     assert loss.dtype == torch.float32 and risk.grad[0] > 0
     assert risk.grad.isfinite().all() and kl.grad.isfinite().all()
+
+
+def test_a_variance_is_taken_and_a_vote_is_refused():
+    given = {"empirical_risk": 0.1, "kl": 5.0, "n": 1000, "delta": 0.05, "variance": 0.02}
+    loss = bound_loss("unexpected_bernstein", **given)
+    assert loss.item() == pbcore.unexpected_bernstein(**given)
+    with pytest.raises(ValueError, match="'tandem', which covers a majority vote"):
+        bound_loss("tandem", **given, tandem_risk=0.04)
 
 
 def test_each_misuse_names_the_way_out():
