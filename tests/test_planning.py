@@ -18,10 +18,11 @@ from pbcore.planning import (
     risk_allowed,
     samples_needed,
 )
-from pbcore.planning.search import least_count
+from pbcore.planning.search import least_counts
 from pbcore.tables.numbers import parse_number
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.monte_carlo import monte_carlo_upper
+from tests.bound_inputs import ON_GIBBS, measured
 
 EXAMPLE = {"empirical_risk": 0.02, "kl": 100, "delta": 0.05, "target": 0.05}
 #: For each unknown: its most favourable value, and an answer made a little bolder.
@@ -57,7 +58,9 @@ def test_every_answer_meets_the_target_and_a_bolder_one_does_not(
 ):
     unknown, (best, bolder), target = UNKNOWNS[name], EDGES[name], risk + gap
     inputs = {"empirical_risk": risk, "kl": kl, "n": n, "delta": delta, "lam": lam}
-    for bound in BOUNDS.values():
+    inputs |= measured(risk)
+    # What a vote's further inputs leave of the risk is tested with the votes.
+    for bound in (ON_GIBBS if name == "risk" else BOUNDS).values():
 
         def value(x, bound=bound):
             return bound.evaluate(**inputs | {unknown.argument: x})
@@ -75,7 +78,7 @@ def test_every_answer_meets_the_target_and_a_bolder_one_does_not(
 
 @pytest.mark.parametrize("bound", BOUNDS)
 def test_no_smaller_sample_meets_the_target_even_where_a_grid_steps_up(bound):
-    inputs = {"empirical_risk": 0.1, "kl": 2, "delta": 0.05, "lam": 200}
+    inputs = {"empirical_risk": 0.1, "kl": 2, "delta": 0.05, "lam": 200} | measured(0.1)
     values = BOUNDS[bound].evaluate(n=np.arange(1, 4100), **inputs)
     for n in (128, 129, 130, 1023, 1024, 1025, 1027, 4096, 4097):
         target = values[n - 1] * (1 + 1e-12)
@@ -139,7 +142,7 @@ def test_bad_input_is_named(bad):
 
 def test_one_number_decides_where_an_array_disagrees():
     for shift in (-37, 37):
-        assert least_count(lambda n, s=shift: -n + s * (np.ndim(n) > 0), -1000) == 1000
+        assert least_counts(lambda n, s=shift: -n + s * (np.ndim(n) > 0), -1000) == 1000
 
 
 @pytest.mark.parametrize("risk", [0, 0.028, 0.5, 0.9])

@@ -1,116 +1,44 @@
-"""Any bound solved for any one of its inputs, by searching the bound's own function."""
+"""The four inverse questions, each for one set of inputs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 
-import numpy as np
-
-from pbcore.planning.search import Curve, furthest_float, least_count
-from pbcore.planning.targets import (
-    NotMonotone,
-    OutOfReach,
-    checked_number,
-    require_target_above_risk,
-)
-from pbcore.rounding import exact, round_down, round_up
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor, find_bound
+from pbcore.planning.problem import Problem
+from pbcore.planning.targets import checked_number
+from pbcore.theory.catalogue import FURTHER_INPUTS, find_bound
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import LAM
-from pbcore.validation import DOMAINS, MAX_COUNT, Value, one_number
-
-#: The top of the search for KL. Any bound is vacuous there, and sums still do not overflow.
-_MOST_KL = 1e300
-#: A target this close to the floor of a bound could be met by rounding alone.
-_FLOOR_TOLERANCE = 1 - 1e-14
-_ROUND_LAMBDAS = np.outer(10.0 ** np.arange(16), [1, 2, 5]).ravel()
+from pbcore.theory.inputs import DELTA, KL, RISK, Input, N
+from pbcore.validation import Value, one_number
 
 
-@dataclass(frozen=True)
-class _Problem:
-    """A bound, the inputs that are known, and the value to reach."""
-
-    bound: Bound
-    known: dict[str, float]
-    target: float
-
-    def at(self, changes: dict[str, Value]) -> Value:
-        return self.bound.evaluate(**(self.known | changes))
-
-    def along(self, unknown: str) -> Curve:
-        return lambda value: self.at({unknown: value})
-
-    def require_monotone(self, unknown: str, easy: float, hard: float) -> None:
-        """Every search takes this for granted, and a typed formula need not be so."""
-        if self.bound.proven:
-            return
-        (each,) = (each for each in self.bound.inputs if each.name == unknown)
-        low, high = sorted((easy, hard))
-        if each.domain.whole:
-            # Past this, 1 − exp(−λ/n) and its like have too few digits left to judge by.
-            high = 10**12
-        points = np.union1d(np.linspace(low, high, 1001), np.geomspace(max(low, 1e-30), high, 9000))
-        points = (points.round() if each.domain.whole else points).clip(low, high)
-        # Where it is undefined or above 1, it promises nothing.
-        values = np.fmin(self.at({unknown: points if easy < hard else points[::-1]}), 1)
-        highest_so_far = np.maximum.accumulate(values)
-        meets_again = (values <= self.target) & (highest_so_far > self.target)
-        if meets_again.any() or (values < highest_so_far - 0.01).any():
-            raise NotMonotone(
-                f"It is not monotone in {each.symbol} as a bound is, so no one value answers this. "
-                "Read its curve instead."
-            )
-
-    def lambda_advice(self, at_best: dict[str, float]) -> str:
-        """A sentence on the round λ, nearest to the given one, that can reach the target."""
-        if LAM not in self.bound.inputs:
-            return ""
-        enough = _ROUND_LAMBDAS[self.at(at_best | {"lam": _ROUND_LAMBDAS}) < self.target]
-        if not enough.size:
-            return ""
-        lam = enough[np.argmin(np.abs(np.log(enough) - np.log(self.known["lam"])))]
-        advice = f" Or fix λ = {lam:,.0f} before seeing the data, which brings it within reach."
-        if self.bound.tuned:
-            advice += f" To tune λ validly, use “{BOUNDS[self.bound.tuned].name}”."
-        return advice
-
-    def solve(self, unknown: str, easy: float, hard: float, even: str, remedy: str) -> float:
-        """The value nearest to `hard` that meets the target. `even` describes `easy` in errors."""
-        self.require_monotone(unknown, easy, hard)
-        answer = furthest_float(self.along(unknown), self.target, easy=easy, hard=hard)
-        if answer is None:
-            raise OutOfReach(
-                f"Even {even}, {self.bound.name} gives {round_up(self.at({unknown: easy}))}, "
-                f"above the target {exact(self.target)}. {remedy}"
-                + self.lambda_advice({unknown: easy})
-            )
-        return answer
-
-
-def _checked_problem(
+def _solved(
     bound: str | Formula,
+    unknown: Input,
     target: float,
-    lam: float | None,
-    further: dict[str, Value],
-    **known: float,
-) -> _Problem:
+    further: Mapping[str, Value],
+    **given: Value,
+) -> float:
     row = bound.row if isinstance(bound, Formula) else find_bound(bound)
     if unexpected := further.keys() - {each.name for each in (*FURTHER_INPUTS, *row.inputs)}:
         raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
-    known = {name: checked_number(name, value) for name, value in known.items()}
-    for each in row.further_inputs:
-        value = (further | {"lam": lam}).get(each.name, each.worst_case)
-        known[each.name] = one_number(each.name, value, each.domain)
-    problem = _Problem(row, known, checked_number("target", target))
-    # A vote can err less than its voters do on average, so its bound may lie below their risk.
-    if row.covers is Predictor.GIBBS:
-        risk = known.get("empirical_risk", 0)
-        require_target_above_risk(empirical_risk=risk, target=problem.target)
-    return problem
+    given |= further
+    needed = [each for each in row.inputs if each is not unknown]
+    # The tandem bound takes no risk, but one that is given must fit its tandem risk.
+    if given.get(RISK.name) is not None:
+        needed.append(RISK)
+    known = {
+        each.name: one_number(each.name, given.get(each.name, each.worst_case), each.domain)
+        for each in needed
+    }
+    (answer,) = Problem(row, unknown, known, checked_number("target", target)).answers()
+    if isinstance(answer, ValueError):
+        raise answer
+    return answer
 
 
 def samples_needed(
     bound: str | Formula,
     *,
-    empirical_risk: float,
+    empirical_risk: float | None = None,
     kl: float,
     delta: float,
     target: float,
@@ -120,14 +48,15 @@ def samples_needed(
     """The least n at which a bound is at most `target`, with the risk and KL held fixed.
 
     A λ grid gains a point just past each power of two, so for the two grid bounds a slightly larger
-    n can miss the target again.
+    n can miss the target again. The grid of "unexpected_bernstein" grows at other places, so
+    there a slightly smaller n may meet the target as well.
 
     Parameters
     ----------
     bound
         The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
     empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
     kl
         KL(Q‖P) in nats, for the posterior Q and the prior P.
     delta
@@ -137,7 +66,7 @@ def samples_needed(
     lam
         Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
     **further
-        Any other input that the chosen bound takes.
+        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -154,30 +83,14 @@ def samples_needed(
     >>> samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
     8914
     """
-    problem = _checked_problem(
-        bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, delta=delta
-    )
-    curve, name, target = problem.along("n"), problem.bound.name, problem.target
-    problem.require_monotone("n", MAX_COUNT, 1)
-    if LAM in problem.bound.inputs and (floor := curve(MAX_COUNT)) >= target * _FLOOR_TOLERANCE:
-        raise OutOfReach(
-            f"At the fixed λ = {exact(problem.known['lam'])}, {name} has a floor of "
-            f"{round_down(floor)}: no n brings it down to the target {exact(target)}. Lower the "
-            "KL or raise the target." + problem.lambda_advice({"n": MAX_COUNT})
-        )
-    n = least_count(curve, target)
-    if n is None:
-        raise OutOfReach(
-            f"Even with 2**53 examples, {name} gives {round_up(curve(MAX_COUNT))}, above the "
-            f"target {exact(target)}. Lower the KL, or move the target away from the error."
-        )
-    return n
+    given = {"empirical_risk": empirical_risk, "kl": kl, "delta": delta, "lam": lam}
+    return int(_solved(bound, N, target, further, **given))
 
 
 def kl_allowed(
     bound: str | Formula,
     *,
-    empirical_risk: float,
+    empirical_risk: float | None = None,
     n: int,
     delta: float,
     target: float,
@@ -191,7 +104,7 @@ def kl_allowed(
     bound
         The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
     empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
     n
         The number of independent examples, none of which shaped the prior.
     delta
@@ -201,7 +114,7 @@ def kl_allowed(
     lam
         Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
     **further
-        Any other input that the chosen bound takes.
+        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -218,11 +131,8 @@ def kl_allowed(
     >>> round(kl_allowed("maurer", empirical_risk=0.02, n=10_000, delta=0.05, target=0.05), 2)
     113.14
     """
-    problem = _checked_problem(
-        bound, target, lam, further, empirical_risk=empirical_risk, n=n, delta=delta
-    )
-    remedy = "Use more examples, lower the training error, or raise the target."
-    return problem.solve("kl", 0.0, _MOST_KL, "at KL = 0", remedy)
+    given = {"empirical_risk": empirical_risk, "n": n, "delta": delta, "lam": lam}
+    return _solved(bound, KL, target, further, **given)
 
 
 def risk_allowed(
@@ -252,7 +162,7 @@ def risk_allowed(
     lam
         Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
     **further
-        Any other input that the chosen bound takes.
+        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -269,15 +179,13 @@ def risk_allowed(
     >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
     0.1221
     """
-    problem = _checked_problem(bound, target, lam, further, kl=kl, n=n, delta=delta)
-    remedy = "Use more examples, lower the KL, or raise the target."
-    return problem.solve("empirical_risk", 0.0, 1.0, "with no errors on the sample", remedy)
+    return _solved(bound, RISK, target, further, kl=kl, n=n, delta=delta, lam=lam)
 
 
 def delta_needed(
     bound: str | Formula,
     *,
-    empirical_risk: float,
+    empirical_risk: float | None = None,
     kl: float,
     n: int,
     target: float,
@@ -293,7 +201,7 @@ def delta_needed(
     bound
         The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
     empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
+        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
     kl
         KL(Q‖P) in nats, for the posterior Q and the prior P.
     n
@@ -303,7 +211,7 @@ def delta_needed(
     lam
         Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
     **further
-        Any other input that the chosen bound takes.
+        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -321,9 +229,6 @@ def delta_needed(
     >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
     0.0259
     """
-    problem = _checked_problem(
-        bound, target, lam, further, empirical_risk=empirical_risk, kl=kl, n=n
+    return _solved(
+        bound, DELTA, target, further, empirical_risk=empirical_risk, kl=kl, n=n, lam=lam
     )
-    remedy = "Use more examples, lower the KL or the training error, or raise the target."
-    domain = DOMAINS["delta"]
-    return problem.solve("delta", domain.high, domain.low, "as δ nears 1", remedy)

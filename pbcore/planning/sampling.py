@@ -5,16 +5,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from pbcore.planning.search import least_count
-from pbcore.planning.targets import OutOfReach, checked_number, require_target_above_risk
+from pbcore.planning.search import least_counts
+from pbcore.planning.targets import OutOfReach, checked_number, under_the_risk
 from pbcore.rounding import exact
 from pbcore.theory.baselines import clopper_pearson
+from pbcore.theory.inputs import RISK
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.validation import Value
+from pbcore.validation import Array, Value, stacked
 
 #: SciPy's binomial tail slows down, and loses digits, past this size.
 _LARGEST_TEST_SET = 10**10
-_COUNTS_AT_ONCE = 8
 
 
 def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int:
@@ -52,13 +52,18 @@ def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int
     """
     risk, slack = checked_number("empirical_risk", empirical_risk), checked_number("slack", slack)
     delta_mc = checked_number("delta_mc", delta_mc)
-    draws = least_count(
+    draws = fewest_draws(risk, slack, delta_mc).item()
+    if math.isnan(draws):
+        raise OutOfReach(f"A slack of {exact(slack)} takes over 2**53 draws. Allow a larger one.")
+    return int(draws)
+
+
+def fewest_draws(risk: Value, slack: Value, delta_mc: Value) -> Array:
+    """`draws_needed` where one input may be a column, with NaN in place of an error."""
+    return least_counts(
         lambda draws: monte_carlo_upper(empirical_risk=risk, draws=draws, delta_mc=delta_mc) - risk,
         slack,
     )
-    if draws is None:
-        raise OutOfReach(f"A slack of {exact(slack)} takes over 2**53 draws. Allow a larger one.")
-    return draws
 
 
 def holdout_size(*, empirical_risk: float, target: float, delta: float) -> int:
@@ -92,42 +97,59 @@ def holdout_size(*, empirical_risk: float, target: float, delta: float) -> int:
     >>> holdout_size(empirical_risk=0.1, target=0.164, delta=0.05)
     100
     """
-    from scipy.special import betaincc  # Deferred: it would double start-up time.
+    risk, target = checked_number(RISK.name, empirical_risk), checked_number("target", target)
+    size = holdout_sizes(risk, target, checked_number("delta", delta)).item()
+    if math.isnan(size):
+        raise no_test_set(risk, target)
+    return int(size)
 
-    risk, target = (
-        checked_number("empirical_risk", empirical_risk),
-        checked_number("target", target),
-    )
-    delta = checked_number("delta", delta)
-    require_target_above_risk(empirical_risk=risk, target=target)
-    # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
-    rate = Fraction(repr(risk))
 
-    def tail(errors: Value, n: Value) -> Value:
-        return betaincc(errors + 1, n - errors, target)
-
-    def largest_n_with(errors: int) -> int:
-        return min(math.floor(errors / rate), _LARGEST_TEST_SET) if rate else _LARGEST_TEST_SET
-
-    def least_n_with(errors: int, low: int) -> int | None:
-        low, high = max(low, errors), largest_n_with(errors)
-        return least_count(
-            lambda n: clopper_pearson(errors=errors, n=n, delta=delta), target, low=low, high=high
-        )
-
-    # A fractional count of errors gives a smooth curve below the bound, so the answer is at
-    # least that curve's. The margin covers the rounding of the tail.
-    limit = delta * (1 + 1e-9)
-    start = least_count(lambda n: tail(risk * n, n), limit, high=_LARGEST_TEST_SET)
-    while start is not None and start <= _LARGEST_TEST_SET:
-        counts = range(math.ceil(rate * start), math.ceil(rate * start) + _COUNTS_AT_ONCE)
-        ends = [largest_n_with(errors) for errors in counts]
-        for at in np.flatnonzero(tail(np.array(counts), np.array(ends)) <= limit):
-            low = ends[at - 1] + 1 if at else start
-            if low <= ends[at] and (n := least_n_with(counts[at], low)):
-                return n
-        start = ends[-1] + 1
-    raise OutOfReach(
+def no_test_set(risk: float, target: float) -> OutOfReach:
+    """Why no test set reaches this target."""
+    if target <= risk:
+        return under_the_risk(risk, target)
+    return OutOfReach(
         f"A test set would need over {_LARGEST_TEST_SET:,} examples to certify {exact(target)} at "
         f"an error rate of {exact(risk)}. Move the target away from that rate."
     )
+
+
+def holdout_sizes(risk: Value, target: Value, delta: Value) -> Array:
+    """`holdout_size` where one input may be a column, with NaN in place of an error."""
+    from scipy.special import betaincc  # Deferred: it would double start-up time.
+
+    risk, target, delta = stacked(risk, target, delta)[:, :, None]
+    # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
+    rates = [Fraction(repr(each)) for each in risk.ravel().tolist()]
+
+    def meets(rows: Value, errors: Value, n: Value) -> Value:
+        # The margin covers the rounding of the tail.
+        return betaincc(errors + 1, n - errors, target[rows]) <= delta[rows] * (1 + 1e-9)
+
+    def least_n(rows: Value, errors: Value, low: Value, high: Value) -> Array:
+        def bound(n: Value) -> Value:
+            return clopper_pearson(errors=errors, n=n, delta=delta[rows])
+
+        return least_counts(bound, target[rows], low=low, high=high)
+
+    # A fractional count of errors gives a smooth curve below the bound, so the answer is at least
+    # that curve's. From there on, each count of errors is tried in turn.
+    sizes, start = np.full((2, *risk.shape), np.nan)
+    if (above := np.flatnonzero(target > risk)).size:
+        start[above] = least_counts(
+            lambda n: ~meets(above, risk[above] * n, n), 0, high=_LARGEST_TEST_SET
+        )
+    while (rows := np.flatnonzero(np.isnan(sizes) & (start <= _LARGEST_TEST_SET))).size:
+        steps = np.array([_step(rates[row], int(start.item(row))) for row in rows])
+        errors, ends = steps[:, :1], steps[:, 1:]
+        if (fit := meets(rows, errors, ends).ravel()).any():
+            sizes[rows[fit]] = least_n(rows[fit], errors[fit], start[rows[fit]], ends[fit])
+        start[rows] = ends + 1
+    return np.asarray(sizes)
+
+
+def _step(rate: Fraction, n: int) -> tuple[int, int]:
+    """The count of errors in a test set of size n, and the largest size with that count."""
+    errors = -(-rate.numerator * n // rate.denominator)
+    largest = errors * rate.denominator // rate.numerator if rate else _LARGEST_TEST_SET
+    return errors, min(largest, _LARGEST_TEST_SET)

@@ -1,6 +1,7 @@
 """Where a curve crosses a target, to the last integer or the last float.
 
-A call of a bound costs about the same for one point as for hundreds, so each round tries many.
+Several searches run at once if the curve, the target or the ends have a row for each. Every answer
+is a column with those rows, and is NaN where nothing meets the target.
 """
 
 from collections.abc import Callable
@@ -9,90 +10,91 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.validation import MAX_COUNT, Value
+from pbcore.validation import MAX_COUNT, Array, Value
 
-#: Takes one number or an array.
+#: Takes one number, or an array with a row for each search.
 Curve: TypeAlias = Callable[[Value], Value]
 Integers: TypeAlias = NDArray[np.int64]
 
-_POWERS_OF_TWO = 2 ** np.arange(MAX_COUNT.bit_length())
-_EVEN = np.linspace(0, 1, 129)
-_NEAR = np.concatenate([-_POWERS_OF_TWO, [0], _POWERS_OF_TWO])
+#: A call of a bound costs about the same for one point as for this many.
+_POINTS_A_CALL = 400
 
 
 @np.errstate(all="ignore")
-def least_count(curve: Curve, target: float, *, low: int = 1, high: int = MAX_COUNT) -> int | None:
-    """The least whole number from `low` to `high` with curve ≤ target, or None.
+def least_counts(curve: Curve, target: Value, *, low: Value = 1, high: Value = MAX_COUNT) -> Array:
+    """The least whole number from `low` to `high` with curve ≤ target.
 
     The curve may step up just after a power of two, as the λ grids do; elsewhere it must fall.
 
-    >>> least_count(lambda n: 1 / n, 0.003)
-    334
+    >>> least_counts(lambda n: 1 / n, np.array([[0.003], [0.5]])).tolist()
+    [[334.0], [2.0]]
     """
-    powers = np.unique(np.clip(np.append(_POWERS_OF_TWO, high), low, high))
-    found = _first_met(curve, target, powers)
-    if found is None:
-        return None
-    # A bound can differ in its last digit between one number and an array. Users call it with one
-    # number, so the answer is settled with such calls.
-    missed, met, step = found - 1, found, 1
-    while not curve(met) <= target:
-        if met == high:
-            return None
-        missed, met, step = met, min(met + step, high), 2 * step
-    while missed >= low and curve(missed) <= target:
-        missed, met, step = max(missed - step, low - 1), missed, 2 * step
-    while met - missed > 1:
-        middle = (missed + met) // 2
-        missed, met = (missed, middle) if curve(middle) <= target else (middle, met)
-    return met
+    low, high = (np.array(end, dtype=np.int64, ndmin=2) for end in (low, high))
+    first, last = (int(end).bit_length() for end in (low.min(), high.max()))
+    powers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
+    found, exists = _first_met(lambda counts: curve(counts) <= target, powers)
+    if found.size == 1 and exists.all():
+        settled = _settled(lambda n: curve(n) <= target, found.item(), low.item(), high.item())
+        found[...], exists[...] = settled or 0, settled is not None
+    return np.where(exists, found, np.nan)
 
 
 @np.errstate(all="ignore")
-def furthest_float(curve: Curve, target: float, *, easy: float, hard: float) -> float | None:
-    """The float nearest to `hard`, on the way from `easy`, with curve ≤ target, or None.
+def furthest_floats(curve: Curve, target: Value, *, easy: Value, hard: float) -> Array:
+    """The float nearest to `hard`, on the way from `easy`, with curve ≤ target.
 
     Both ends are 0 or more, and the curve rises from `easy` to `hard`.
 
-    >>> furthest_float(lambda x: x, 0.3, easy=0.0, hard=1.0)
+    >>> furthest_floats(lambda x: x, 0.3, easy=0.0, hard=1.0).item()
     0.3
     """
     # Floats of one sign are ordered as their bits are, so this is a search over integers.
-    sign = 1 if easy > hard else -1
-    first, last = (sign * np.array([hard, easy]).view(np.int64)).tolist()
+    sign = 1 if np.all(easy > hard) else -1
+    ends = np.hstack(np.broadcast_arrays(np.full((1, 1), hard), easy))
+    ranks = sign * ends.view(np.int64)
 
     def number(rank: Value) -> Value:
         return np.asarray(sign * rank, dtype=np.int64).view(np.float64)
 
-    found = _first_met(lambda ranks: curve(number(ranks)), target, _spread(first, last))
-    if found is None:
-        return None
-    step = 1
-    while not curve(float(number(found))) <= target:
-        if found == last:
-            return None
-        found, step = min(found + step, last), 4 * step
-    return float(number(found))
+    found, exists = _first_met(lambda points: curve(number(points)) <= target, ranks)
+    if found.size == 1 and exists.all():
+        first, last = ranks[0].tolist()
+        settled = _settled(lambda at: curve(float(number(at))) <= target, found.item(), first, last)
+        found[...], exists[...] = settled or 0, settled is not None
+    return np.where(exists, number(found), np.nan)
 
 
-def _first_met(curve: Curve, target: float, points: Integers) -> int | None:
-    """Narrow down on the first of the sorted `points` that meets the target."""
-    values = curve(points)
-    if not (values <= target).any():
-        return None
+def _first_met(meets: Curve, points: Integers) -> tuple[Integers, NDArray[np.bool_]]:
+    """Narrow down on the first of each row's sorted `points` that meets the test, if one does."""
+    passed = meets(points)
+    exists = passed.any(axis=1, keepdims=True)
+    rows = np.arange(len(passed))[:, None]
+    points = np.broadcast_to(points, passed.shape)
+    shares = np.linspace(0, 1, max(1, _POINTS_A_CALL // len(rows)) + 2)[1:-1]
     while True:
-        at = int(np.argmax(values <= target))
-        met = int(points[at])
-        if at == 0 or met - points[at - 1] == 1:
-            return met
-        missed, above, below = int(points[at - 1]), values[at - 1], values[at]
-        # Points crowded round the secant's guess double the correct digits in each round, and
-        # the even ones make progress where that guess is poor.
-        share = (above - target) / (above - below) if np.isfinite(above) else 0.5
-        near = np.clip(missed + int(share * (met - missed)) + _NEAR, missed, met)
-        points = np.union1d(_spread(missed, met), near)
-        values = np.concatenate([[above], curve(points[1:-1]), [below]])
+        at = passed.argmax(axis=1, keepdims=True)
+        missed, met = points[rows, np.maximum(at - 1, 0)], points[rows, at]
+        if (met - missed <= 1).all():
+            return met, exists
+        between = np.minimum(missed + 1 + (shares * (met - missed - 1)).astype(np.int64), met)
+        points = np.hstack([missed, between, met])
+        passed = np.hstack([missed == met, meets(between), np.ones_like(exists)])
 
 
-def _spread(low: int, high: int) -> Integers:
-    return np.append(low + (_EVEN[:-1] * (high - low)).astype(np.int64), high)
+def _settled(meets: Callable[[int], Value], found: int, low: int, high: int) -> int | None:
+    """The crossing near `found`, by calls with one number.
+
+    A bound can differ in its last digit between one number and an array, and users check an answer
+    by calling the bound with that one number.
+    """
+    missed, met, step = found - 1, found, 1
+    while not meets(met):
+        if met == high:
+            return None
+        missed, met, step = met, min(met + step, high), 2 * step
+    while missed >= low and meets(missed):
+        missed, met, step = max(missed - step, low - 1), missed, 2 * step
+    while met - missed > 1:
+        middle = (missed + met) // 2
+        missed, met = (missed, middle) if meets(middle) else (middle, met)
+    return met

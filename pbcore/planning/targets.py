@@ -3,7 +3,7 @@
 import math
 import sys
 
-from pbcore.rounding import exact
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.validation import DOMAINS, Domain, one_number
 
 _DOMAINS = DOMAINS | {
@@ -34,8 +34,8 @@ class OutOfReach(ValueError):
     """
 
 
-class NotMonotone(ValueError):
-    """A typed formula does not move one way as the unknown grows, so it has no inverse."""
+class NoInverse(ValueError):
+    """No one value of the unknown answers the question, as for a formula that is not monotone."""
 
 
 def checked_number(name: str, value: float) -> float:
@@ -43,10 +43,9 @@ def checked_number(name: str, value: float) -> float:
     return one_number(name, value, _DOMAINS[name])
 
 
-def require_target_above_risk(*, empirical_risk: float, target: float) -> None:
-    """Refuse a target that no bound can reach, since each lies above the empirical risk."""
-    if target <= empirical_risk:
-        raise OutOfReach(
-            f"The target {exact(target)} is not above the training error {exact(empirical_risk)}, "
-            "and a bound always is. Raise the target, or lower the training error."
-        )
+def under_the_risk(risk: float, target: float, loss: LossRange = UNIT) -> OutOfReach:
+    """The error for a target that no bound can reach, since each lies above the empirical risk."""
+    return OutOfReach(
+        f"The target {loss.say(target)} is not above the training error {loss.say(risk)}, and a "
+        "bound always is. Raise the target, or lower the training error."
+    )

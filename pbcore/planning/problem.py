@@ -1,0 +1,167 @@
+"""Any bound solved for any one of its inputs, by searching the bound's own function."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from pbcore.planning.search import furthest_floats, least_counts
+from pbcore.planning.targets import NoInverse, OutOfReach, under_the_risk
+from pbcore.rounding import exact, round_down, round_up
+from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.inputs import DELTA, KL, LAM, RISK, Input, N
+from pbcore.theory.loss_range import UNIT, LossRange
+from pbcore.validation import MAX_COUNT, Value, stacked
+
+#: The value of the unknown, or why there is none.
+Answer: TypeAlias = float | OutOfReach | NoInverse
+
+#: For each unknown: its easiest and hardest value, the easiest in words, and what else would help.
+_SEARCHES = {
+    N: (
+        MAX_COUNT,
+        1,
+        "with 2**53 examples",
+        "Lower the KL, or move the target away from the error.",
+    ),
+    # Any bound is vacuous at this KL, and sums still do not overflow.
+    KL: (
+        0.0,
+        1e300,
+        "at KL = 0",
+        "Use more examples, lower the training error, or raise the target.",
+    ),
+    RISK: (
+        0.0,
+        1.0,
+        "with no errors on the sample",
+        "Use more examples, lower the KL, or raise the target.",
+    ),
+    DELTA: (
+        DELTA.domain.high,
+        DELTA.domain.low,
+        "as δ nears 1",
+        "Use more examples, lower the KL or the training error, or raise the target.",
+    ),
+}
+#: A target this close to the floor of a bound could be met by rounding alone.
+_FLOOR_TOLERANCE = 1 - 1e-14
+_ROUND_LAMBDAS = np.outer(10.0 ** np.arange(16), [1, 2, 5]).ravel()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A bound, the input to solve for, the other inputs by their keywords, and the value to reach.
+
+    Risks are rescaled to [0, 1], and `loss` gives them their units in messages. One number may be
+    a column, which poses a problem for each of its rows.
+    """
+
+    bound: Bound
+    unknown: Input
+    known: Mapping[str, Value]
+    target: Value
+    loss: LossRange = UNIT
+
+    def answers(self) -> list[Answer]:
+        """One for each row."""
+        rows = stacked(self.target, *self.known.values()).T.tolist()
+        if self.unknown not in self.bound.inputs:
+            return [NoInverse(f"It does not depend on {self.unknown.symbol}.")] * len(rows)
+        easy, hard, _, _ = _SEARCHES[self.unknown]
+        if self.unknown is N:
+            found = least_counts(self._curve, self.target)
+        else:
+            easy = self._least_risk() if self.unknown is RISK else easy
+            found = furthest_floats(self._curve, self.target, easy=easy, hard=hard)
+        at_best = self._curve(easy)
+        if self.unknown is N and LAM in self.bound.inputs:
+            found = np.where(at_best >= self.target * _FLOOR_TOLERANCE, np.nan, found)
+        outcomes = stacked(found, at_best, self._wavers(easy, hard), self._better_lambda(easy)).T
+        outcomes = np.broadcast_to(outcomes, (len(rows), 4))
+        return [
+            self._answer(target, dict(zip(self.known, known, strict=True)), *outcome)
+            for (target, *known), outcome in zip(rows, outcomes.tolist(), strict=True)
+        ]
+
+    def _curve(self, value: Value, **changes: Value) -> Value:
+        return self.bound.evaluate(**{**self.known, self.unknown.name: value, **changes})
+
+    def _least_risk(self) -> Value:
+        """Voters that often disagree cannot have a training error near 0."""
+        if not any(each.possible for each in self.bound.inputs):
+            return 0.0
+        least = furthest_floats(lambda risk: np.isnan(self._curve(risk)), 0, easy=0.5, hard=0.0)
+        return np.nan_to_num(least, nan=0.5)
+
+    def _wavers(self, easy: float, hard: float) -> Value:
+        """Whether a typed formula is not monotone, which every search takes for granted."""
+        if self.bound.proven:
+            return False
+        low, high = sorted((easy, hard))
+        if self.unknown is N:
+            # Past this, 1 − exp(−λ/n) and its like have too few digits left to judge by.
+            high = 10**12
+        points = np.union1d(np.linspace(low, high, 1001), np.geomspace(max(low, 1e-30), high, 9000))
+        points = (points.round() if self.unknown is N else points).clip(low, high)
+        # Where it is undefined or above 1, it promises nothing.
+        values = np.fmin(self._curve(points if easy < hard else points[::-1]), 1)
+        highest_so_far = np.maximum.accumulate(values, axis=-1)
+        meets_again = (values <= self.target) & (highest_so_far > self.target)
+        return (meets_again | (values < highest_so_far - 0.01)).any(axis=-1)
+
+    def _better_lambda(self, easy: Value) -> Value:
+        """The round λ, nearest to the given one, that can reach the target, or 0."""
+        if LAM not in self.bound.inputs:
+            return 0
+        is_enough = self._curve(easy, lam=_ROUND_LAMBDAS) < self.target
+        distances = np.abs(np.log(_ROUND_LAMBDAS) - np.log(self.known["lam"]))
+        nearest = _ROUND_LAMBDAS[np.where(is_enough, distances, np.inf).argmin(axis=-1)]
+        return np.where(is_enough.any(axis=-1), nearest, 0)
+
+    def _answer(
+        self,
+        target: float,
+        known: dict[str, float],
+        found: float,
+        at_best: float,
+        wavers: float,
+        better_lambda: float,
+    ) -> Answer:
+        bound, loss = self.bound, self.loss
+        # A vote can err less than its voters do on average, so its bound may lie below their risk.
+        if bound.covers is Predictor.GIBBS and target <= known.get(RISK.name, 0):
+            return under_the_risk(known.get(RISK.name, 0), target, loss)
+        if wavers:
+            return NoInverse(
+                f"It is not monotone in {self.unknown.symbol} as a bound is, so no one value "
+                "answers this. Read its curve instead."
+            )
+        if not math.isnan(found):
+            return found
+        if bound.proven and math.isnan(at_best):
+            return NoInverse(bound.conflict(**{RISK.name: 0.5} | known))
+        _, _, even, remedy = _SEARCHES[self.unknown]
+        if self.unknown is RISK and any(each.possible for each in bound.inputs):
+            even = "at the least training error that the other inputs allow"
+        if self.unknown is N and LAM in bound.inputs:
+            reason = (
+                f"At the fixed λ = {exact(known['lam'])}, {bound.name} has a floor of "
+                f"{round_down(loss.from_unit(at_best))}: no n brings it down to the target "
+                f"{loss.say(target)}. Lower the KL or raise the target."
+            )
+        else:
+            reason = (
+                f"Even {even}, {bound.name} gives {round_up(loss.from_unit(at_best))}, above the "
+                f"target {loss.say(target)}. {remedy}"
+            )
+        if better_lambda:
+            reason += (
+                f" Or fix λ = {better_lambda:,.0f} before seeing the data, which brings it within "
+                "reach."
+            )
+            if bound.tuned:
+                reason += f" To tune λ validly, use “{BOUNDS[bound.tuned].name}”."
+        return OutOfReach(reason)
