@@ -15,7 +15,7 @@ from pbcore.rounding import exact
 from pbcore.tables.numbers import parse_number
 from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import COMMON, LAM, Input
+from pbcore.theory.inputs import KL, LAM, Input, N
 from pbcore.version import __version__
 
 _BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
@@ -94,14 +94,24 @@ def _add_own_inputs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_loss_range(parser: argparse.ArgumentParser) -> None:
+    meaning = "the limits of the loss, in whose units risks are then given (default 0 1)"
+    parser.add_argument(
+        "--loss-range", nargs=2, default=("0", "1"), metavar=("LOW", "HIGH"), help=meaning
+    )
+
+
 def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
     add = parser.add_argument
     for each in INPUTS.values():
         meaning = each.label.replace("%", "%%")
         if each.if_not_given is not None:
             meaning += f" (default {exact(each.if_not_given)})"
-        needed = required and each in COMMON and each.if_not_given is None
-        add(f"--{each.key}", type=_number(each), required=needed, help=meaning)
+        needed = required and each in (KL, N)
+        # A risk is checked later, against the range of the loss.
+        read = _number(None if each.loss_power else each)
+        add(f"--{each.key.replace('_', '-')}", type=read, required=needed, help=meaning)
+    _add_loss_range(parser)
     add(
         "--bound",
         action="append",
@@ -188,6 +198,7 @@ def _parser() -> argparse.ArgumentParser:
             help=meaning,
         )
     add("--formula", type=_formula, help="recompute with this; its inputs are columns or --set")
+    _add_loss_range(check)
     add("--exact", action="store_true", help="take the risk and KL as exact, not as rounded")
     add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first)")
     for flag, meaning in [

@@ -6,20 +6,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pbcore.checking import FIELDS, check_table, csv_report, latex_report
+from pbcore.checking import check_table, csv_report, latex_report
 from pbcore.checking.arranging import arranged
-from pbcore.checking.fields import own_names
+from pbcore.checking.fields import given, own_names
 from pbcore.checking.sources import Unanswered, complete_columns
 from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
-from pbcore.planning.targets import NotMonotone
-from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
-from pbcore.tables.numbers import parse_number
+from pbcore.planning.problem import Problem
+from pbcore.planning.targets import checked_number
+from pbcore.rounding import confidence, exact, is_vacuous, readable, round_down, round_up
+from pbcore.tables.numbers import parse_limits, parse_number
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
 from pbcore.tables.writing.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Bound, Predictor, by_predictor
 from pbcore.theory.counterexamples import find_counterexample, none_found
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import COMMON
+from pbcore.theory.inputs import COMMON, RISK, Input
+from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange, checked_range
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.slips import input_slips
 
@@ -36,69 +38,84 @@ def open_app(options: argparse.Namespace) -> int:
 
 
 def bounds(options: argparse.Namespace) -> int:
-    inputs = _inputs(options)
+    inputs, loss = _inputs(options), _loss(options)
     if options.bound:
-        chosen = _named_bounds(options.bound, inputs)
+        chosen = _named_bounds(options.bound, inputs, loss)
     else:
-        chosen = [bound for bound in BOUNDS.values() if not _needs(bound, inputs)]
+        chosen = [bound for bound in BOUNDS.values() if not _obstacle(bound, inputs, loss)]
+        # A vote is another predictor, so it is left out until one of its own inputs is given.
+        if not any(bound.covers is Predictor.VOTE and bound.measures_more for bound in chosen):
+            chosen = [bound for bound in chosen if bound.covers is Predictor.GIBBS]
+    if not chosen or (options.formula and RISK.name not in inputs):
+        raise ValueError("Give the training error with --risk.")
     for predictor, group in by_predictor(chosen).items():
-        print(f"Bounds on {predictor.value} at {_restated(inputs, group)}:")
+        print(f"Bounds on {predictor.value} at {_restated(inputs, group, loss)}:")
         values = {bound.name: bound.evaluate(**inputs) for bound in group}
         tightest_first = sorted(values.items(), key=lambda pair: pair[1])
-        _print_lines({name: _shown(value) for name, value in tightest_first})
+        _print_lines({name: _shown(value, loss) for name, value in tightest_first})
     print(
         f"Each holds with probability {confidence(inputs['delta'])} if it, the prior and any λ "
-        "were chosen before seeing the data."
+        f"were chosen before seeing the data. {loss.remark}".rstrip()
     )
-    if not options.bound:
-        for bound in BOUNDS.values():
-            if bound not in chosen:
-                print(_needs(bound, inputs))
+    if not options.bound and loss == UNIT and RISK.name in inputs:
+        for obstacle in filter(None, (_obstacle(bound, inputs, loss) for bound in BOUNDS.values())):
+            print(obstacle)
     if options.formula:
-        value = _shown(options.formula.row.evaluate(**inputs))
-        floor = lowest_possible(**{each.name: inputs[each.name] for each in COMMON})
-        print(f"Your formula gives {value} at {_restated(inputs, [options.formula.row])}.")
+        row = options.formula.row
+        floor = loss.from_unit(lowest_possible(**{each.name: inputs[each.name] for each in COMMON}))
+        value = _shown(row.evaluate(**inputs), loss)
+        print(f"Your formula gives {value} at {_restated(inputs, [row], loss)}.")
         print(f"It is {NOT_PROVEN}. No bound of r, KL, n and δ goes under {round_down(floor)}.")
     _warn_of_slips(inputs)
     return 0
 
 
-def _shown(value: float) -> str:
-    return f"{round_up(value)}  vacuous" if is_vacuous(value) else round_up(value)
+def _shown(value: float, loss: LossRange) -> str:
+    printed = round_up(loss.from_unit(value))
+    return f"{printed}  vacuous" if is_vacuous(value) else printed
 
 
 def plan(options: argparse.Namespace) -> int:
-    absent = [name for name in ("n", "kl", "risk") if getattr(options, name) is None]
+    rows = [BOUNDS[name] for name in options.bound or MAIN]
+    rows += [options.formula.row] if options.formula else []
+    taken = {each.key for bound in rows for each in bound.inputs}
+    absent: list[str] = [
+        key for key in ("n", "kl", "risk") if key in taken and getattr(options, key) is None
+    ]
     name = options.solve or (absent or ["delta"])[0]
     if lacking := [f"--{other}" for other in absent if other != name]:
         raise ValueError(f"Solving for {name} needs {' and '.join(lacking)}. Try: {PLAN_EXAMPLE}")
     if name == "delta" and options.delta is not None and not options.solve:
         raise ValueError("Every input is given. Leave out the unknown, or name it with --solve.")
-    unknown, inputs, target = UNKNOWNS[name], _inputs(options), options.target
-    inputs.pop(unknown.argument, None)
+    unknown, inputs, loss = INPUTS[name], _inputs(options), _loss(options)
+    inputs.pop(unknown.name, None)
+    if loss != UNIT and not loss.low < options.target < loss.high:
+        raise ValueError(f"--target must lie inside the range of the loss, {loss}.")
+    target = checked_number("target", loss.to_unit(options.target))
 
-    chosen, reached = _named_bounds(options.bound or MAIN, inputs), False
+    chosen, reached = _named_bounds(options.bound or MAIN, inputs, loss, unknown), False
     if options.formula:
         chosen.append(options.formula.row)
     for predictor, group in by_predictor(chosen).items():
         answers = {}
         for bound in group:
-            known = {each.name: inputs[each.name] for each in bound.inputs if each.name in inputs}
-            try:
-                answer = unknown.show(unknown.solve(bound.handle, target=target, **known))
-                answers[bound.name] = answer if bound.proven else f"{answer}  {NOT_PROVEN}"
+            (answer,) = Problem(bound, unknown, inputs, target, loss).answers()
+            if isinstance(answer, ValueError):
+                why = "out of reach" if isinstance(answer, OutOfReach) else "no answer"
+                answers[bound.name] = f"{why}. {answer}"
+            else:
+                shown = UNKNOWNS[name].show(loss.restored(unknown, answer))
+                answers[bound.name] = shown if bound.proven else f"{shown}  {NOT_PROVEN}"
                 reached = reached or bound.proven
-            except OutOfReach as reason:
-                answers[bound.name] = f"out of reach. {reason}"
-            except NotMonotone as reason:
-                answers[bound.name] = f"no answer. {reason}"
-        goal = f"a bound of {exact(target)}"
+        goal = f"a bound of {exact(options.target)}"
         if predictor is not Predictor.GIBBS:
             goal += f" on {predictor.value}"
-        print(f"{unknown.label} for {goal} at {_restated(inputs, group)}:")
+        print(f"{UNKNOWNS[name].label} for {goal} at {_restated(inputs, group, loss)}:")
         _print_lines(answers)
+    if loss != UNIT:
+        print(loss.remark)
     # The test set is sized for the given risk, which says nothing of how often a vote errs.
-    if name == "n" and reached and Predictor.GIBBS in by_predictor(chosen):
+    elif name == "n" and reached and Predictor.GIBBS in by_predictor(chosen):
         try:
             size = holdout_size(empirical_risk=options.risk, target=target, delta=inputs["delta"])
             print(f"A plain test set of {size:,} would give one classifier the same guarantee.")
@@ -110,10 +127,7 @@ def plan(options: argparse.Namespace) -> int:
 
 def check(options: argparse.Namespace) -> int:
     own = own_names(options.formula)
-    for field, _ in (*options.column, *options.set, *options.scale):
-        if field not in (*FIELDS, *own):
-            known = ", ".join([*FIELDS, *own])
-            raise ValueError(f"Expected FIELD=TEXT with a field among {known}, got {field!r}.")
+    given(dict([*options.column, *options.set, *options.scale]), own)
     reading = {"header": options.header, "sheet": options.sheet}
     if options.file == "-":
         table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1), **reading)
@@ -131,6 +145,7 @@ def check(options: argparse.Namespace) -> int:
             transposed=False,
             exact=options.exact,
             formula=options.formula,
+            loss_range=_loss(options),
         )
     except Unanswered as error:
         hint = "--scale {0}=FACTOR" if error.of_scale else "--column {0}=NAME or --set {0}=VALUE"
@@ -170,12 +185,11 @@ def export(options: argparse.Namespace) -> int:
 
 
 def _inputs(options: argparse.Namespace) -> dict[str, float]:
-    """The inputs that were given, and the others for which a value may stand in."""
-    inputs = {}
+    """The inputs that were given, rescaled, and the others for which a value may stand in."""
+    inputs, loss = {}, _loss(options)
     for each in INPUTS.values():
         value = getattr(options, each.key, None)
-        if value is None:
-            value = each.if_not_given
+        value = each.if_not_given if value is None else _rescaled(each, value, loss)
         if value is not None:
             inputs[each.name] = value
     own = options.formula.further if options.formula else ()
@@ -190,18 +204,37 @@ def _inputs(options: argparse.Namespace) -> dict[str, float]:
     return inputs
 
 
-def _needs(bound: Bound, inputs: dict[str, float]) -> str:
-    """A sentence on the measured inputs that this bound still lacks, or "" if it has them all."""
-    flags = [f"--{each.key}" for each in bound.further_inputs if each.name not in inputs]
-    if not flags:
-        return ""
-    return f"{bound.name} needs {' and '.join(flags)}, as measured on your sample."
+def _loss(options: argparse.Namespace) -> LossRange:
+    return checked_range(parse_limits(" to ".join(getattr(options, "loss_range", ("0", "1")))))
 
 
-def _named_bounds(ids: Sequence[str], inputs: dict[str, float]) -> list[Bound]:
+def _rescaled(each: Input, value: float, loss: LossRange) -> float:
+    if each is RISK and not loss.low <= value <= loss.high:
+        raise ValueError(
+            f"--risk must lie between {exact(loss.low)} and {exact(loss.high)}, got "
+            f"{exact(value)}. Write 10% as 0.1. For other limits, give --loss-range LOW HIGH."
+        )
+    return float(each.domain.check(each.name, loss.rescaled(each, value)))
+
+
+def _obstacle(
+    bound: Bound, inputs: dict[str, float], loss: LossRange, unknown: Input | None = None
+) -> str:
+    """A sentence on why this bound cannot be computed from these inputs, or "" if it can."""
+    if bound.covers is Predictor.VOTE and loss != UNIT:
+        return VOTES_COUNT_MISTAKES
+    lacking = [each for each in bound.inputs if each.name not in inputs and each is not unknown]
+    if flags := [f"--{each.key.replace('_', '-')}" for each in lacking]:
+        return f"{bound.name} needs {' and '.join(flags)}, as measured on your sample."
+    return bound.conflict(**inputs)
+
+
+def _named_bounds(
+    ids: Sequence[str], inputs: dict[str, float], loss: LossRange, unknown: Input | None = None
+) -> list[Bound]:
     for name in ids:
-        if needs := _needs(BOUNDS[name], inputs):
-            raise ValueError(needs)
+        if obstacle := _obstacle(BOUNDS[name], inputs, loss, unknown):
+            raise ValueError(obstacle)
     return [BOUNDS[name] for name in ids]
 
 
@@ -213,9 +246,10 @@ def _warn_of_slips(inputs: dict[str, float]) -> None:
         print(slip, file=sys.stderr)
 
 
-def _restated(inputs: dict[str, float], bounds: Sequence[Bound]) -> str:
-    used = dict.fromkeys(each for bound in bounds for each in bound.inputs)
-    return ", ".join(f"{e.symbol} = {exact(inputs[e.name])}" for e in used if e.name in inputs)
+def _restated(inputs: dict[str, float], bounds: Sequence[Bound], loss: LossRange) -> str:
+    used = dict.fromkeys(each for bound in bounds for each in bound.inputs if each.name in inputs)
+    say = exact if loss == UNIT else readable
+    return ", ".join(f"{e.symbol} = {say(loss.restored(e, inputs[e.name]))}" for e in used)
 
 
 def _print_lines(lines: dict[str, str]) -> None:

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from pbcore.cli import main
-from pbcore.theory.catalogue import BOUNDS
 from pbcore.version import __version__
+from tests.bound_inputs import ON_GIBBS
 
 ROOT = Path(__file__).parents[1]
 TABLE = "name,risk,kl,n,delta,claimed\n=δ net,0.100,5.00,1000,0.05,{}\n"
@@ -42,7 +42,7 @@ def test_bounds_are_all_shown_and_rounded_up(run):
     assert result.status == 0
     assert "Maurer 0.1532" in result.words
     assert "McAllester 0.1780" in result.words
-    assert all(bound.name in result.out for bound in BOUNDS.values())
+    assert all(bound.name in result.out for bound in ON_GIBBS.values())
     assert "vacuous" not in result.out
     assert "1.0000 vacuous" in run("bounds --risk 0.1 --kl 1e6 --n 10 --bound maurer").words
 
@@ -71,13 +71,13 @@ def test_plan_exits_1_when_nothing_reaches_the_target(run):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("bounds --risk 2 --kl 5 --n 100", "empirical_risk must lie between 0 and 1"),
+        ("bounds --risk 2 --kl 5 --n 100", "--risk must lie between 0 and 1"),
         ("bounds --risk 0.1 --kl nan --n 100", "'nan' is not a number"),
         ("plan --risk 0.1 --target 0.2", "needs --kl"),
         ("plan --risk 0.1 --kl 5 --target 2", "target must"),
         ("plan --risk 0.1 --kl 5 --n 9 --delta 0.1 --target 0.2", "--solve"),
         ("check no-such-file.csv", "no-such-file.csv"),
-        ("check x.csv --set colour=red", "FIELD=TEXT"),
+        ("check x.csv --set colour=red", "There is no field 'colour'"),
         ("--port 70000", "65535"),
     ],
 )

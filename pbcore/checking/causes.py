@@ -9,7 +9,7 @@ import numpy as np
 
 from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import fits
-from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.catalogue import BOUNDS, Predictor
 from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.validation import Array, Value
 
@@ -65,11 +65,14 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     yield _Cause("KL divided by n once too often", _with(kl=lambda c: c.kl / c.n), every)
     yield _Cause("the Monte Carlo step skipped", _with(draws=lambda c: 0 * c.draws), sampled)
     yield _Cause(_SHARED_DELTA, _with(delta=lambda c: c.delta - c.delta_mc), shared)
-    yield _Cause(_HINDSIGHT, _best_catoni, every)
-    yield _Cause(_HINDSIGHT, _best_catoni_linear, every)
+    yield _Cause(_HINDSIGHT, _best_catoni, claims.on_gibbs_risk())
+    yield _Cause(_HINDSIGHT, _best_catoni_linear, claims.on_gibbs_risk())
     yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)
+        if bound.covers is Predictor.VOTE:
+            # By chance, twice a bound would explain some claims that are about no vote.
+            usable &= ~claims.on_gibbs_risk() | bound.measures_more
         yield _Cause(f"{_FORMULA_OF}{bound.id}", _as_bound(at), usable)
 
 

@@ -22,12 +22,16 @@ from pbcore.tables.numbers import (
 )
 from pbcore.tables.papers.printed import without_multiple
 from pbcore.theory.catalogue import INPUTS
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.validation import DOMAINS, FINITE, Array, Domain
 
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)
 #: These are near 1 at most, so 12,345% has a decimal comma whatever the rest of the table has.
 _RATES = {"empirical_risk", "delta", "delta_mc", "claimed"}
+_RATES |= {"variance", "tandem_risk", "disagreement"}
+#: These are in the units of the loss, which may have any size.
+_IN_UNITS = {"claimed", *(each.name for each in INPUTS.values() if each.loss_power)}
 _COUNTS = {"n", "draws"}
 _DOMAINS = {
     **{each.name: each.domain for each in INPUTS.values()},
@@ -39,7 +43,8 @@ _DOMAINS = {
 }
 _VACUOUS = re.compile(r"vacuous|(?:>=?|≥) ?(?:1(?:[.,]0+)?|100(?:[.,]0+)? ?%?)", re.I)
 _REMEDIES = {
-    "empirical_risk": " Write a percentage with its sign, like 2.8%.",
+    "empirical_risk": " Write a percentage with its sign, like 2.8%. If the loss has other "
+    "limits, give its range.",
     "delta": " For 95% confidence, write 0.05.",
 }
 
@@ -70,6 +75,7 @@ class Cells:
     powers: Mapping[str, int] = field(default_factory=dict)
     #: For the rows whose claim was printed with a spread, its size as a share of the claim.
     claim_spreads: Mapping[int, float] = field(default_factory=dict)
+    loss: LossRange = UNIT
     #: What `numbers` has found for each field.
     found: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
@@ -110,8 +116,8 @@ class Cells:
         """The number, and whether it would be the same in any other row."""
         if not text:
             return _ABSENT, True
-        if name == "claimed" and says_vacuous(text):
-            return Printed(1.0, 0.0), True
+        if name == "claimed" and says_vacuous(text) and (self.loss == UNIT or text.isalpha()):
+            return Printed(self.loss.high, 0.0), True
         bare = text.lstrip("≤<= ") if name == "claimed" else text
         bare, multiple = without_multiple(bare)
         # A cell's own % or k repeats the scale of its header, and does not add to it.
@@ -121,18 +127,34 @@ class Cells:
         number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
         if power:
             number = Printed(*(float(Decimal(repr(part)).scaleb(power)) for part in number))
-        domain = _DOMAINS.get(name, FINITE)
+        domain = self._domain(name)
         if not domain.low <= number.value <= domain.high or (domain.whole and number.value % 1):
-            raise ValueError(f"{quoted(text)} must {domain.rule}.{_REMEDIES.get(name, '')}")
+            remedy = "" if self._has_units(name) else _REMEDIES.get(name, "")
+            raise ValueError(f"{quoted(text)} must {domain.rule}.{remedy}")
         # A bare 0 or 1 is meant exactly; nobody rounds a risk to a whole number.
-        if name != "kl" and number.half_unit >= 0.5 and number.value <= 1:
+        if (
+            name != "kl"
+            and not self._has_units(name)
+            and number.half_unit >= 0.5
+            and number.value <= 1
+        ):
             number = Printed(number.value, 0.0)
         return number, row is None or not ambiguous
+
+    def _has_units(self, name: str) -> bool:
+        return self.loss != UNIT and name in _IN_UNITS
+
+    def _domain(self, name: str) -> Domain:
+        if name == "empirical_risk" and self.loss != UNIT:
+            return Domain(*self.loss, f"lie in the range of the loss, {self.loss}", "")
+        if name == "claimed" and self.loss != UNIT:
+            return Domain(self.loss.low, sys.float_info.max, "be the least loss or more", "")
+        return _DOMAINS.get(name, FINITE)
 
     def _mark(self, name: str, text: str, row: int | None) -> Mark:
         """The decimal mark for a number such as 5,144, or an error if nothing settles it."""
         own: Mark = "," if "," in text else "."
-        if name in _RATES:
+        if name in _RATES and not self._has_units(name):
             return own
         marks = {"."} if row is None else self._marks_near(name, row)
         if name in _COUNTS:

@@ -7,7 +7,7 @@ import numpy as np
 from pbcore.checking.arranging import arranged
 from pbcore.checking.cells import Cells
 from pbcore.checking.claims import read_claims
-from pbcore.checking.fields import given, own_names
+from pbcore.checking.fields import LABELS, given, own_names
 from pbcore.checking.results import MEANS, Checked, Findings, RowResult
 from pbcore.checking.sources import find_sources, with_formula
 from pbcore.tables import limits
@@ -15,6 +15,7 @@ from pbcore.tables.papers.markup import has_latex
 from pbcore.tables.papers.printed import Bare, bare
 from pbcore.tables.table import Table
 from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.loss_range import UNIT, LossRange, checked_range
 
 #: The rows in which any number has a spread (±), each with that of its claim as a share, or 0.
 _Spreads = dict[int, float]
@@ -22,9 +23,12 @@ _Spreads = dict[int, float]
 _MOST_QUESTIONS = 3
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def check_row(
-    cells: Mapping[str, str], *, exact: bool = False, formula: Formula | None = None
+    cells: Mapping[str, str],
+    *,
+    exact: bool = False,
+    formula: Formula | None = None,
+    loss_range: Sequence[float] = UNIT,
 ) -> RowResult:
     """Recompute one published bound from its inputs, and compare it with the claim.
 
@@ -37,6 +41,8 @@ def check_row(
         Take the risk and KL as exact, not as rounded to their printed digits.
     formula
         Recompute with this in place of a bound of the table. `cells` holds its further inputs.
+    loss_range
+        The least and the most that the loss can be. Risks, claims and results are in its units.
 
     Returns
     -------
@@ -50,12 +56,35 @@ def check_row(
     >>> result.verdict, round(result.recomputed, 4), result.causes
     ('unsupported', 0.1531, ('λ tuned in hindsight (not a proven bound)',))
     """
-    constants, spreads = _bare_constants(given(cells, own_names(formula)), rows=1)
+    return check_variants(cells, {}, exact=exact, formula=formula, loss=checked_range(loss_range))[
+        0
+    ]
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def check_variants(
+    cells: Mapping[str, str],
+    varied: Mapping[str, Sequence[str]],
+    *,
+    exact: bool,
+    formula: Formula | None,
+    loss: LossRange,
+) -> list[RowResult]:
+    """`check_row` for each of the plain numbers that `varied` has for a field, all at once."""
+    size = max(map(len, varied.values()), default=1)
+    constants, spreads = _bare_constants(given(cells, own_names(formula)), rows=size)
     typed = Cells(
-        size=1, columns={}, names={}, constants=constants, fallback=".", claim_spreads=spreads
+        size=size,
+        columns=varied,
+        names={field: LABELS.get(field, field) for field in varied},
+        constants=constants,
+        fallback=".",
+        claim_spreads=spreads,
+        loss=loss,
     )
     claims = read_claims(typed, exact=exact, formula=formula)
-    return Findings(claims, typed.errors, spreads, typed.found).result(0)
+    findings = Findings(claims, typed.errors, spreads, typed.found)
+    return [findings.result(row) for row in range(size)]
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -68,6 +97,7 @@ def check_table(
     transposed: bool | None = None,
     exact: bool = False,
     formula: Formula | None = None,
+    loss_range: Sequence[float] = UNIT,
 ) -> Checked:
     r"""Recompute the bound of every row of a table, and compare each with its claim.
 
@@ -90,6 +120,8 @@ def check_table(
     formula
         Recompute every row with this in place of a bound of the table. Each of its further inputs
         comes from the column of that name, or from `columns` or `constants`.
+    loss_range
+        The least and the most that the loss can be. Risks, claims and results are in its units.
 
     Returns
     -------
@@ -109,14 +141,16 @@ def check_table(
     >>> check_table(table, constants={"delta": "0.05"}).rows[0][4:6]
     ('0.1532', 'matches')
     """
-    own = own_names(formula)
+    own, loss = own_names(formula), checked_range(loss_range)
     columns, own_columns = _apart(columns, own)
     constants, own_constants = _apart(constants, own)
     if transposed is None and columns and set(given(columns).values()) <= set(table.header):
         transposed = False
     table = arranged(table, transposed=transposed)
     notes = list(table.notes)
-    sources = find_sources(table, columns, constants, scales, notes)
+    sources = find_sources(table, columns, constants, scales, notes, formula)
+    if loss != UNIT:
+        notes.append(loss.remark)
     if formula:
         sources = with_formula(sources, table, formula, own_columns, own_constants)
         notes.append(f"Every row is recomputed with your formula, which is {NOT_PROVEN}.")
@@ -131,6 +165,7 @@ def check_table(
         errors={row: f"The row cannot be read: {why}." for row, why in table.problems.items()},
         powers=sources.powers,
         claim_spreads=spreads,
+        loss=loss,
     )
     claims = read_claims(cells, exact=exact, formula=formula)
     errors = {
@@ -142,7 +177,15 @@ def check_table(
         notes.append(MEANS)
     asked = dict.fromkeys(each for row in findings.questions.values() for each in row)
     notes += list(asked)[:_MOST_QUESTIONS]
-    return Checked(table, findings, tuple(notes), sources.described(), exact=exact, formula=formula)
+    return Checked(
+        table,
+        findings,
+        tuple(notes),
+        sources.described(),
+        exact=exact,
+        formula=formula,
+        loss_range=loss,
+    )
 
 
 def _apart(

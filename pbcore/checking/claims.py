@@ -1,7 +1,7 @@
 """Rows of text as arrays of valid inputs, which any formula can be tried on at once."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,25 +9,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.checking.cells import Cells
-from pbcore.checking.fields import LABELS, spelling
+from pbcore.checking.fields import LABELS, bound_named
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import Input
+from pbcore.theory.inputs import COMMON, RISK, TANDEM_RISK, Input
+from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 Mask = NDArray[np.bool_]
-_DEFAULT_BOUND = "maurer"
 
 
 @dataclass(frozen=True)
 class Claims:
-    """One element for each row without a fault. NaN stands for an optional value not given."""
+    """One element for each row without a fault. NaN stands for an optional value not given.
+
+    Risks and claims are rescaled from the range `loss` to [0, 1].
+    """
 
     #: The table of bounds, then any typed formula, and the inputs that only some of those take.
     bounds: tuple[Bound, ...]
     further_inputs: tuple[Input, ...]
+    loss: LossRange
     #: Positions in the table.
     row: NDArray[np.intp]
     #: Positions in `bounds`.
@@ -45,6 +49,8 @@ class Claims:
     #: Half of the last printed digit.
     risk_rounding: Array
     kl_rounding: Array
+    #: Signed, so that adding it raises the bound. It is 0 for an input that is chosen.
+    further_rounding: Array
     claimed_rounding: Array
     #: The ± that was printed with the claim, or 0.
     claimed_spread: Array
@@ -60,6 +66,9 @@ class Claims:
 
     def on_gibbs_risk(self) -> Mask:
         return np.array([bound.covers is Predictor.GIBBS for bound in self.bounds])[self.bound]
+
+    def measure_more(self) -> Mask:
+        return np.array([bound.measures_more for bound in self.bounds])[self.bound]
 
     def under_risk(self) -> Mask:
         """Whether each claim is below the empirical risk, as only a bound on a vote can be."""
@@ -78,22 +87,27 @@ class Claims:
         risk, values = self.risk_upper(), np.empty(len(self.row))
         for at, bound in enumerate(self.bounds):
             if (rows := self.bound == at).any():
-                values[rows] = bound.evaluate(
-                    empirical_risk=risk[rows],
-                    kl=self.kl[rows],
-                    n=self.n[rows],
-                    delta=self.delta[rows],
-                    **{e.name: self.further[rows, i] for i, e in enumerate(self.further_inputs)},
-                )
+                given = dict(zip(COMMON, (risk, self.kl, self.n, self.delta), strict=True))
+                given |= zip(self.further_inputs, self.further.T, strict=True)
+                taken = {each.name: given[each][rows] for each in bound.inputs}
+                for each in bound.inputs:
+                    # Rounding may leave it a little too high to occur, and less assumes less.
+                    if each.possible and each.lowers_bound:
+                        taken[each.name] = np.minimum(
+                            taken[each.name], each.possible(risk[rows])[1]
+                        )
+                values[rows] = bound.evaluate(**taken)
         return values
 
     def span(self, formula: Callable[[Self], Array]) -> tuple[Array, Array]:
-        """The least and the most that the rounding of the risk and KL lets `formula` give."""
+        """The least and the most that the rounding of the measured inputs lets `formula` give."""
+        limits = np.array([(each.domain.low, each.domain.high) for each in self.further_inputs]).T
         low, high = (
             replace(
                 self,
                 risk=np.clip(self.risk + side * self.risk_rounding, 0, 1),
                 kl=np.clip(self.kl + side * self.kl_rounding, 0, sys.float_info.max),
+                further=np.clip(self.further + side * self.further_rounding, *limits),
             )
             for side in (-1, 1)
         )
@@ -104,7 +118,7 @@ class Claims:
 
 def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims:
     """The rows that can be checked. Why the others cannot goes into `cells.errors`."""
-    errors = cells.errors
+    errors, loss = cells.errors, cells.loss
 
     def refuse(rows: Mask, reason: str) -> None:
         for row in np.flatnonzero(rows).tolist():
@@ -124,7 +138,20 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         cells.numbers(name, errors)[0] for name in ("n", "delta", "draws", "delta_mc")
     )
     claimed, claimed_rounding = cells.numbers("claimed", errors)
-    for name, values in {"empirical_risk": risk, "n": n, "delta": delta}.items():
+    risk, risk_rounding = loss.to_unit(risk), risk_rounding / loss.width
+    claimed, claimed_rounding = loss.to_unit(claimed), claimed_rounding / loss.width
+    if exact:
+        risk_rounding = np.zeros(cells.size)
+
+    def named(test: Callable[[Bound], object]) -> Mask:
+        return np.isin(bound, [at for at, entry in enumerate(bounds) if test(entry)])
+
+    refuse(
+        named(lambda entry: entry.covers is Predictor.VOTE and loss != UNIT), VOTES_COUNT_MISTAKES
+    )
+    needs_risk = named(lambda entry: RISK in entry.inputs)
+    refuse(np.isnan(risk) & needs_risk, f"{RISK.label} is missing. Fill it in.")
+    for name, values in {"n": n, "delta": delta}.items():
         refuse(np.isnan(values), f"{LABELS[name]} is missing. Fill it in.")
 
     refuse(np.isnan(kl) & np.isnan(ratio), f"{LABELS['kl']} is missing. Fill in that or KL/n.")
@@ -134,19 +161,22 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     kl = np.where(np.isnan(kl), ratio * n, kl)
     refuse(np.isinf(kl), "KL/n times n is too large for a float. Is it the whole KL?")
 
-    further = np.empty((cells.size, len(further_inputs)))
+    further, further_rounding = np.zeros((2, cells.size, len(further_inputs)))
     for column, each in enumerate(further_inputs):
-        # A bad or missing λ, say, matters only to a bound that takes it.
-        faults: dict[int, str] = {}
-        further[:, column], _ = cells.numbers(each.name, faults)
-        for at, entry in enumerate(bounds):
-            tuned = f", or use {BOUNDS[entry.tuned].name} if λ was tuned" if entry.tuned else ""
-            missing = f"{entry.name} needs {each.symbol}. Give it{tuned}."
-            lacking = (bound == at) & np.isnan(further[:, column]) & (each in entry.inputs)
-            for row in np.flatnonzero(lacking).tolist():
-                errors.setdefault(row, faults.get(row, missing))
+        takers = {at: entry for at, entry in enumerate(bounds) if each in entry.inputs}
+        further[:, column], further_rounding[:, column] = _read_further(cells, each, bound, takers)
+        if each.possible:
+            value, half_unit = further[:, column], np.abs(further_rounding[:, column])
+            is_wrong = _cannot_occur(each, value, 0 if exact else half_unit, risk, risk_rounding)
+            for row in np.flatnonzero(is_wrong & np.isin(bound, list(takers))).tolist():
+                errors.setdefault(row, each.conflict(value[row], risk[row]))
 
     sampled = draws > 0
+    refuse(
+        sampled & named(lambda entry: entry.measures_more),
+        "The Monte Carlo step covers only the training error, and this bound measures more. Leave "
+        "out the draws, and give inputs that already allow for sampling.",
+    )
     refuse(sampled & ~(delta_mc >= sys.float_info.min), "Draws need a Monte Carlo δ′ above 0.")
     refuse(sampled & (delta + delta_mc >= 1), "δ and δ′ add up to 1 or more. Lower them.")
     # One delta_mc for the whole table says nothing about a row whose draws are blank.
@@ -163,9 +193,11 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     claims = Claims(
         bounds=bounds,
         further_inputs=further_inputs,
+        loss=loss,
         row=np.arange(cells.size),
         bound=bound,
-        risk=risk,
+        # A row of the tandem bound needs no training error, and that is at least its own.
+        risk=np.where(np.isnan(risk), further[:, further_inputs.index(TANDEM_RISK)], risk),
         kl=kl,
         n=n,
         delta=delta,
@@ -173,10 +205,11 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         claimed=claimed,
         draws=np.where(sampled, draws, 0),
         delta_mc=np.where(sampled, delta_mc, 0),
-        risk_rounding=np.zeros(cells.size) if exact else risk_rounding,
+        risk_rounding=risk_rounding,
         kl_rounding=np.zeros(cells.size) if exact else kl_rounding,
+        further_rounding=0 * further_rounding if exact else further_rounding,
         claimed_rounding=claimed_rounding,
-        claimed_spread=spread_share * claimed,
+        claimed_spread=spread_share * np.abs(claimed + loss.low / loss.width),
     ).where(valid)
     if formula:
         undefined = np.isnan(claims.values())
@@ -185,15 +218,36 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     return claims
 
 
+def _read_further(
+    cells: Cells, each: Input, bound: NDArray[np.intp], takers: Mapping[int, Bound]
+) -> tuple[Array, Array]:
+    """An input that not all bounds take, with its signed rounding. Only their rows need it."""
+    faults: dict[int, str] = {}
+    values, half_units = cells.numbers(each.name, faults)
+    for at, entry in takers.items():
+        tuned = f", or use {BOUNDS[entry.tuned].name} if λ was tuned" if entry.tuned else ""
+        missing = f"{entry.name} needs {each.symbol}. Give it{tuned}."
+        for row in np.flatnonzero((bound == at) & np.isnan(values)).tolist():
+            cells.errors.setdefault(row, faults.get(row, missing))
+    if not any(each.measured and entry.proven for entry in takers.values()):
+        return values, np.zeros(cells.size)
+    half_units = half_units / cells.loss.width**each.loss_power
+    return cells.loss.rescaled(each, values), -half_units if each.lowers_bound else half_units
+
+
+def _cannot_occur(
+    each: Input, value: Array, half_unit: Value, risk: Array, rounding: Array
+) -> Mask:
+    """Whether no numbers that would be printed as this value and this risk go together."""
+    risks = [np.clip(risk + side * rounding, 0, 1) for side in (-1, 0, 1)]
+    values = [value + side * half_unit for side in (-1, 0, 1)]
+    return np.asarray(np.all([each.is_impossible(v, r) for v in values for r in risks], axis=0))
+
+
 def _read_bounds(cells: Cells) -> NDArray[np.intp]:
-    known = {
-        spelling(name): at
-        for at, bound in enumerate(BOUNDS.values())
-        for name in (bound.name, bound.id)
-    }
-    texts = cells.texts("bound")
-    found = {text: known.get(spelling(text or _DEFAULT_BOUND), -1) for text in set(texts)}
-    positions = np.array([found[text] for text in texts], dtype=np.intp)
+    texts, table = cells.texts("bound"), list(BOUNDS.values())
+    found = {text: table.index(named) for text in set(texts) if (named := bound_named(text))}
+    positions = np.array([found.get(text, -1) for text in texts], dtype=np.intp)
     names = "; ".join(bound.name for bound in BOUNDS.values())
     for row in np.flatnonzero(positions < 0).tolist():
         cells.errors.setdefault(row, f"There is no bound {quoted(texts[row])}. Use one of {names}.")

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from pbcore.checking.scales import without_scale
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.table import TableError
-from pbcore.theory.catalogue import FURTHER_INPUTS, INPUTS
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS, Bound
 from pbcore.theory.formula import Formula
 
 FIELDS: Mapping[str, str] = MappingProxyType(
@@ -59,10 +59,21 @@ _SPELLINGS = {
     "trainingsetsize nexamples numexamples samples examples m samplesizen",
     "delta": "deltabound failureprobability failurechancedelta",
     "lam": "lambda lamb lmbda catonilambda catonislambda",
+    "variance": "var empiricalvariance empvariance empvar lossvariance varianceoftheloss "
+    "samplevariance",
+    "tandem_risk": "tandemloss empiricaltandemloss empiricaltandemrisk emptandemloss tandemerror "
+    "jointerror empiricaljointerror es",
+    "disagreement": "empiricaldisagreement empdisagreement disagreementrate dis disagr ds dhat",
     "claimed": "claimedbound claim reported reportedbound published publishedbound "
     "riskcertificate riskcert certificate pacbayesbound riskbound boundvalue upperbound",
     "draws": "mcdraws mcsamples montecarlodraws montecarlosamples ndraws numdraws nmc",
     "delta_mc": "mcdelta deltaprime deltamontecarlo montecarlodelta deltatest",
+}
+#: What papers call some bounds, beside their names and ids.
+_BOUND_SPELLINGS = {
+    "unexpected_bernstein": "pbub pacbayesunexpectedbernstein",
+    "twice_maurer": "fo firstorder firstorderbound",
+    "tandem": "tnd tandembound",
 }
 _SIGNS = str.maketrans(
     {"δ": "delta", "λ": "lambda", "/": "over", "′": "prime", "'": "prime", "\u0302": "hat"}
@@ -81,6 +92,20 @@ def spelling(name: str) -> str:
     plain = plain_text(name[:100]).replace("Δ", "gap")
     plain = unicodedata.normalize("NFKD", plain).casefold().translate(_SIGNS)
     return re.sub(r"\b(in )?nats\b|[\W_]", "", plain)
+
+
+def bound_named(text: str) -> Bound | None:
+    """The bound that a cell names. A blank cell means Maurer's."""
+    return _known_bounds().get(spelling(text or "maurer"))
+
+
+@cache
+def _known_bounds() -> dict[str, Bound]:
+    return {
+        spelling(name): bound
+        for bound in BOUNDS.values()
+        for name in (bound.name, bound.id, *_BOUND_SPELLINGS.get(bound.id, "").split())
+    }
 
 
 def says_kl_over_n(name: str) -> bool:
@@ -170,7 +195,8 @@ def missing_fields(
     Returns
     -------
     list of str
-        Those of empirical_risk, kl, n and delta that are missing. kl_over_n counts as kl.
+        Those of empirical_risk, kl, n and delta that are missing. kl_over_n counts as kl, and
+        tandem_risk as empirical_risk, which its bound does not need.
 
     Examples
     --------
@@ -178,4 +204,6 @@ def missing_fields(
     ['n']
     """
     present = {field.removesuffix("_over_n") for field in given(columns) | given(constants)}
+    if "tandem_risk" in present:
+        present.add("empirical_risk")
     return [field for field in _REQUIRED if field not in present]

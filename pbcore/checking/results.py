@@ -16,7 +16,9 @@ from pbcore.checking.verdicts import VERDICTS, judge
 from pbcore.checking.zones import ZONES, find_zones
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.tables.table import JOINER, Rows, Table
+from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.validation import Array
 
 MEANS = (
@@ -25,7 +27,8 @@ MEANS = (
 )
 _UNDER_RISK = "It is below the training error, which no bound can be."
 #: The fields whose printed digits play a part.
-_ROUNDED = ("empirical_risk", "kl", "kl_over_n", "claimed")
+_ROUNDED = {"empirical_risk", "kl", "kl_over_n", "claimed"}
+_ROUNDED |= {each.name for each in FURTHER_INPUTS if each.measured}
 _ADDED = ("recomputed", "verdict", "range", "note")
 #: The outcomes whose verdict is "inconclusive", each with its reason.
 _INCONCLUSIVE = {
@@ -98,7 +101,8 @@ class RowResult:
         row with a question is never "looser", but "inconclusive".
     zone
         A key of `ZONES`: what holds of the claim whatever theorem it came from. It is "" for a row
-        with a question or a spread, or without a claim about the Gibbs risk.
+        with a question or a spread, without a claim about the Gibbs risk, or whose bound uses
+        more than r, KL, n and δ.
 
     Examples
     --------
@@ -136,11 +140,14 @@ class Findings:
         `questions` concern the table as a whole, and so every row.
         """
         self._claims, self._errors, self._means, self._numbers = claims, errors, means, numbers
-        self._risk, self._value = claims.risk_upper(), claims.values()
-        self._low, self._high = claims.span(Claims.values)
+        value, span = claims.values(), claims.span(Claims.values)
+        self._is_vacuous = is_vacuous(value)
+        self._risk, self._value, self._low, self._high = map(
+            claims.loss.from_unit, (claims.risk_upper(), value, *span)
+        )
         self._under_risk = claims.under_risk()
-        self.questions = find_questions(claims, self._value, questions)
-        self._outcomes = judge(claims, self._value, self._low, self._high)
+        self.questions = find_questions(claims, value, questions)
+        self._outcomes = judge(claims, value, *span)
         self._zones = find_zones(claims)
         for at, row in enumerate(claims.row.tolist()):
             # A mean of bounds may lie under the floor of the mean inputs. And a paper's own formula
@@ -176,7 +183,7 @@ class Findings:
         at = int(np.searchsorted(claims.row, row))
         bound = claims.bounds[claims.bound[at]]
         given = dict(zip(claims.further_inputs, claims.further[at].tolist(), strict=True))
-        further = {each.name: given[each] for each in bound.further_inputs}
+        further = {e.name: claims.loss.restored(e, given[e]) for e in bound.further_inputs}
         inputs = RowInputs(
             bound=bound.id,
             empirical_risk=float(self._risk[at]),
@@ -191,7 +198,7 @@ class Findings:
             verdict=self._verdicts[at],
             note=self._note(row, at),
             recomputed=float(self._value[at]),
-            claimed=float(claims.claimed[at]) if self._verdicts[at] else None,
+            claimed=float(self._numbers["claimed"][0][row]) if self._verdicts[at] else None,
             low=float(self._low[at]),
             high=float(self._high[at]),
             causes=self._causes.get(row, ()),
@@ -212,7 +219,9 @@ class Findings:
                 half_unit = half_units.item(row) if name in _ROUNDED else 0.0
                 used[name] = _with_digits(values.item(row), half_unit)
         if self._outcomes[at] == "spread":
-            used["claimed"] += f" ± {self._claims.claimed_spread[at]:.12g}"
+            used["claimed"] += (
+                f" ± {self._claims.claimed_spread[at] * self._claims.loss.width:.12g}"
+            )
         return used
 
     def cells(self) -> Iterator[tuple[str, str, str, str]]:
@@ -243,8 +252,9 @@ class Findings:
             sentences.append(_NO_CAUSE[verdict])
         if not self._claims.bounds[self._claims.bound[at]].proven:
             sentences.append(f"The formula is {NOT_PROVEN}.")
-        elif is_vacuous(self._value[at]):
-            sentences.append("The recomputed bound is vacuous: no risk is above 1.")
+        elif self._is_vacuous[at]:
+            most = exact(self._claims.loss.high)
+            sentences.append(f"The recomputed bound is vacuous: no risk is above {most}.")
         elif self._claims.draws[at]:
             sentences.append(_confidence_note(self._claims.delta[at], self._claims.delta_mc[at]))
         if row in self._means:
@@ -294,6 +304,8 @@ class Checked:
         Whether the risk and KL were taken as exact.
     formula
         The `Formula` that every row was recomputed with, or None.
+    loss_range
+        The limits of the loss, in whose units all risks and bounds are.
 
     Examples
     --------
@@ -313,8 +325,9 @@ class Checked:
         *,
         exact: bool,
         formula: Formula | None = None,
+        loss_range: LossRange = UNIT,
     ) -> None:
-        self._findings = findings
+        self._findings, self.loss_range = findings, loss_range
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
         self.rows = Rows(
             JOINER.join((row, *added))

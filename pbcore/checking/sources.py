@@ -11,6 +11,7 @@ from pbcore.checking.fields import (
     FIELDS,
     LABELS,
     TEXT_FIELDS,
+    bound_named,
     candidates,
     given,
     missing_fields,
@@ -24,7 +25,9 @@ from pbcore.tables.numbers import first_quoted, quoted, read_number
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import bare, is_printed_number
 from pbcore.tables.table import Table, TableError
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
 from pbcore.theory.formula import Formula
+from pbcore.theory.inputs import Input
 
 #: Text copied from a PDF has 104 for 10⁴.
 _FLAT = re.compile("10[2-9]")
@@ -93,6 +96,7 @@ def find_sources(
     constants: Mapping[str, str] | None,
     factors: Mapping[str, str] | None,
     notes: list[str],
+    formula: Formula | None,
 ) -> Sources:
     """The sources, with `notes` on any choice among them, or a TableError that asks for more."""
     constants = given(constants)
@@ -102,6 +106,12 @@ def find_sources(
         names.setdefault("claimed", names["bound"])
     if "claimed" in names and names.get("bound") == names["claimed"]:
         del names["bound"]
+    for each in _not_taken(table, names, constants, formula):
+        takers = " or ".join(bound.name for bound in BOUNDS.values() if each in bound.inputs)
+        notes.append(
+            f"Column {quoted(names.pop(each.name))} is not used. If the claims are of “{takers}”, "
+            "give that as the bound."
+        )
     require_clear_columns(table, names)
     if missing := missing_fields(names, constants):
         raise _asking_for(missing, table, names)
@@ -114,6 +124,19 @@ def find_sources(
             "name says? If so, choose it for KL/n (kl_over_n). If not, rename it."
         )
     return Sources(names, constants, powers, tuple(questions))
+
+
+def _not_taken(
+    table: Table, names: Mapping[str, str], constants: Mapping[str, str], formula: Formula | None
+) -> list[Input]:
+    """The further measurements, such as a variance, that have a column and no bound to use it."""
+    measured = [each for each in FURTHER_INPUTS if each.measured and each.name in names]
+    texts = {constants.get("bound", "")}
+    if measured and "bound" in names:
+        texts.update(table.column(names["bound"]))
+    bounds = [formula.row] if formula else filter(None, map(bound_named, texts))
+    taken = {each.name for bound in bounds for each in bound.inputs}
+    return [each for each in measured if each.name not in taken]
 
 
 def with_formula(

@@ -25,7 +25,9 @@ ZONES: Mapping[str, str] = MappingProxyType(
 
 
 def find_zones(claims: Claims) -> list[str]:
-    """A key of `ZONES` for each row, or "" if it has no claim about the Gibbs risk."""
+    """A key of `ZONES` for each row, or "" if it has no claim that the zones are about."""
+    has_zone = ~np.isnan(claims.claimed) & claims.on_gibbs_risk() & ~claims.measure_more()
+    zones, claims = np.full(len(has_zone), "", dtype=object), claims.where(has_zone)
 
     def safe_from(rows: Claims) -> Value:
         return maurer_exact(
@@ -43,10 +45,10 @@ def find_zones(claims: Claims) -> list[str]:
     is_too_low = np.zeros_like(is_under)
     is_too_low[is_under] = most[is_under] < claims.where(is_under).span(floor)[0]
     tests = {
-        "": np.isnan(claims.claimed) | ~claims.on_gibbs_risk(),
         "safe": claims.claimed >= np.minimum(safe_high, 1),
         "too low": is_too_low,
         "needs a theorem": is_under,
         "on an edge": np.ones_like(is_under),
     }
-    return first_passed(tests)
+    zones[has_zone] = first_passed(tests)
+    return list(zones)

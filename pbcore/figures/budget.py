@@ -15,6 +15,7 @@ from pbcore.theory.bounds import kl_budget
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.catoni import best_grid_point, grid_size
 from pbcore.theory.divergences import bernoulli_kl
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.validation import Value
 
 #: Where the curves have points, in widths of the x axis. A drag may hold the axis as they move.
@@ -23,7 +24,7 @@ _BOTH_ENDS = np.array([0.0, 1.0])
 
 
 @np.errstate(over="ignore")
-def distances(inputs: Mapping[str, Value], *, tuned: bool) -> Figure:
+def distances(inputs: Mapping[str, Value], loss: LossRange = UNIT, *, tuned: bool) -> Figure:
     """The three main bounds. If λ is `tuned`, Catoni's curve is the one that wins on its grid."""
     r, kl, n, delta = (np.asarray(inputs[key], dtype=float) for key in ("risk", "kl", "n", "delta"))
     mcallester, maurer = BOUNDS["mcallester"], BOUNDS["maurer"]
@@ -70,4 +71,4 @@ def distances(inputs: Mapping[str, Value], *, tuned: bool) -> Figure:
     touch["marker"] |= {"symbol": "circle-open", "line": {"width": 2}}
     traces.append(parts.with_meta(touch, label=name))
     title = "Each bound lies where its distance uses up its budget"
-    return parts.figure(title, x, y, traces, labelled=True)
+    return parts.figure(title, x.in_units(loss), y, traces, labelled=True)

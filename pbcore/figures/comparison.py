@@ -11,8 +11,9 @@ from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
-from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound
+from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
 from pbcore.theory.inputs import COMMON
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.validation import Array, Value
 
@@ -30,7 +31,7 @@ def arguments(inputs: Mapping[str, Value], bound: Bound | None = None) -> dict[s
 
 def evaluate(bound: Bound, inputs: Mapping[str, Value]) -> Value:
     """`bound` at inputs named as in a link."""
-    return bound.function(**arguments(inputs, bound))
+    return bound.evaluate(**arguments(inputs) | arguments(inputs, bound))
 
 
 def input_axis(name: str, including: Iterable[float] = ()) -> Axis:
@@ -76,6 +77,8 @@ class BoundCurves:
     floor: bool = False
     #: Further values that the y axis must show.
     including: Sequence[Value] = ()
+    #: All the values above are rescaled to [0, 1], and the figure shows them in this range.
+    loss: LossRange = UNIT
 
     @cached_property
     def _places(self) -> list[Value]:
@@ -89,8 +92,11 @@ class BoundCurves:
     @cached_property
     def _grid(self) -> Array:
         """It spans the whole range, since a drag may hold the axes or move them anywhere."""
-        whole = self._whole
-        along = grid(self.name, whole) if whole.log else whole.points(_POINTS) ** 2
+        usual, whole = input_axis(self.name), self._whole
+        along = grid(self.name, usual) if usual.log else usual.points(_POINTS) ** 2 / usual.high
+        if whole != usual:
+            beyond = grid(self.name, whole)
+            along = np.append(along, beyond[(beyond < usual.low) | (beyond > usual.high)])
         marked = [place for place in self._places if np.ndim(place) == 0 and place >= whole.low]
         along = np.union1d(along, marked)
         moving = any(np.ndim(value) for value in self.inputs.values())
@@ -148,6 +154,9 @@ class BoundCurves:
     def _shown(self, value: Value, inputs: Mapping[str, Value]) -> Value:
         return value - inputs["risk"] if self.gap else value
 
+    def _in_units(self, shown: Value) -> Value:
+        return shown * self.loss.width if self.gap else self.loss.from_unit(shown)
+
     def _curve(self, bound: Bound, inputs: Mapping[str, Value]) -> Array:
         along = {**inputs, self.name: self._grid}
         return np.asarray(self._shown(evaluate(bound, along), along) * np.ones(len(self._grid)))
@@ -163,7 +172,10 @@ class BoundCurves:
         top = lowest_possible(**arguments({**self.inputs, self.name: along})) * np.ones(len(along))
         x = np.concatenate([along, along[[-1, 0]]])
         y = np.concatenate([top, np.zeros((*top.shape[:-1], 2))], axis=-1)
-        region = parts.line("floor", x, y, name="no bound can be this low", width=0)
+        name = "no bound can be this low"
+        if any(bound.measures_more or bound.covers is Predictor.VOTE for bound in self.bounds):
+            name = "too low for r, KL, n and δ alone"
+        region = parts.line("floor", x, y, name=name, width=0)
         return [parts.shaded(region, 0.15)]
 
     def _guides(self) -> list[Trace]:
@@ -195,7 +207,7 @@ class BoundCurves:
         line = parts.line(uid, self._grid, curve, width=7, opacity=0.25, legend=False, **style)
         at = inputs[self.name], self._shown(value, inputs)
         point = self._in_view(parts.points(f"{uid}_at", *at, symbol="circle-open", **style))
-        return [line, parts.with_meta(point, label=f"pinned {round_up(at[1])}")]
+        return [line, parts.with_meta(point, label=f"pinned {round_up(self._in_units(at[1]))}")]
 
     def _hindsight(self, bound: Bound) -> list[Trace]:
         if bound is not BOUNDS["catoni"] or self.name != "lam":
@@ -212,7 +224,9 @@ class BoundCurves:
         traces = [*self._guides(), *pinned, *curves]
         for bound in marked:
             traces += [self._marker(bound), *self._hindsight(bound)]
-        return parts.figure(title, self.x, self.y, traces, labelled=True, **hints)
+        x = self.x.in_units(self.loss, INPUTS[self.name])
+        y = self.y if self.loss == UNIT else replace(self.y, shown_as=self._in_units)
+        return parts.figure(title, x, y, traces, labelled=True, **hints)
 
     def _line(self, bound: Bound) -> Trace:
         return parts.bound_line(bound, self._grid, self._curves[bound.id])

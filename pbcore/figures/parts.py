@@ -1,7 +1,7 @@
 """The pieces that every figure is made of."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from pbcore.figures.frames import numbers
 from pbcore.theory.catalogue import Bound
+from pbcore.theory.inputs import RISK, Input
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.validation import Array, Value
 
 Figure: TypeAlias = dict[str, Any]
@@ -29,12 +31,24 @@ class Axis:
     low: Value
     high: Value
     log: bool = False
+    #: Turns a value along it into the number that the reader sees, if the two differ.
+    shown_as: Callable[[Value], Value] | None = None
+
+    def in_units(self, loss: LossRange, of: Input = RISK) -> "Axis":
+        """This axis of a rescaled input, shown in the loss's own units."""
+        if loss == UNIT or not of.loss_power:
+            return self
+        return replace(self, log=False, shown_as=lambda value: loss.restored(of, value))
 
     def points(self, count: int) -> Array:
         return np.asarray((np.geomspace if self.log else np.linspace)(self.low, self.high, count))
 
     def layout(self) -> dict[str, Any]:
-        ends = (np.log10(end) if self.log else end for end in (self.low, self.high))
+        low, high = self.low, self.high
+        if self.shown_as:
+            low = self.shown_as(low)
+            high = np.maximum(self.shown_as(high), np.nextafter(low, np.inf))
+        ends = (np.log10(end) if self.log else end for end in (low, high))
         kind = "log" if self.log else "linear"
         return {"title": {"text": self.title}, "type": kind, "range": numbers(*ends)}
 
@@ -129,8 +143,18 @@ def vacuous_line(x: Axis) -> Trace:
     )
 
 
+def _as_shown(trace: Trace, name: str, shown_as: Callable[[Value], Value]) -> Trace:
+    trace = trace | {name: shown_as(np.asarray(trace[name], dtype=float))}
+    if true := trace.get("meta", {}).get("true"):
+        return with_meta(trace, true=true | {name: shown_as(true[name])})
+    return trace
+
+
 def figure(title: str, x: Axis, y: Axis, traces: Iterable[Trace], **meta: Any) -> Figure:
     """`meta` holds hints such as `labelled=True`. `FigureMeta` in figure/types.d.ts lists them."""
+    for name, axis in (("x", x), ("y", y)):
+        if axis.shown_as:
+            traces = [_as_shown(trace, name, axis.shown_as) for trace in traces]
     layout = {"title": {"text": title}, "xaxis": x.layout(), "yaxis": y.layout(), "meta": meta}
     return {"data": list(traces), "layout": layout}
 

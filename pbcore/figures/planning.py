@@ -1,55 +1,76 @@
-"""Figures for planning: an answer against its target, and where each bound is tightest."""
+"""Figures for planning. One input may be a column: see `frames`. Risks are rescaled to [0, 1]."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.figures import parts
 from pbcore.figures.comparison import evaluate, grid, input_axis
-from pbcore.figures.parts import Axis, Figure
-from pbcore.planning import Unknown
-from pbcore.rounding import is_vacuous
+from pbcore.figures.frames import Text, formatted, numbers
+from pbcore.figures.parts import Axis, Figure, Trace
+from pbcore.rounding import LARGEST_USEFUL
 from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
+from pbcore.validation import Value
 
-_CELLS = 70
+_ALONG = np.linspace(0, 1, 72)
+#: The cells along a side of the map. It is coarser while a drag changes it.
+_CELLS, _CELLS_IN_A_DRAG = 70, 32
+#: A region has its name written in it only if it is at least this share of the map.
+_ROOM_FOR_A_NAME = 0.04
 
 
+class Found(NamedTuple):
+    """A bound's answer, or NaN, and that answer as its card prints it."""
+
+    value: Value
+    printed: Text
+
+
+def _answer_axis(name: str, found: Sequence[Value], target: Value) -> Axis:
+    whole = input_axis(name)
+    if not whole.log:
+        return parts.round_axis(whole.title, 0, np.minimum(1, 2 * target))
+    least = 1e-300 if INPUTS[name].limits[0] else whole.low
+    low, high = (np.maximum(reduce(end, found), least) for end in (np.fmin, np.fmax))
+    low, high = np.nan_to_num(low / 5, nan=whole.low), np.nan_to_num(5 * high, nan=whole.high)
+    near = parts.decade_axis(whole.title, low, high)
+    return replace(near, high=np.minimum(near.high, 1)) if name == "delta" else near
+
+
+@np.errstate(over="ignore")
 def answers(
-    bounds: Sequence[Bound],
-    inputs: Mapping[str, float],
-    unknown: Unknown,
+    found: Mapping[Bound, Found],
+    inputs: Mapping[str, Value],
     name: str,
-    target: float,
-    found: Mapping[str, float],
+    target: Value,
+    loss: LossRange,
 ) -> Figure:
     """The value of the input `name` that each target takes: the bounds' curves, on their side."""
-    whole = input_axis(name, found.values())
-    if not whole.log:
-        y = parts.round_axis(whole.title, 0, min(1, 2 * target))
-    elif found:
-        low, high = (max(f(found.values()), whole.low) for f in (min, max))
-        near = parts.decade_axis(whole.title, max(low / 5, 1e-307), 5 * high)
-        y = replace(near, high=min(near.high, 1) if name == "delta" else near.high)
-    else:
-        y = whole
+    y = _answer_axis(name, [each.value for each in found.values()], target)
     floor = 0 if name == "risk" else inputs["risk"]
-    lowest = min(max(0.9 * floor, target / 4), 0.8 * target)
-    x = Axis("Target for the bound", lowest, min(1.05, 4 * target), log=True)
+    lowest = np.minimum(np.maximum(0.9 * floor, target / 4), 0.8 * target)
+    x = Axis("Target for the bound", lowest, np.minimum(1.05, 4 * target), log=True)
     # The curves go past the axes, which a drag may hold still.
+    along = (y.low / 30) ** (1 - _ALONG) * (30 * y.high) ** _ALONG if y.log else _ALONG**3
     domain = INPUTS[name].domain
-    along = np.union1d(grid(name, whole, 120), grid(name, y, 80)).clip(domain.low, domain.high)
-    traces = [parts.line("target", [target] * 2, along[[0, -1]], name="Your target", dash="dot")]
-    traces += [parts.bound_line(b, evaluate(b, {**inputs, name: along}), along) for b in bounds]
-    for bound in (bound for bound in bounds if bound.id in found):
-        point = parts.kept_in_view(parts.bound_point(bound, target, found[bound.id]), x, y)
-        traces.append(
-            parts.with_meta(point, drag={"x": "target"}, label=unknown.show(found[bound.id]))
-        )
+    along = (along.round() if domain.whole else along).clip(domain.low, domain.high)
+    ends = along[..., [0, -1]]
+    traces = [parts.line("target", target * np.ones(2), ends, name="Your target", dash="dot")]
+    for bound in found:
+        values = evaluate(bound, {**inputs, name: along}) * np.ones(along.shape)
+        traces.append(parts.bound_line(bound, values, along))
+    for bound, (value, printed) in found.items():
+        point = parts.kept_in_view(parts.bound_point(bound, target + 0 * value, value), x, y)
+        traces.append(parts.with_meta(point, drag={"x": "target"}, label=printed))
     title = f"{y.title} at which each bound meets the target"
+    x, y = x.in_units(loss), y.in_units(loss, INPUTS[name])
     return parts.figure(title, x, y, traces, labelled=True)
 
 
@@ -57,32 +78,44 @@ def _darker(colour: str) -> str:
     return "#" + bytes(channel // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
-def _roomiest(region: NDArray[np.bool_]) -> tuple[int, int] | None:
-    """The cell of `region` furthest from its edge, or None if a label would not fit."""
-    from scipy.ndimage import distance_transform_cdt  # Deferred: it would slow every start.
+def _median(counts: Value) -> NDArray[np.intp]:
+    """The position along the last axis that has half of these counts before it."""
+    so_far = counts.cumsum(axis=-1)
+    return np.asarray((2 * so_far >= so_far[..., -1:]).argmax(axis=-1, keepdims=True))
 
-    depth = distance_transform_cdt(np.pad(region, 1), "taxicab")[1:-1, 1:-1]
-    cells = np.argwhere(depth == depth.max())
-    return tuple(cells[len(cells) // 2]) if depth.max() > 4 else None
+
+def _name_in(region: NDArray[np.bool_], uid: str, label: str, xs: Value, ys: Value) -> Trace:
+    """`label` in the middle of the region's middle row. It has no place if there is no room."""
+    cells = region.sum(axis=-1, dtype=np.uint8)
+    row = _median(cells)
+    column = _median(np.take_along_axis(region, row[..., None], axis=-2)[..., 0, :])
+    has_room = cells.sum(axis=-1, keepdims=True) >= _ROOM_FOR_A_NAME * len(xs) * len(ys)
+    at = (np.where(has_room, place, np.nan) for place in (xs[column], ys[row]))
+    return parts.points(uid, *at, name=f"Label of {label}") | {"mode": "text", "text": [label]}
 
 
 def tightest_map(
-    bounds: Sequence[Bound], inputs: Mapping[str, float], names: tuple[str, str], x: Axis, y: Axis
+    bounds: Sequence[Bound], inputs: Mapping[str, Value], names: tuple[str, str], loss: LossRange
 ) -> Figure:
     """Which bound is least over two inputs. Each region has its name written in it."""
     across, up = names
-    at = {**inputs, across: grid(across, x, _CELLS), up: grid(up, y, _CELLS)[:, None]}
-    values = np.stack([evaluate(bound, at) * np.ones((_CELLS, _CELLS)) for bound in bounds])
-    values = np.nan_to_num(values, nan=np.inf)
-    winner = np.where(is_vacuous(values.min(axis=0)), len(bounds), values.argmin(axis=0))
+    x, y = (input_axis(name, [np.min(inputs[name]), np.max(inputs[name])]) for name in names)
+    held = {name: value for name, value in inputs.items() if name not in names}
+    count = _CELLS_IN_A_DRAG if any(map(np.ndim, held.values())) else _CELLS
+    at = {name: value[..., None] if np.ndim(value) else value for name, value in held.items()}
+    at |= {across: grid(across, x, count), up: grid(up, y, count)[:, None]}
+    least = np.full((count, count), LARGEST_USEFUL)
+    winner = np.full((count, count), len(bounds), dtype=np.uint8)
     regions: list[tuple[str, str]] = []
-    for bound in bounds:
+    for number, bound in enumerate(bounds):
+        value = evaluate(bound, at)
+        winner, least = np.where(value < least, number, winner), np.fmin(value, least)
         # A grid form has its bound's colour, and a region has no dash to tell them apart.
         taken = bound.colour in dict(regions).values()
         label = bound.name if bound.proven else f"{bound.name}, {NOT_PROVEN}"
         regions.append((label, _darker(bound.colour) if taken else bound.colour))
     regions.append(("All vacuous", parts.GREY))
-    xs, ys = x.points(_CELLS), y.points(_CELLS)
+    xs, ys = x.points(count), y.points(count)
     scale = [[(i + j) / len(regions), each[1]] for i, each in enumerate(regions) for j in (0, 1)]
     name = "; ".join(f"{i} = {label}" for i, (label, _) in enumerate(regions))
     traces = [
@@ -91,31 +124,35 @@ def tightest_map(
         | {"showscale": False, "opacity": 0.5}
     ]
     for i, (label, colour) in enumerate(regions):
-        if not (winner == i).any():
-            continue
-        key = parts.points(f"key{i}", np.nan, np.nan, name=label, colour=colour, symbol="square")
-        traces.append(key | {"showlegend": True})
-        if (room := _roomiest(winner == i)) is not None:
-            row, column = room
-            text = parts.points(f"name{i}", xs[column], ys[row], name=f"Label of {label}")
-            traces.append(text | {"mode": "text", "text": [label]})
+        if (region := winner == i).any():
+            key = parts.points(
+                f"key{i}", np.nan, np.nan, name=label, colour=colour, symbol="square"
+            )
+            traces += [key | {"showlegend": True}, _name_in(region, f"name{i}", label, xs, ys)]
     here = parts.points("here", inputs[across], inputs[up], name="Your inputs", symbol="diamond")
     here = parts.kept_in_view(here, x, y)
     traces.append(parts.with_meta(here, drag={"x": across, "y": up}, label="Your inputs"))
+    x, y = x.in_units(loss, INPUTS[across]), y.in_units(loss, INPUTS[up])
     return parts.figure("Each region is named for the bound that is lowest there", x, y, traces)
 
 
-def slack(risk: float, delta_mc: float, allowed: float, draws: int) -> Figure:
+def slack(risk: Value, delta_mc: Value, allowed: Value, draws: Value, loss: LossRange) -> Figure:
     """What is added to an error that was estimated by sampling, against the number of draws."""
-    x = Axis("Random draws that estimate the training error", 1, max(1e9, 10 * draws), log=True)
-    y = Axis("Sampling allowance", min(1e-5, allowed / 2), 1, log=True)
-    along = grid("n", x)
+    most = np.maximum(1e9, 10 * draws)
+    x = Axis("Random draws that estimate the training error", 1, most, log=True)
+    y = Axis("Sampling allowance", np.minimum(1e-5, allowed / 2), 1, log=True)
+    if loss != UNIT:
+        y = replace(y, shown_as=lambda gap: gap * loss.width)
+    along = (most**_ALONG).round()
     added = monte_carlo_upper(empirical_risk=risk, draws=along, delta_mc=delta_mc) - risk
     needed = parts.points("needed", draws, allowed, name="Draws needed", legend=True)
+    label = formatted("{:,.0f} draws", draws)
     traces = [
-        parts.line("allowed", [x.low, x.high], [allowed] * 2, name="Your limit", dash="dot"),
+        parts.line(
+            "allowed", numbers(1, most), allowed * np.ones(2), name="Your limit", dash="dot"
+        ),
         parts.line("slack", along, added, name=y.title, colour=parts.INK, width=3),
-        parts.with_meta(needed, follow=True, drag={"y": "slack"}, label=f"{draws:,} draws"),
+        parts.with_meta(needed, follow=True, drag={"y": "slack"}, label=label),
     ]
     title = "More draws shrink the allowance that is added to the training error"
     return parts.figure(title, x, y, traces, labelled=True)

@@ -11,6 +11,7 @@ from pbcore.figures.frames import text
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL, round_up, round_up_each
 from pbcore.theory.catalogue import Bound
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.prices import level_curve
 from pbcore.validation import Value
 
@@ -26,15 +27,15 @@ def axes(n: Value, least_kl: Value, most_kl: Value, most_risk: Value) -> tuple[A
     return parts.decade_axis("KL", low, high), Axis("Training error r", 0, top)
 
 
-def backdrop(bound: Bound, inputs: Mapping[str, Value]) -> list[Trace]:
+def backdrop(bound: Bound, inputs: Mapping[str, Value], loss: LossRange = UNIT) -> list[Trace]:
     """The vacuous region and the level curves. They do not depend on the inputs' risk and KL."""
     given = arguments({**inputs, "risk": 0, "kl": 0}, bound)
     if any(np.ndim(value) for value in given.values()):
-        return _backdrop(bound, **given)
-    return list(_still_backdrop(bound, **given))
+        return _backdrop(bound, loss, **given)
+    return list(_still_backdrop(bound, loss, **given))
 
 
-def _backdrop(bound: Bound, **given: Value) -> list[Trace]:
+def _backdrop(bound: Bound, loss: LossRange, **given: Value) -> list[Trace]:
     frames = max(np.ndim(value) for value in given.values())
     levels = np.reshape([*_LEVELS, LARGEST_USEFUL], (-1, *[1] * max(frames, 1)))
     (*kls, edge_kl), (*risks, edge_risk) = level_curve(bound, levels, given, _LEAST_KL)
@@ -46,11 +47,11 @@ def _backdrop(bound: Bound, **given: Value) -> list[Trace]:
     region = parts.line("vacuous", *outline, name="Vacuous", width=0)
     traces = [parts.shaded(region, 0.3)]
     for i, (level, kl, risk) in enumerate(zip(_LEVELS, kls, risks, strict=True)):
-        name = f"{bound.name} = {level}"
+        name = f"{bound.name} = {loss.say(level)}"
         curve = parts.line(
             f"level{i}", kl, risk, name=name, colour=bound.colour, dash=bound.dash, width=1
         )
-        traces.append(parts.with_meta(curve, label=str(level)))
+        traces.append(parts.with_meta(curve, label=loss.say(level)))
     return traces
 
 
@@ -63,7 +64,9 @@ def figure(bound: Bound, x: Axis, y: Axis, traces: Iterable[Trace]) -> Figure:
     return parts.figure(title, x, y, traces, labelled=True, plane=True)
 
 
-def with_point(bound: Bound, inputs: Mapping[str, Value], pin: Pin | None) -> Figure:
+def with_point(
+    bound: Bound, inputs: Mapping[str, Value], pin: Pin | None, loss: LossRange
+) -> Figure:
     """The plane with a point to drag, and the curve of all that would give the same bound."""
     marked = [inputs, *([pin.inputs] if pin else [])]
     kl, risk = (np.broadcast_arrays(*(each[name] for each in marked)) for name in ("kl", "risk"))
@@ -72,15 +75,19 @@ def with_point(bound: Bound, inputs: Mapping[str, Value], pin: Pin | None) -> Fi
     same = level_curve(
         bound, np.minimum(value, LARGEST_USEFUL), arguments(inputs, bound), _LEAST_KL
     )
-    traces = [*backdrop(bound, inputs), parts.bound_line(bound, *same) | {"showlegend": False}]
+    traces = [
+        *backdrop(bound, inputs, loss),
+        parts.bound_line(bound, *same) | {"showlegend": False},
+    ]
     if pin:
         at, name = (pin.inputs["kl"], pin.inputs["risk"]), f"{pin.bounds[bound.id].name}, pinned"
         point = parts.points("pinned", *at, name=name, colour=GREY, symbol="circle-open")
-        label = f"pinned {round_up(pin.value(bound))}"
+        label = f"pinned {round_up(loss.from_unit(pin.value(bound)))}"
         traces.append(parts.with_meta(parts.kept_in_view(point, x, y), label=label))
     here = parts.points(
         "here", inputs["kl"], inputs["risk"], name="Your inputs", colour=INK, size=14
     )
-    label, drag = text(f"{bound.name} ", round_up_each(value)), {"x": "kl", "y": "risk"}
+    label = text(f"{bound.name} ", round_up_each(loss.from_unit(value)))
+    drag = {"x": "kl", "y": "risk"}
     traces.append(parts.with_meta(parts.kept_in_view(here, x, y), label=label, drag=drag))
-    return figure(bound, x, y, traces)
+    return figure(bound, x, y.in_units(loss), traces)

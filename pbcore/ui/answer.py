@@ -86,8 +86,8 @@ def _controls(page: Page, values: Values) -> dict[str, Any]:
     controls = page.view(values).controls(values)
 
     def widgets(names: Sequence[str]) -> list[dict[str, Any]]:
-        shown = (page.settings[name] for name in names if name not in values["hide"])
-        return [setting.labelled(values).widget for setting in shown]
+        settings = (page.settings[name] for name in names if name not in values["hide"])
+        return [setting.shown(values).widget for setting in settings]
 
     hide = page.settings["hide"].widget
     hideable = {*controls.main, *controls.folded, *controls.bounds, *controls.options}
@@ -103,6 +103,6 @@ def _controls(page: Page, values: Values) -> dict[str, Any]:
         "changed": [
             name
             for name in controls.folded
-            if values[name] != page.settings[name].default_for(values)
+            if values[name] != page.settings[name].within(values).default_for(values)
         ],
     }

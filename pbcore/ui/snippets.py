@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pbcore.figures.comparison import arguments
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.formula import Formula
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui.settings.kinds import Values
 
 
@@ -16,13 +17,25 @@ def call(function: str, arguments: Mapping[str, object], first: str | Formula = 
     return f"pbcore.{function}({', '.join(listed)})"
 
 
-def bound_calls(bounds: Iterable[Bound], inputs: Values) -> str:
-    """Source that prints each of `bounds` at `inputs`."""
-    lines = []
-    for bound in bounds:
-        function = bound.id if bound.proven else repr(bound.function)
-        lines.append(f"print({call(function, arguments(inputs, bound))})")
-    return "\n".join(lines)
+def in_units(source: str, loss: LossRange) -> str:
+    """Source that maps a rescaled risk back."""
+    return source if loss == UNIT else f"{loss.low!r} + {loss.width!r} * {source}"
+
+
+def printing(sources: Iterable[str], loss: LossRange = UNIT) -> str:
+    """Source that prints each of these expressions."""
+    note = [] if loss == UNIT else [f"# The loss runs from {loss}, and is rescaled to [0, 1]."]
+    return "\n".join([*note, *(f"print({source})" for source in sources)])
+
+
+def bound_calls(bounds: Iterable[Bound], inputs: Values, loss: LossRange = UNIT) -> str:
+    """Source that prints each of `bounds` at the rescaled `inputs`, if they can occur together."""
+    calls = (
+        call(bound.id if bound.proven else repr(bound.function), arguments(inputs, bound))
+        for bound in bounds
+        if not bound.conflict(**arguments(inputs) | arguments(inputs, bound))
+    )
+    return printing((in_units(each, loss) for each in calls), loss)
 
 
 def script(code: str, link: str) -> str:

@@ -120,7 +120,8 @@ class Page(PageSettings):
 
     def sliders(self, values: Values) -> dict[str, Number]:
         """The sliders that are on screen and enabled."""
-        settings = (self.settings[name] for name in self.view(values).controls(values).in_use)
+        in_use = self.view(values).controls(values).in_use
+        settings = (self.settings[name].within(values) for name in in_use)
         return {
             each.name: each
             for each in settings

@@ -9,6 +9,7 @@ from pbcore.checking.causes import worded
 from pbcore.rounding import exact, round_up
 from pbcore.theory import bounds
 from pbcore.theory.catalogue import BOUNDS
+from tests.bound_inputs import measured
 
 # Maurer gives 0.153110 here, and 0.15250 to 0.15372 within the rounding of the inputs.
 ROW = {"empirical_risk": "0.100", "kl": "5.00", "n": "1000", "delta": "0.05"}
@@ -191,6 +192,7 @@ def test_a_key_that_is_no_field_is_refused():
 )
 def test_a_bound_as_this_library_shows_it_always_matches(bound, risk, kl, n, delta, lam):
     inputs = {"empirical_risk": abs(risk), "kl": abs(kl), "n": n, "delta": delta, "lam": lam}
+    inputs |= measured(abs(risk))
     value = bound.evaluate(**inputs)
     cells = {name: exact(number) for name, number in inputs.items()}
     result = check_row(cells | {"bound": bound.name, "claimed": round_up(value)}, exact=True)

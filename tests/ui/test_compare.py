@@ -17,6 +17,7 @@ from pbcore.ui.views.compare.content import actions
 from pbcore.ui.views.compare.presets import PRESETS
 from pbcore.ui.views.compare.views import PAGE as COMPARE
 from pbcore.ui.views.results import Results
+from tests.bound_inputs import measured
 from tests.ui.wild import wild_values
 
 content = COMPARE.content
@@ -35,6 +36,9 @@ def test_the_ruler_s_parts_add_up_to_each_card_s_value_for_any_link():
     for _ in range(40):
         shown = content(wild_values(COMPARE, {"view": "sanity", "parts": "1"}, rng))
         for card, bar in zip(shown.cards, shown.ruler.bars, strict=True):
+            if bar.total == "undefined":
+                assert "cannot occur" in shown.warning and set(bar.parts) == {"—"}
+                continue
             assert (
                 sum(map(Decimal, bar.parts)) == Decimal(card.readout["value"]) == Decimal(bar.total)
             )
@@ -91,13 +95,18 @@ def test_a_formula_has_each_of_its_inputs_and_no_shorthand(bound):
 @pytest.mark.parametrize("bound", BOUNDS.values(), ids=BOUNDS)
 def test_a_printed_formula_gives_the_bound_s_value(bound):
     """The LaTeX is turned into Python, and evaluated."""
-    given = {"risk": 0.07, "kl": 9, "n": 700, "delta": 0.03, "lam": 450}
+    given = {"risk": 0.07, "kl": 9, "n": 700, "delta": 0.03, "lam": 450} | measured(0.07)
     grid = pbcore.lambda_grid(700)
     code = bound.latex.replace(r"\min_j", "").replace("{-}", "-").replace(r"\lambda_j", "grid")
+    code = code.replace(r"\min_\gamma", "").replace(r"\min(", "minimum(")
+    code = code.replace(r"\mathrm{kl}^{-1}_\mathrm{low}", "kl_inverse_lower")
     code = re.sub(r"\\log <n>", "log(<n>)", code).replace(r"2\sqrt", r"2 * \sqrt")
     code = code.replace(r"\mathrm{kl}^{-1}", "kl_inverse").replace("}{", ")/(").replace("^", "**")
     code = re.sub(r"\\(left|right|frac| )|\\", "", code).translate(str.maketrans("{}", "()"))
     names = {"grid": grid, "K": len(grid), "xi": xi, "kl_inverse": pbcore.kl_inverse}
+    names |= {"kl_inverse_lower": pbcore.kl_inverse_lower, "gamma": 0.5 ** np.arange(1, 4)}
+    if "gamma" in code:
+        names["K"] = 3
     value = eval(re.sub(r"<(\w+)>", lambda key: str(given[key[1]]), code), vars(np) | names)
     assert np.min(value) == pytest.approx(evaluate(bound, given), rel=1e-12)
 

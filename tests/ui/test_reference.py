@@ -10,6 +10,7 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
 from pbcore.ui.views.reference.handbook import handbook
+from tests.bound_inputs import measured
 
 PAGE = PAGES["reference"]
 
@@ -28,6 +29,7 @@ def test_the_advice_orders_the_bounds_as_they_are():
     rng = np.random.default_rng(0)
     kl, n, lam = 10 ** rng.uniform([[-2], [0.5], [0]], [[3], [7], [6]], (3, 2000))
     given = {"empirical_risk": rng.random(2000) ** 3, "kl": kl, "n": n.round(), "lam": lam}
+    given |= measured(given["empirical_risk"])
     value = {name: bound.evaluate(**given, delta=0.05) for name, bound in BOUNDS.items()}
     pairs = [("catoni", "catoni_linear"), ("mcallester", "mcallester_1999")]
     pairs += [("maurer", name) for name, words in WHEN_TO_CHOOSE.items() if "never below" in words]
@@ -40,4 +42,4 @@ def test_the_advice_orders_the_bounds_as_they_are():
 def test_the_text_leads_to_lessons_that_exist():
     queries = re.findall(r"\]\(learn\?(.*?)\)", handbook())
     lessons = {PAGES["learn"].read_strictly(dict(parse_qsl(each)))["lesson"] for each in queries}
-    assert lessons == {"proof", "test_set"}
+    assert lessons == {"proof", "test_set", "votes"}

@@ -53,7 +53,7 @@ def test_any_accepted_link_gives_content_and_links_that_work(page, view):
                 assert low < high
         for link in links_of(shown):
             if "href" not in link:
-                assert not page.read(link["sets"]).problems
+                assert not page.read(shown["link"] | link["sets"]).problems
                 continue
             path, _, query = link["href"].partition("?")
             given = dict(parse_qsl(query, keep_blank_values=True))

@@ -17,5 +17,9 @@ def wild(setting, rng):
 
 
 def wild_values(page, view, rng):
-    query = {name: wild(setting, rng) for name, setting in page.settings.items()}
-    return page.read_strictly({k: v for k, v in query.items() if v and rng.random() < 0.7} | view)
+    loss = rng.choice(["0 1", "0 1", "0 250", "-3 0.5", "1000 1000.01"])
+    first = {"loss_range": loss} if "loss_range" in page.settings else {}
+    values = page.read_strictly(first)
+    query = {name: wild(setting.within(values), rng) for name, setting in page.settings.items()}
+    chosen = {name: text for name, text in query.items() if text and rng.random() < 0.7}
+    return page.read_strictly(first | chosen | view)

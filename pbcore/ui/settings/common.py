@@ -1,33 +1,23 @@
 """The settings that several pages share: a bound's inputs, and the choice of bounds."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pbcore.theory import catalogue
-from pbcore.theory.catalogue import BOUNDS, MAIN, Bound
-from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS, Bound, Predictor
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values
+from pbcore.ui.settings.inputs import INPUTS, OTHER_RANGE
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values, loss_of
 
-#: A slider for each input of the table of bounds, by its name in a link.
-INPUTS = {
-    key: Number(
-        name=key,
-        label=each.label,
-        help=each.meaning,
-        default=each.default if each.if_not_given is None else each.if_not_given,
-        limits=each.limits,
-        slider=each.usual,
-        step=each.step,
-        whole=each.domain.whole,
-    )
-    for key, each in catalogue.INPUTS.items()
-}
-INPUTS["delta"] = replace(INPUTS["delta"], remedy=" For 95% confidence, enter 0.05.")
-#: The same, each with a few words under it. Settings that are derived from one must not have those.
+#: The inputs' sliders with a few words under each. Settings derived from one must not have those.
 HINTED_INPUTS = [
     replace(INPUTS[key], hint=each.hint, explained=key == "kl")
     for key, each in catalogue.INPUTS.items()
+]
+#: The same for a page that has `LOSS_RANGE`.
+INPUTS_IN_UNITS = [
+    replace(each, remedy=OTHER_RANGE) if each.in_units else each for each in HINTED_INPUTS
 ]
 RISK, KL, N, DELTA, LAM = (INPUTS[key] for key in ("risk", "kl", "n", "delta", "lam"))
 SYMBOLS = {key: each.symbol for key, each in catalogue.INPUTS.items()}
@@ -63,16 +53,30 @@ TUNE = Flag(
 NUMBERS = Flag(name="numbers", label="Put the numbers into the formulas", default=False)
 
 
-def inputs_of(values: Values) -> dict[str, Any]:
-    """The inputs of a bound among a page's settings."""
-    return {name: values[name] for name in (*INPUTS, *OWN_KEYS) if name in values}
+@dataclass(frozen=True, kw_only=True)
+class AxisInput(Choice):
+    """The input along an axis. Only those that the chosen bounds take are offered."""
+
+    def shown(self, values: Values) -> Self:
+        offered = [values[self.name], *input_controls(*chosen_bounds({**values, "tune": False}))]
+        return replace(self, options={key: LABELS[key] for key in LABELS if key in offered})
 
 
-def chosen_bounds(values: Values) -> list[Bound]:
+def form_of(name: str, *, tuned: bool) -> Bound:
+    """The bound with this id or, if it has a λ that is `tuned`, its grid form."""
+    return BOUNDS[(tuned and BOUNDS[name].tuned) or name]
+
+
+def chosen_bounds(values: Values, *also: str) -> list[Bound]:
     """The three main bounds, any formula and those switched on, with λ tuned if that is asked."""
-    ids = (*MAIN, *values["also"])
-    chosen = ((BOUNDS[each].tuned or each) if values["tune"] else each for each in ids)
-    proven = [BOUNDS[each] for each in dict.fromkeys(chosen)]
+    proven = []
+    for name in (*MAIN, *also, *values["also"]):
+        bound = form_of(name, tuned=values["tune"])
+        if bound.covers is Predictor.GIBBS:
+            proven.append(bound)
+        elif loss_of(values) == UNIT:
+            proven += [YARDSTICKS[bound.covers], bound]
+    proven = list(dict.fromkeys(proven))
     return [*proven[: len(MAIN)], *own_bound(values), *proven[len(MAIN) :]]
 
 

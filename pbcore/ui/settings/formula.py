@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.formula import OWN_KEYS, Formula, own_input
+from pbcore.ui.settings.inputs import slider
 from pbcore.ui.settings.kinds import Number, Setting, Values
 
 #: Each formula to start from, with its label.
@@ -36,22 +37,14 @@ class _Text(Setting):
 
 @dataclass(frozen=True, kw_only=True)
 class _OwnInput(Number):
-    def labelled(self, values: Values) -> Setting:
+    def shown(self, values: Values) -> Self:
         names = {each.key: each.label for bound in own_bound(values) for each in bound.inputs}
         return replace(self, label=names.get(self.name, self.label))
 
 
-def _own_input(key: str) -> _OwnInput:
+def _own_input(key: str) -> Number:
     each = own_input(f"Your formula's input {key[-1]}", key)
-    return _OwnInput(
-        name=key,
-        label=each.label,
-        hint=each.hint,
-        help=each.meaning,
-        default=each.default,
-        limits=each.limits,
-        slider=each.usual,
-    )
+    return replace(slider(each, _OwnInput), hint=each.hint)
 
 
 FORMULA = _Text(

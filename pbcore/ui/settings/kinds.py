@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from pbcore.rounding import exact
-from pbcore.tables.numbers import parse_number, quoted
+from pbcore.tables.numbers import parse_limits, parse_number, quoted
+from pbcore.theory.loss_range import UNIT, LossRange, checked_range
 
 #: A page's settings by name. Each kind of setting has its own type of value.
 Values: TypeAlias = Mapping[str, Any]
@@ -35,9 +36,13 @@ class Setting:
     def default_for(self, earlier: Values) -> Any:
         return self.default(earlier) if callable(self.default) else self.default
 
-    def labelled(self, values: Values) -> "Setting":
-        """This setting with the label that it has on a page with these values."""
+    def within(self, earlier: Values) -> Self:
+        """This setting with the default and the limits that the settings before it give it."""
         return self
+
+    def shown(self, values: Values) -> Self:
+        """This setting as its control is on a page with these values."""
+        return self.within(values)
 
     def parse(self, text: str) -> Any:
         """The value that `text` means, or a ValueError that says what is wrong with it."""
@@ -69,6 +74,33 @@ class Number(Setting):
     optional: bool = False
     #: Added to the message for a value out of range.
     remedy: str = ""
+    #: For a number in the units of the loss, what each of its values for a loss in [0, 1] becomes.
+    in_units: Callable[[LossRange, float], float] | None = None
+
+    def within(self, earlier: Values) -> Self:
+        loss, in_units = loss_of(earlier), self.in_units
+        if loss == UNIT or not in_units:
+            return self
+
+        def scaled(value: float) -> float:
+            # Rounding removes floating-point noise, but must not move a limit of the range.
+            number = in_units(loss, value)
+            return number if number in loss else float(f"{number:.12g}")
+
+        low, high = map(scaled, self.slider or self.limits)
+        step = self.step and _round_step(high - low)
+        if not step and scaled(0):
+            # A log scale cannot be shifted.
+            step = _round_step(high - low)
+            low, high = math.ceil(low / step) * step, math.floor(high / step) * step
+        return replace(
+            self,
+            default=scaled(self.default) if isinstance(self.default, float) else self.default,
+            limits=(scaled(self.limits[0]), scaled(self.limits[1])),
+            slider=self.slider and (low, high),
+            step=step,
+            remedy="",
+        )
 
     def parse(self, text: str) -> Any:
         if self.optional and not text.strip():
@@ -90,7 +122,8 @@ class Number(Setting):
         low, high = self.slider
         if self.step:
             count = round((high - low) / self.step)
-            return tuple(round(low + i * self.step, 10) + 0.0 for i in range(count + 1))
+            steps = (min(low + i * self.step, high) for i in range(count + 1))
+            return tuple(round(stop, 9 - math.floor(math.log10(self.step))) + 0.0 for stop in steps)
         first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
         tenths = _FINE if last - first <= 6 else _COARSE
         stops = (float(f"{m}e{power - 1}") for power in range(first, last + 1) for m in tenths)
@@ -105,6 +138,18 @@ class Number(Setting):
     def _range(self) -> str:
         kind = "a whole number" if self.whole else "a number"
         return f"{kind} from {_short(self.limits[0])} to {_short(self.limits[1])}"
+
+
+def _round_step(span: float) -> float:
+    """A round step that cuts a slider into 80 to 200 parts."""
+    power = 10.0 ** math.floor(math.log10(span / 200))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= span / 200)
+
+
+def loss_of(values: Values) -> LossRange:
+    """The range of the loss, on a page that may have no setting for it."""
+    loss: LossRange = values.get("loss_range", UNIT)
+    return loss
 
 
 def _short(limit: float) -> str:
@@ -146,6 +191,17 @@ class Numbers(Setting):
 
     def to_text(self, value: Any) -> str:
         return " ".join(map(exact, value))
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "text"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Range(Setting):
+    """The limits of a loss."""
+
+    def parse(self, text: str) -> LossRange:
+        return checked_range(parse_limits(text)) if text.strip() else UNIT
 
     def _look(self) -> dict[str, Any]:
         return {"kind": "text"}

@@ -37,17 +37,21 @@ class PageSettings:
         """What a link's parameters mean. A bad one keeps its `fallback` value, or its default."""
         values: dict[str, Any] = {}
         problems: dict[str, str] = {}
-        for name, setting in self.settings.items():
+        for name in self.settings:
+            setting = self.settings[name].within(values)
             values[name] = setting.default_for(values)
             try:
                 if name in query:
                     values[name] = setting.parse(query[name])
             except ValueError as error:
-                values[name] = (fallback or values)[name]
+                # Another range of the loss may have ruled out the value on screen as well.
+                stays = not fallback or _accepts(setting, fallback[name])
+                if fallback and stays:
+                    values[name] = fallback[name]
                 kept = setting.to_text(values[name]) or "empty"
                 # Without a fallback the value comes from a link, where only its name is seen.
-                label = setting.labelled(values).label if fallback else f"{setting.label} ({name})"
-                problems[name] = f"{label}: {error} It stays {kept}."
+                label = setting.shown(values).label if fallback else f"{setting.label} ({name})"
+                problems[name] = f"{label}: {error} It {'stays' if stays else 'is now'} {kept}."
         if unknown := [name for name in query if name not in self.settings]:
             names = ", ".join(map(quoted, unknown[:5]))
             problems[""] = f"This page has no setting called {names}, so the link's was ignored."
@@ -71,13 +75,19 @@ class PageSettings:
     def _completed(self, values: Values) -> dict[str, Any]:
         complete: dict[str, Any] = {}
         for name, setting in self.settings.items():
-            complete[name] = values[name] if name in values else setting.default_for(complete)
+            if name in values:
+                complete[name] = values[name]
+            else:
+                complete[name] = setting.within(complete).default_for(complete)
         return complete
 
     def accepts(self, values: Values) -> bool:
-        try:
-            for name, text in self.to_query(values).items():
-                self.settings[name].parse(text)
-        except ValueError:
-            return False
-        return True
+        return all(_accepts(self.settings[name].within(values), values[name]) for name in values)
+
+
+def _accepts(setting: Setting, value: Any) -> bool:
+    try:
+        setting.parse(setting.to_text(value))
+    except ValueError:
+        return False
+    return True

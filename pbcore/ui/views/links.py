@@ -1,11 +1,13 @@
 """Links that carry numbers from one page to another."""
 
 from pbcore.rounding import exact
+from pbcore.theory import catalogue
 from pbcore.theory.catalogue import MAIN
 from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui.content import HandOver, Link
-from pbcore.ui.settings.common import INPUTS
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.inputs import INPUTS
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views.check.settings import CHECK
 from pbcore.ui.views.compare.settings import COMPARE
 from pbcore.ui.views.plan.settings import PLAN
@@ -19,13 +21,16 @@ def hand_over(
     They do not carry `delta_mc`, the δ′ of a sampling allowance, so their heading names it.
     """
     given = {name: inputs[name] for name in INPUTS if inputs.get(name) is not None}
-    printed = {name: exact(given[name]) for name in ("risk", "kl")}
+    printed = {name: exact(given[name]) for name in given if catalogue.INPUTS[name].measured}
+    del printed["n"]
     also = {"also": () if bound in MAIN else (bound,)}
     also |= {name: inputs[name] for name in ("also", "tune") if name in inputs}
     if inputs.get("formula"):
         given |= {key: inputs[key] for key in ("formula", *OWN_KEYS) if inputs.get(key) is not None}
     # Plan needs a target above the risk: a round one, a tenth of the way from there to 1.
-    target = min(0.99, round(given["risk"] + 0.1 * (1 - given["risk"]) + 0.005, 2))
+    loss = given["loss_range"] = loss_of(inputs)
+    risk = loss.to_unit(given["risk"])
+    target = float(loss.say(min(0.99, round(risk + 0.1 * (1 - risk) + 0.005, 2))))
     destinations = (
         (COMPARE, given | also),
         (PLAN, given | also | {"target": target}),
@@ -38,6 +43,13 @@ def hand_over(
     ]
     spent = f" (δ′ = {delta_mc:.12g} is spent on top of the δ shown there)" if delta_mc else ""
     return HandOver(f"Take these numbers{spent} to", links)
+
+
+def rescaled_inputs(values: Values, inputs: Values) -> dict[str, str]:
+    """The changes that put Compare at these inputs of a loss from 0 to 1."""
+    if loss_of(values) != UNIT:
+        inputs = {**inputs, "loss_range": UNIT, "variance": INPUTS["variance"].default}
+    return COMPARE.to_query(inputs)
 
 
 def fresh_sample(seed: int, **also: str) -> Link:

@@ -6,12 +6,14 @@ import numpy as np
 
 from pbcore.figures.frames import Text, choose_each, format_each, text
 from pbcore.rounding import is_vacuous, readable
-from pbcore.theory.catalogue import MAIN, Bound
+from pbcore.theory.catalogue import BOUNDS, MAIN, Bound, Predictor, by_predictor
 from pbcore.theory.formula import NOT_PROVEN, Formula
 from pbcore.theory.inputs import LAM
+from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.slips import input_slips
 from pbcore.ui.content import Card
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.inputs import given_inputs
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.validation import Value
 
 CONDITIONS = (
@@ -19,9 +21,9 @@ CONDITIONS = (
     "at random."
 )
 ASSUMPTIONS = (
-    "Every bound here is on the true error, averaged over models drawn from the posterior. It "
-    "assumes independent examples from one distribution, a loss between 0 and 1, and a prior that "
-    "was fixed without those examples. Bounds are rounded up."
+    "Unless its name says “Vote”, a bound is on the true error, averaged over models drawn from "
+    "the posterior. Each assumes independent examples from one distribution, a loss between two "
+    "known limits, and a prior that was fixed without those examples. Bounds are rounded up."
 )
 TIGHTEST = (
     "“Tightest” only compares them. Each bound keeps its promise if you chose it before you saw "
@@ -30,10 +32,14 @@ TIGHTEST = (
 #: What a ruler calls the parts of a bound.
 PARTS = ("training error", "+ a finite sample", "+ KL")
 
-_BADGES = ("", "tightest", "vacuous")
+_VOTES = (
+    "A bound named “Vote” covers the posterior's majority vote. That is another predictor, so it "
+    "is compared only with its own kind."
+)
+PROMISES_LITTLE = "A bound of 0.5 or more promises little: on two classes a coin toss errs 0.5."
 _CAVEATS = (
     "",
-    "A bound of 0.5 or more promises little: on two classes a coin toss errs 0.5.",
+    PROMISES_LITTLE,
     "A bound of 1 or more is vacuous: no error can exceed 1 anyway.",
 )
 
@@ -43,18 +49,48 @@ def title_of(bound: Bound) -> str:
     return f"{bound.name}'s bound" if bound.id in MAIN else bound.name
 
 
-def badge(value: Value, least: Value) -> Text:
-    return text(choose_each(_BADGES, np.where(is_vacuous(value), 2, value == least)))
+def reading(bound: Bound) -> str:
+    """How to read its formula, with any condition that not all bounds have."""
+    is_special = bound.further_inputs or bound.covers is not Predictor.GIBBS
+    return f"{bound.reading} {bound.conditions if is_special else ''}".strip()
 
 
-def caveat(value: Value) -> Text:
-    """A sentence for a bound that promises nothing useful, and otherwise nothing."""
+def badge(value: Value, least: Value, covers: Predictor = Predictor.GIBBS) -> Text:
+    badges = ("", "tightest" if covers is Predictor.GIBBS else "tightest vote", "vacuous")
+    return text(choose_each(badges, np.where(is_vacuous(value), 2, value == least)))
+
+
+def caveat(value: Value, loss: LossRange = UNIT) -> Text:
+    """A sentence for a rescaled bound that promises nothing useful, and otherwise nothing."""
+    if loss != UNIT:
+        vacuous = f"A bound of {readable(loss.high)} or more is vacuous: no loss can exceed that."
+        return text(choose_each(("", vacuous), is_vacuous(value)))
     return text(choose_each(_CAVEATS, np.where(is_vacuous(value), 2, value >= 0.5)))
 
 
-def sentences(*parts: str) -> str:
+def sentences(*parts: Text) -> Text:
     """These sentences in a row, less the empty ones."""
-    return " ".join(filter(None, parts))
+    if all(isinstance(part, str) for part in parts):
+        return " ".join(filter(None, parts))
+    pieces, has_begun = [], np.array(False)
+    for part in parts:
+        has_words = np.array(format_each(str, part), dtype=object) != ""
+        pieces += [choose_each(("", " "), has_begun & has_words), part]
+        has_begun = has_begun | has_words
+    return text(*pieces)
+
+
+def quantity(loss: LossRange) -> str:
+    """What a bound limits the true value of."""
+    return "error" if loss == UNIT else "mean loss"
+
+
+def scope(values: Values) -> str:
+    """What must be said of a loss with another range, and of any chosen bound on a vote."""
+    loss = loss_of(values)
+    if all(BOUNDS[name].covers is Predictor.GIBBS for name in values["also"]):
+        return loss.remark
+    return _VOTES if loss == UNIT else f"{loss.remark} {VOTES_COUNT_MISTAKES}"
 
 
 def slips(inputs: Values) -> Text:
@@ -67,8 +103,9 @@ def slips(inputs: Values) -> Text:
     return text(format_each(asked, inputs["kl"], inputs["n"], inputs["delta"]), doubt.rstrip())
 
 
-def restated(inputs: Values, bounds: Iterable[Bound], without: str = "") -> str:
+def restated(values: Values, bounds: Iterable[Bound], without: str = "") -> str:
     """The inputs that these bounds take, as "r = 0.1, KL = 5, …"."""
+    inputs = given_inputs(values)
     used = dict.fromkeys(each for bound in bounds for each in bound.inputs if each.key != without)
     return ", ".join(f"{each.symbol}\xa0=\xa0{readable(inputs[each.key])}" for each in used)
 
@@ -77,14 +114,19 @@ def card_values(cards: Iterable[Card]) -> str:
     return "; ".join(f"{card.title}:\xa0{card.readout['value']}" for card in cards)
 
 
-def bounds_caption(cards: Iterable[Card], inputs: Values, bounds: Sequence[Bound]) -> str:
+def bounds_caption(cards: Iterable[Card], values: Values, bounds: Sequence[Bound]) -> Text:
     """For under a downloaded figure of these bounds."""
     chosen = "the bound and λ" if any(LAM in bound.inputs for bound in bounds) else "the bound"
     return sentences(
-        f"{card_values(cards)}. Bounds on the Gibbs risk at {restated(inputs, bounds)}. Each "
+        f"{card_values(cards)}. Bounds on {covered(bounds)} at {restated(values, bounds)}. Each "
         f"proven bound holds with probability 1\xa0−\xa0δ, with {chosen} chosen beforehand.",
+        loss_of(values).remark,
         about_formula(bounds),
     )
+
+
+def covered(bounds: Sequence[Bound]) -> str:
+    return " and on ".join(predictor.value for predictor in by_predictor(bounds))
 
 
 def about_formula(bounds: Iterable[Bound]) -> str:

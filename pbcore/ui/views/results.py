@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from pbcore.figures.comparison import Pin, arguments
-from pbcore.figures.frames import Text, format_each, numbers, text
+from pbcore.figures.frames import Text, choose_each, format_each, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import (
     change,
@@ -21,8 +21,9 @@ from pbcore.rounding import (
     summands,
 )
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope, grid_size, maurer_exact
-from pbcore.theory.catalogue import BOUNDS, Bound
+from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
 from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.prices import running_totals
 from pbcore.ui import formulas
@@ -62,14 +63,36 @@ def _part_or_dash(part: str, has_parts: bool) -> str:
     return part if has_parts else "—"
 
 
+def knows_more(bounds: Sequence[Bound]) -> Bound | None:
+    """One of these bounds on the Gibbs risk to which `lowest_possible` does not apply, if any."""
+    return next((b for b in bounds if b.measures_more and b.covers is Predictor.GIBBS), None)
+
+
 class Results:
-    def __init__(self, bounds: Sequence[Bound], inputs: Values, pin: Pin | None = None) -> None:
-        self.bounds, self._inputs, self._pin = bounds, inputs, pin
-        self._totals = {b: running_totals(b, **arguments(inputs, b)) for b in bounds}
+    """The inputs and `values` are rescaled to [0, 1], and all text is in the units of `loss`."""
+
+    def __init__(
+        self,
+        bounds: Sequence[Bound],
+        inputs: Values,
+        pin: Pin | None = None,
+        loss: LossRange = UNIT,
+    ) -> None:
+        self.bounds, self._inputs, self._pin, self._loss = bounds, inputs, pin, loss
+        self._totals = {
+            b: running_totals(b, **arguments(inputs) | arguments(inputs, b)) for b in bounds
+        }
         rows = stacked(*(totals[-1] for totals in self._totals.values()))
         #: Each bound's value in each frame.
         self.values = dict(zip(bounds, rows, strict=True))
-        self._printed = {bound: round_up_each(row) for bound, row in self.values.items()}
+        self._printed = {bound: self._print(row) for bound, row in self.values.items()}
+
+    def _print(self, values: Value) -> list[str]:
+        return round_up_each(self._loss.from_unit(values))
+
+    @cached_property
+    def _floor(self) -> Value:
+        return np.ravel(lowest_possible(**arguments(self._inputs)))
 
     @cached_property
     def hindsight(self) -> tuple[list[str], np.ndarray]:
@@ -86,34 +109,48 @@ class Results:
         return [each for each in self.bounds if each.proven and each.covers is bound.covers]
 
     def _least(self, bound: Bound) -> Value:
-        return np.min([self.values[each] for each in self._rivals(bound)], axis=0)
+        return np.fmin.reduce([self.values[each] for each in self._rivals(bound)])
 
     def sentence(self) -> Text:
         """It ends where the cards take over."""
-        risk = format_each(lambda risk: f"{100 * risk:.4g}%", self._inputs["risk"])
         n = format_each(readable, self._inputs["n"])
         sure = format_each(confidence, self._inputs["delta"])
-        if all(bound.proven for bound in self.bounds):
-            model = text("A model that errs on ", risk, " of ", n, " examples")
-            return text(model, " has, with ", sure, " confidence, a true error of at most:")
-        promise = text("With ", sure, " confidence, each proven bound limits the true error")
-        return text(promise, ", after errors on ", risk, " of ", n, " examples:")
+        if self._loss == UNIT:
+            share = format_each(lambda risk: f"{100 * risk:.4g}%", self._inputs["risk"])
+            sample = text("errs on ", share, " of ", n, " examples")
+        else:
+            mean = format_each(readable, self._loss.from_unit(self._inputs["risk"]))
+            sample = text("has a mean loss of ", mean, " on ", n, " examples")
+        limited = f"true {phrases.quantity(self._loss)}"
+        if not all(bound.proven for bound in self.bounds):
+            promise = text("With ", sure, f" confidence, each proven bound limits the {limited}")
+            return text(promise, " of a model that ", sample, ":")
+        subject = text("A model that ", sample)
+        if self.bounds[0].covers is Predictor.VOTE:
+            subject = text("If the average voter ", sample, ", the vote")
+        return text(subject, " has, with ", sure, f" confidence, a {limited} of at most:")
 
     def caveat(self) -> Text:
         """What a vacuous bound is if there is one, or that even the least bound is weak."""
-        highest = np.max([values for bound, values in self.values.items() if bound.proven], axis=0)
-        return phrases.caveat(np.where(is_vacuous(highest), highest, self._least(self.bounds[0])))
+        highest = np.fmax.reduce([values for bound, values in self.values.items() if bound.proven])
+        least = self._least(self.bounds[0])
+        return phrases.caveat(np.where(is_vacuous(highest), highest, least), self._loss)
+
+    def conflicts(self) -> Text:
+        """A sentence for each input that cannot occur with the training error."""
+        tied = (each for bound in self.bounds for each in bound.inputs if each.possible)
+        risk = self._inputs["risk"]
+        said = (text(format_each(each.conflict, self._inputs[each.key], risk)) for each in tied)
+        return phrases.sentences(*said)
 
     def _note(self, bound: Bound) -> Text:
         """How to read the formula, and what must be said beside a bound that has a λ."""
         if bound.id == "catoni":
             best, envelope = self.hindsight
             opening = f"{bound.conditions} In hindsight λ = "
-            return text(opening, best, " gives ", round_up_each(envelope), ", not a proven bound.")
+            return text(opening, best, " gives ", self._print(envelope), ", not a proven bound.")
         if bound.id not in _TUNED:
-            return phrases.sentences(
-                bound.reading, bound.conditions if bound.further_inputs else ""
-            )
+            return phrases.reading(bound)
         size = grid_size(np.asarray(self._inputs["n"], dtype=float))
         return text(
             "The best of K = ",
@@ -127,18 +164,28 @@ class Results:
         value = next((value for bound, value in self.values.items() if not bound.proven), None)
         if value is None:
             return ""
-        given = arguments(self._inputs)
-        floor, safe = np.ravel(lowest_possible(**given)), np.ravel(maurer_exact(**given))
-        return text(format_each(_zone, value, floor, safe, self._inputs["delta"]))
+        safe = maurer_exact(**arguments(self._inputs))
+        in_units = map(self._loss.from_unit, (value, self._floor, safe))
+        return text(format_each(_zone, *in_units, self._inputs["delta"]))
 
     def room(self) -> Text:
         """How far any formula could get below the bounds."""
-        floor = lowest_possible(**arguments(self._inputs))
+        floor = format_each(round_down, self._loss.from_unit(self._floor))
+        if bound := knows_more(self.bounds):
+            measured = " and ".join(each.label for each in bound.further_inputs)
+            is_under = self.values[bound] < self._floor
+            return text(
+                "No valid formula of r, KL, n and δ alone gives less than ",
+                floor,
+                f". {bound.name} ",
+                choose_each(("may", "does, and may"), is_under),
+                f", because it also knows the {measured[0].lower()}{measured[1:]}.",
+            )
         return text(
             "Maurer gives ",
             self._printed[BOUNDS["maurer"]],
             ", and no valid formula of r, KL, n and δ can give less than ",
-            format_each(round_down, floor),
+            floor,
             ".",
         )
 
@@ -146,12 +193,12 @@ class Results:
         printed = self._printed[bound]
         # A bound with nothing to compare it with is not called the tightest.
         least = self._least(bound) if len(self._rivals(bound)) > 1 else -1
-        badge = phrases.badge(self.values[bound], least)
+        badge = phrases.badge(self.values[bound], least, bound.covers)
         readout = Readout(value=text(printed), badge=badge, note=self._note(bound))
         if not bound.proven:
             readout |= {"badge": NOT_PROVEN, "note": _ZONES_NOTE}
         if self._pin:
-            before = round_up(self._pin.value(bound))
+            before = round_up(self._loss.from_unit(self._pin.value(bound)))
             changes = list(map(partial(change, before), printed))
             readout["detail"] = text(changes, f" from the pinned {before}")
         return readout
@@ -185,16 +232,16 @@ class Results:
         return Ruler(phrases.PARTS, "bound", numbers(0, top), bars, printed)
 
     def _ends(self, bound: Bound) -> Sequence[Value]:
-        """Where a bar's parts end. A typed formula may be undefined, or fall as KL grows."""
-        if bound.proven:
+        """Where a bar's parts end. A bound may be undefined, and a formula fall as KL grows."""
+        if bound.proven and not bound.measures_more:
             return self._totals[bound]
         risk, at_no_kl, total = self._totals[bound]
         total = np.fmax(total, 0)
-        return np.minimum(risk, total), np.minimum(np.fmax(at_no_kl, risk), total), total
+        return np.fmin(risk, total), np.fmin(np.fmax(at_no_kl, risk), total), total
 
     def _parts(self, bound: Bound, ends: Sequence[Value]) -> list[Text]:
-        parts = summands(*ends)
-        if not bound.proven:
-            has_parts = self.values[bound] >= np.ravel(self._inputs["risk"])
+        parts = summands(*map(self._loss.from_unit, ends))
+        if not bound.proven or bound.measures_more:
+            has_parts = self.values[bound] >= np.ravel(self._totals[bound][0])
             parts = [format_each(_part_or_dash, part, has_parts) for part in parts]
         return list(map(text, parts))

@@ -35,7 +35,7 @@ async def drag_frames(
     values, setting = page.read_strictly(query), page.settings.get(slider)
     view = page.view(values)
     last = first + min(count, drag.stops_at_once(view))
-    if not isinstance(setting, Number) or not (stops := setting.stops[first:last]):
+    if not isinstance(setting, Number) or not (stops := setting.within(values).stops[first:last]):
         raise ValueError(f"The page {name!r} has no slider {slider!r} with such stops.")
     return await _computed(view, lambda: drag.frames(view, values, setting, stops))
 

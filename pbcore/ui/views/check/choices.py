@@ -9,6 +9,7 @@ from pbcore.checking.arranging import arranged
 from pbcore.checking.sources import complete_columns
 from pbcore.tables.reader import Table, TableError
 from pbcore.theory.formula import Formula
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui.server.uploads import Upload
 
 #: A longer pasted table is not repeated in its Python.
@@ -33,6 +34,8 @@ class Choices:
     #: The page's formula, and the values that it has for that formula's own inputs.
     formula: Formula | None = None
     own_constants: dict[str, str] = field(default_factory=dict)
+    #: The page's range of the loss.
+    loss: LossRange = UNIT
     #: Whether they come from before an edit, and whether the table has raised a question.
     kept: bool = False
     asked: bool = False
@@ -83,6 +86,7 @@ class Choices:
             "scales": {f: text for f, text in self.scales.items() if text and f in columns},
             "exact": self.exact,
             "formula": self.formula,
+            **({} if self.loss == UNIT else {"loss_range": tuple(self.loss)}),
         }
 
     def check(self, upload: Upload, table: Table) -> Checked:

@@ -1,20 +1,28 @@
 """Check: one published row against its inputs, or the summary of a table of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from pbcore.checking import VERDICTS, Checked, RowInputs, RowResult, check_row
+import numpy as np
+
+from pbcore.checking import VERDICTS, Checked, RowInputs, RowResult
+from pbcore.checking.checks import check_variants
 from pbcore.checking.fields import LABELS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
-from pbcore.rounding import is_vacuous, readable, round_down, round_up
+from pbcore.figures.frames import column_of, format_each, formatted, text
+from pbcore.figures.parts import Figure
+from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
 from pbcore.theory.inputs import Input
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.server.limits import LIMITS
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.inputs import inputs_of
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.check.settings import CHECK
 
@@ -45,13 +53,20 @@ def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
     return {each.name: CHECK.settings[each.key].to_text(values[each.key]) for each in inputs}
 
 
-def _checked(values: Values) -> RowResult:
-    cells = CHECK.to_query({name: values[name] for name in _FIELDS})
-    cells |= typed_inputs(values, [*INPUTS.values(), *bound_of(values).inputs])
+def _checked(values: Values) -> list[RowResult]:
+    """The result in each frame."""
+    keys = {each.name: each.key for each in (*INPUTS.values(), *bound_of(values).inputs)}
+    cells, varied = {}, {}
+    for field, key in (keys | dict(zip(_FIELDS, _FIELDS, strict=True))).items():
+        if isinstance(values[key], np.ndarray):
+            varied[field] = format_each(exact, values[key])
+        else:
+            cells[field] = CHECK.settings[key].to_text(values[key])
+    given = {"exact": not values["rounded"], "formula": values["formula"], "loss": loss_of(values)}
     try:
-        return check_row(cells, exact=not values["rounded"], formula=values["formula"])
+        return check_variants(cells, varied, **given)
     except TableError as error:
-        return RowResult("error", str(error))
+        return [RowResult("error", str(error))]
 
 
 def _inputs(given: RowInputs, bound: Bound) -> dict[str, float]:
@@ -61,69 +76,98 @@ def _inputs(given: RowInputs, bound: Bound) -> dict[str, float]:
     return inputs | {"lam": given.n} | further
 
 
-def row(values: Values) -> PageContent:
-    if values["draws"] and not values["delta_mc"]:
-        return PageContent(sentence=f"Now give the {LABELS['delta_mc']} that goes with the draws.")
-    result = _checked(values)
-    given, value = result.inputs, result.recomputed
-    if given is None or value is None or result.low is None or result.high is None:
-        return PageContent(sentence=result.note, cards=[Card("Verdict", Readout(value="error"))])
+class _Words(NamedTuple):
+    sentence: str
+    remark: str = ""
+    verdict: str = "error"
+    value: str = "none"
+    detail: str = ""
 
-    bound = bound_of(values)
-    claims = [] if result.claimed is None else [result.claimed]
-    curves = BoundCurves([bound], _inputs(given, bound), "kl", including=claims)
-    figure = curves.overlay(f"{bound.name} against KL")
-    if result.claimed is not None:
-        figure = checking.with_claim(figure, max(given.kl, curves.x.low), result.claimed)
-    span = f"{round_down(result.low)} to {round_up(result.high)}"
-    recomputed = Readout(
-        value=round_up(value),
-        detail=f"rounded inputs allow {span}" if result.low < result.high else "recomputed",
-        note=phrases.sentences(bound.reading, bound.conditions if bound.further_inputs else ""),
-    )
-    if not bound.proven:
-        recomputed["badge"] = NOT_PROVEN
+
+def _words(result: RowResult, bound: Bound, loss: LossRange) -> _Words:
+    given, low, high = result.inputs, result.low, result.high
+    if given is None or result.recomputed is None or low is None or high is None:
+        return _Words(result.note)
+    value = round_up(result.recomputed)
     # A question must not be missed, so with one the whole note stays in the sentence.
     headline = result.note if result.questions else VERDICTS.get(result.verdict, result.note)
-    remarks = [
-        result.note.removeprefix(headline).strip(),
-        "" if is_vacuous(value) else phrases.caveat(value),
-    ]
+    remarks = [result.note.removeprefix(headline).strip(), loss.remark]
+    if loss == UNIT and result.recomputed >= 0.5 and not is_vacuous(result.recomputed):
+        remarks.append(phrases.PROMISES_LITTLE)
     if given.delta_mc:
         raised = round_up(given.empirical_risk)
         remarks.append(f"The sampling allowance raises the training error to {raised}.")
-    return PageContent(
-        sentence=f"{phrases.title_of(bound)} gives {round_up(value)} for these inputs at δ = "
+    return _Words(
+        f"{phrases.title_of(bound)} gives {value} for these inputs at δ = "
         f"{readable(given.delta)}. {headline}",
-        remark=phrases.sentences(*remarks),
+        phrases.sentences(*remarks),
+        result.verdict or "no claim",
+        value,
+        f"rounded inputs allow {round_down(low)} to {round_up(high)}"
+        if low < high
+        else "recomputed",
+    )
+
+
+def _figure(results: Sequence[RowResult], bound: Bound, loss: LossRange) -> Figure:
+    """A frame that could not be checked has the figure of the first one that could."""
+    checked = next(result for result in results if result.inputs)
+    rows = [result if result.inputs else checked for result in results]
+    given = [_inputs(row.inputs, bound) for row in rows if row.inputs]
+    inputs = {key: column_of([each[key] for each in given]) for key in given[0]}
+    inputs = inputs_of(inputs | {"loss_range": loss})
+    claims = [] if checked.claimed is None else [column_of([row.claimed for row in rows])]
+    curves = BoundCurves(
+        [bound], inputs, "kl", including=list(map(loss.to_unit, claims)), loss=loss
+    )
+    figure = curves.overlay(f"{bound.name} against KL")
+    for claimed in claims:
+        figure = checking.with_claim(figure, np.maximum(inputs["kl"], curves.x.low), claimed)
+    return figure
+
+
+def row(values: Values) -> PageContent:
+    if values["draws"] and not values["delta_mc"]:
+        return PageContent(sentence=f"Now give the {LABELS['delta_mc']} that goes with the draws.")
+    results, bound, loss = _checked(values), bound_of(values), loss_of(values)
+    each_frame = (_words(result, bound, loss) for result in results)
+    words = _Words(*(text(list(texts)) for texts in zip(*each_frame, strict=True)))
+    verdict = Card("Verdict", Readout(value=words.verdict))
+    if not any(result.inputs for result in results):
+        return PageContent(sentence=words.sentence, cards=[verdict])
+
+    recomputed = Readout(value=words.value, detail=words.detail, note=phrases.reading(bound))
+    if not bound.proven:
+        recomputed["badge"] = NOT_PROVEN
+    claimed = values["claimed"]
+    claimed = formatted(exact, claimed) if isinstance(claimed, np.ndarray) else claimed
+    return PageContent(
+        sentence=words.sentence,
+        remark=words.remark,
         warning=values["formula"].doubt if values["formula"] else "",
         cards=[
-            Card("Verdict", Readout(value=result.verdict or "no claim")),
-            Card("Claimed", Readout(value=values["claimed"] or "none")),
+            verdict,
+            Card("Claimed", Readout(value=claimed or "none")),
             Card(
                 phrases.title_of(bound), recomputed, bound.colour, bound.id, formulas.mathml(bound)
             ),
         ],
-        figures={"claim": figure},
+        figures={"claim": _figure(results, bound, loss)},
     )
 
 
 def row_actions(values: Values, shown: PageContent) -> Actions:
-    result = _checked(values)
+    (result,), loss = _checked(values), loss_of(values)
     if not shown.figures or result.inputs is None:
         return Actions()
     bound = bound_of(values)
-    inputs = _inputs(result.inputs, bound)
+    inputs = _inputs(result.inputs, bound) | {"formula": values["formula"], "loss_range": loss}
     caption = phrases.bounds_caption(shown.cards, inputs, [bound])
+    carried = bound.id if bound.proven else "maurer"
     return Actions(
-        hand_over=links.hand_over(
-            "check",
-            inputs | {"formula": values["formula"]},
-            bound.id if bound.proven else "maurer",
-            delta_mc=result.inputs.delta_mc,
-        ),
+        hand_over=links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc),
         caption=phrases.sentences(shown.sentence, shown.remark, caption),
-        code=snippets.bound_calls([bound], inputs),
+        code=snippets.bound_calls([bound], inputs_of(inputs), loss),
     )
 
 
@@ -149,5 +193,7 @@ def chart(checked: Checked) -> PageContent:
         title += f", first {shown:,} rows"
     figures = {}
     if checked.counts.keys() - {"", "error"}:
-        figures["claims"] = checking.claims(title, map(checked.result, range(shown)))
+        figures["claims"] = checking.claims(
+            title, map(checked.result, range(shown)), checked.loss_range
+        )
     return PageContent(sentence="", figures=figures)

@@ -7,9 +7,10 @@ from pbcore.checking.fields import LABELS
 from pbcore.tables.numbers import ambiguity, is_ambiguous, is_number, parse_number
 from pbcore.tables.papers.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
-from pbcore.ui.settings.common import BOUND, DELTA, INPUTS, KL, RISK, N
+from pbcore.ui.settings.common import BOUND, DELTA, KL, RISK, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
-from pbcore.ui.settings.kinds import Flag, Number, Printed, Values
+from pbcore.ui.settings.inputs import INPUTS, LOSS_RANGE, OTHER_RANGE
+from pbcore.ui.settings.kinds import Flag, Number, Printed, Values, loss_of
 from pbcore.ui.settings.page import PageSettings
 
 _EXAMPLE = {"risk": "0.028", "kl": "5144"}
@@ -46,15 +47,20 @@ def _as(kind: type[Number], number: Number, **changes: Any) -> Number:
     return kind(**{name: getattr(number, name) for name in number.__dataclass_fields__} | changes)
 
 
+def _example_risk(values: Values) -> str:
+    return loss_of(values).say(float(_EXAMPLE["risk"]))
+
+
 def _is_example(values: Values) -> bool:
     return all(parse_number(_plain(values[name])) == float(_EXAMPLE[name]) for name in _EXAMPLE)
 
 
 CHECK = PageSettings(
     "check",
+    LOSS_RANGE,
     BOUND,
     # A typed risk or KL is taken to be rounded, as one in a table is.
-    _as(_Cell, RISK, default=_EXAMPLE["risk"], also={"rounded": "1"}),
+    _as(_Cell, RISK, default=_example_risk, remedy=OTHER_RANGE, also={"rounded": "1"}),
     _as(_Cell, KL, default=_EXAMPLE["kl"], also={"rounded": "1"}),
     _as(_Count, N, default=55_000),
     replace(DELTA, default=0.025),
@@ -70,7 +76,12 @@ CHECK = PageSettings(
         # The example's claim is not a claim about anyone else's inputs.
         default=lambda values: "0.161" if _is_example(values) else "",
     ),
-    *(replace(INPUTS[each.key], default=None, optional=True) for each in FURTHER_INPUTS),
+    *(
+        _as(_Cell, INPUTS[each.key], default="", optional=True, also={"rounded": "1"})
+        if each.measured
+        else replace(INPUTS[each.key], default=None, optional=True)
+        for each in FURTHER_INPUTS
+    ),
     replace(FORMULA, label="The paper's own formula"),
     *(replace(each, default=None, optional=True) for each in OWN_INPUTS),
     _as(
@@ -89,7 +100,7 @@ CHECK = PageSettings(
     Flag(
         name="rounded",
         label="The error and KL are rounded as printed",
-        help="Changing either one turns this on. Values that come by link are exact.",
+        help="So is any other measured input. Changing one turns this on. A link's are exact.",
         # The example is a row of a published table.
         default=_is_example,
     ),

@@ -131,7 +131,7 @@ def table_input(values: Values) -> CheckedUpload | None:
     if not (upload := upload_widgets.held(slot)):
         return None
     choices = _choices(slot).for_upload(upload)
-    choices.formula = values["formula"]
+    choices.formula, choices.loss = values["formula"], values["loss_range"]
     own = (each for bound in own_bound(values) for each in bound.inputs if each.key in OWN_KEYS)
     choices.own_constants = typed_inputs(values, own)
     _store(slot, choices)

@@ -23,14 +23,14 @@ def _row_controls(values: Values) -> Controls:
     main = ["claimed", *input_controls(content.bound_of(values))]
     folded = ["rounded", "draws", "delta_mc"]
     if values["formula"]:
-        return Controls(main=["formula", *main], folded=folded)
-    return Controls(main=["bound", *main], folded=["formula", *folded])
+        return Controls(main=["formula", *main], folded=folded, options=["loss_range"])
+    return Controls(main=["bound", *main], folded=["formula", *folded], options=["loss_range"])
 
 
 def _table_controls(values: Values) -> Controls:
     # A formula's own input comes from the column of its name, or else from its box here.
     own = [key for key in further_controls(*own_bound(values)) if key in OWN_KEYS]
-    return Controls(main=["formula", *own])
+    return Controls(main=["formula", *own], options=["loss_range"])
 
 
 def _never_saved(values: Values) -> str:
@@ -46,7 +46,6 @@ VIEWS = (
         actions=content.row_actions,
         conditions=_SCOPE,
         notes=_NOTES,
-        stop_by_stop=True,
         why_not_saved=_never_saved,
     ),
     View(

@@ -6,17 +6,18 @@ from pbcore.figures import budget, risk_against_kl
 from pbcore.figures.comparison import BoundCurves, Pin
 from pbcore.figures.frames import choose_each, text
 from pbcore.figures.parts import Figure
-from pbcore.theory.catalogue import BOUNDS, MAIN, Bound
+from pbcore.theory.catalogue import INPUTS, MAIN
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
-from pbcore.ui.settings.common import SYMBOLS, inputs_of
-from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, form_of
+from pbcore.ui.settings.inputs import inputs_of
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.compare import sanity
 from pbcore.ui.views.compare.presets import PRESETS, notice
 from pbcore.ui.views.compare.settings import COMPARE, PINNED
-from pbcore.ui.views.results import Results
+from pbcore.ui.views.results import Results, knows_more
 
 _BREAK_IT = Link(label="Try to break it", sets={"view": "refute"})
 _PANELS_IN_A_ROW = 4
@@ -28,42 +29,45 @@ _SHAPES = (
 )
 
 
-def _form(bound: str, tune: bool) -> Bound:
-    return BOUNDS[(tune and BOUNDS[bound].tuned) or bound]
-
-
 class Comparison:
     """The bounds that these settings ask for. Some views are about one of them, `focus`."""
 
-    def __init__(self, values: Values, focus: str = "") -> None:
-        self.values, self.inputs = values, inputs_of(values)
-        self.focus = _form(focus, values["tune"]) if focus else None
-        # Each bound on the page, with the form that it had when the curves were pinned.
-        forms: dict[Bound, Bound] = {}
-        for name in filter(None, [*MAIN, focus, *values["also"]]):
-            forms.setdefault(_form(name, values["tune"]), _form(name, values["pin_tune"]))
-        self.bounds, self.pin = list(forms), None
-        for bound in own_bound(values):
-            self.bounds.insert(len(MAIN), bound)
-            forms[bound] = bound
+    def __init__(self, values: Values, *focus: str) -> None:
+        self.values, self.inputs, self.loss = values, inputs_of(values), loss_of(values)
+        self.bounds = chosen_bounds(values, *focus)
+        self.drawn = [form_of(name, tuned=values["tune"]) for name in focus] or self.bounds
+        self.pin = None
         if values["pin"]:
             pinned = {name: each.default for name, each in PINNED.items()}
             pinned |= dict(zip(PINNED, values["pin"], strict=False))
-            self.pin = Pin(pinned, {now.id: then for now, then in forms.items()})
+            # Each bound on the page has the form that it had when the curves were pinned.
+            forms = {bound.id: bound for bound in self.bounds}
+            for name in reversed([*MAIN, *focus, *values["also"]]):
+                if (now := form_of(name, tuned=values["tune"])) in self.bounds:
+                    forms[now.id] = form_of(name, tuned=values["pin_tune"])
+            self.pin = Pin(inputs_of(pinned), forms)
+
+    @property
+    def has_floor(self) -> bool:
+        """A bound that can go under `lowest_possible` is shown with it."""
+        return bool(self.values["floor"] or knows_more(self.bounds))
 
     def curves(self, along: str) -> BoundCurves:
-        bounds = [self.focus] if self.focus else self.bounds
-        zoom, floor = self.values["zoom"], self.values["floor"]
-        return BoundCurves(bounds, self.inputs, along, zoom=zoom, pin=self.pin, floor=floor)
+        zoom, floor = self.values["zoom"], self.has_floor
+        return BoundCurves(
+            self.drawn, self.inputs, along, zoom=zoom, pin=self.pin, floor=floor, loss=self.loss
+        )
 
     def pin_remark(self) -> str:
         if not self.pin:
             return ""
-        return f"Pinned: {phrases.restated(self.pin.inputs, self.pin.bounds.values())}."
+        in_units = {key: self.loss.restored(INPUTS[key], self.pin.inputs[key]) for key in INPUTS}
+        pinned = phrases.restated({**self.pin.inputs, **in_units}, self.pin.bounds.values())
+        return f"Pinned: {pinned}."
 
     def content(self, figures: dict[str, Figure], *, in_panels: bool = False) -> PageContent:
         """These figures with the sentence and the cards. Panels also have formulas and a ruler."""
-        values, results = self.values, Results(self.bounds, self.inputs, self.pin)
+        values, results = self.values, Results(self.bounds, self.inputs, self.pin, self.loss)
         cards = [results.card(b, formula=in_panels, numbers=values["numbers"]) for b in self.bounds]
         if values["formula"]:
             cards[len(MAIN)] = replace(cards[len(MAIN)], links=[_BREAK_IT])
@@ -72,24 +76,23 @@ class Comparison:
         # The panels of further bounds lie below the first screen, so the ruler gives their values.
         printed = values["parts"] or (in_panels and len(self.bounds) > _PANELS_IN_A_ROW)
         has_ruler = in_panels or printed
-        far_lambda = sanity.far_lambda(results, self.inputs)
-        remarks = [
+        remark = phrases.sentences(
             results.zone(),
-            notice(self.inputs),
+            notice(self.inputs) if self.loss == UNIT else "",
             results.caveat(),
-            far_lambda,
+            sanity.far_lambda(results, self.inputs),
             self.pin_remark(),
-        ]
-        if values["floor"]:
-            remarks.append(results.room())
+            results.room() if self.has_floor else "",
+            phrases.scope(values),
+        )
         return PageContent(
             sentence=results.sentence(),
             cards=cards,
             figures=figures,
             stressed="formula" if values["formula"] else results.tightest.id,
             ruler=results.ruler(zoom=values["zoom"], printed=printed) if has_ruler else None,
-            remark=text(*(piece for remark in remarks for piece in (remark, " "))),
-            warning=phrases.slips(values),
+            remark=remark,
+            warning=phrases.sentences(results.conflicts(), phrases.slips(values)),
         )
 
 
@@ -109,22 +112,23 @@ def chart(values: Values) -> PageContent:
 
 def why_they_differ(values: Values) -> PageContent:
     comparison = Comparison(values)
-    figure = budget.distances(comparison.inputs, tuned=values["tune"])
+    figure = budget.distances(comparison.inputs, comparison.loss, tuned=values["tune"])
     shown = comparison.content({"budget": figure})
-    shapes = choose_each(_SHAPES, values["risk"] == 0)
+    shapes = choose_each(_SHAPES, comparison.inputs["risk"] == 0)
     return replace(shown, remark=text(shapes, " ", shown.remark))
 
 
 def plane(values: Values) -> PageContent:
     comparison = Comparison(values, values["family"])
-    bound = _form(values["family"], values["tune"])
-    figure = risk_against_kl.with_point(bound, comparison.inputs, comparison.pin)
+    (bound,) = comparison.drawn
+    figure = risk_against_kl.with_point(bound, comparison.inputs, comparison.pin, comparison.loss)
     return comparison.content({"plane": figure})
 
 
 def what_helps(values: Values) -> PageContent:
     comparison = Comparison(values)
-    return replace(comparison.content({}), table=sanity.table(comparison.bounds, comparison.inputs))
+    table = sanity.table(comparison.bounds, comparison.inputs, comparison.loss)
+    return replace(comparison.content({}), table=table)
 
 
 def sweeps(values: Values) -> PageContent:
@@ -141,7 +145,7 @@ def sweeps(values: Values) -> PageContent:
 
 def families(values: Values) -> PageContent:
     comparison = Comparison(values, values["family"])
-    bound = _form(values["family"], values["tune"])
+    (bound,) = comparison.drawn
     figures = {}
     for along, member, members in (("n", "kl", values["kls"]), ("kl", "n", values["ns"])):
         title = f"{bound.name} against {SYMBOLS[along]}, for several values of {SYMBOLS[member]}"
@@ -149,9 +153,9 @@ def families(values: Values) -> PageContent:
     return comparison.content(figures)
 
 
-def actions(values: Values, content: PageContent, focus: str = "") -> Actions:
-    comparison = Comparison(values, focus)
-    inputs, drawn = comparison.inputs, comparison.curves("n").bounds
+def actions(values: Values, content: PageContent, *focus: str) -> Actions:
+    comparison = Comparison(values, *focus)
+    inputs, drawn = comparison.inputs, comparison.drawn
     cards = [card for card in content.cards if card.bound in [bound.id for bound in drawn]]
     last = max(list(PINNED).index(each.key) for b in comparison.bounds for each in b.inputs)
     pinned = [inputs[key] for key in PINNED][: max(5, last + 1)]
@@ -159,11 +163,14 @@ def actions(values: Values, content: PageContent, focus: str = "") -> Actions:
     pinning = [Link(label="Pin these curves for contrast", sets=pin)]
     if values["pin"]:
         pinning.append(Link(label="Unpin", sets={"pin": ""}))
-    caption = phrases.bounds_caption(cards, inputs, drawn)
+    caption = phrases.bounds_caption(cards, values, drawn)
     return Actions(
-        presets=[Link(label=each.name, sets=COMPARE.to_query(each.inputs)) for each in PRESETS],
+        presets=[
+            Link(label=each.name, sets=links.rescaled_inputs(values, each.inputs))
+            for each in PRESETS
+        ],
         options=pinning,
         hand_over=links.hand_over("compare", values),
         caption=phrases.sentences(caption, comparison.pin_remark()),
-        code=snippets.bound_calls(comparison.bounds, inputs),
+        code=snippets.bound_calls(comparison.bounds, inputs, comparison.loss),
     )

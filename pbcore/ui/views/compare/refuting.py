@@ -12,7 +12,7 @@ from pbcore.ui.settings.common import further_controls
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, View
-from pbcore.ui.views.compare.settings import COMPARE
+from pbcore.ui.views import links
 
 _EXAMPLE = Formula("r + (KL + log(1/δ)) / n")
 
@@ -49,7 +49,7 @@ def _actions(values: Values, shown: PageContent) -> Actions:
     buttons = []
     if found:
         inputs = {"risk": found.empirical_risk, "kl": found.kl, "n": found.n, "delta": found.delta}
-        sets = COMPARE.to_query(inputs | {"formula": formula}) | {"view": "panels"}
+        sets = links.rescaled_inputs(values, inputs | {"formula": formula}) | {"view": "panels"}
         buttons.append(Link(label="Compare at these inputs", sets=sets))
     return Actions(
         buttons=buttons,

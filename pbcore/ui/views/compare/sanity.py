@@ -9,6 +9,7 @@ from pbcore.figures.frames import Text, format_each, text
 from pbcore.rounding import change, is_vacuous, round_up_each
 from pbcore.theory.catalogue import BOUNDS, Bound
 from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.loss_range import LossRange
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.results import Results
 from pbcore.validation import stacked
@@ -23,32 +24,34 @@ _CHANGES = {
 _FAR = 2
 
 
-def _row(bound: Bound, inputs: Values) -> list[Text]:
+def _row(bound: Bound, inputs: Values, loss: LossRange) -> list[Text]:
     now = np.ravel(evaluate(bound, inputs))
-    cells, outcomes = [], []
+    before, cells, outcomes = round_up_each(loss.from_unit(now)), [], []
     for name, factor in _CHANGES.values():
         possible = name != "delta" or factor * inputs[name] < 1
         changed = {**inputs, name: np.where(possible, factor * inputs[name], inputs[name])}
         outcomes.append(np.ravel(evaluate(bound, changed)))
-        cells.append(
-            format_each(_cell, round_up_each(now), round_up_each(outcomes[-1]), np.ravel(possible))
-        )
+        printed = round_up_each(loss.from_unit(outcomes[-1]))
+        cells.append(format_each(_cell, before, printed, np.ravel(possible)))
     after = np.nan_to_num(stacked(*outcomes), nan=np.inf)
     helps = (after.min(axis=0) < now) & ~is_vacuous(after.min(axis=0))
     best = format_each(
         lambda at, ok: list(_CHANGES)[at] if ok else "None", after.argmin(axis=0), helps
     )
     name = bound.name if bound.proven else f"{bound.name}, {NOT_PROVEN}"
-    return [name, *map(text, [round_up_each(now), *cells, best])]
+    return [name, *map(text, [before, *cells, best])]
 
 
 def _cell(before: str, after: str, possible: bool) -> str:
     return f"{after}\n{change(before, after)}" if possible else "δ would reach 1"
 
 
-def table(bounds: Sequence[Bound], inputs: Values) -> list[list[Text]]:
+def table(bounds: Sequence[Bound], inputs: Values, loss: LossRange) -> list[list[Text]]:
     """Each bound after each change, and the change that helps it most."""
-    return [["Bound", "Now", *_CHANGES, "Helps most"], *(_row(bound, inputs) for bound in bounds)]
+    return [
+        ["Bound", "Now", *_CHANGES, "Helps most"],
+        *(_row(bound, inputs, loss) for bound in bounds),
+    ]
 
 
 def far_lambda(results: Results, inputs: Values) -> Text:

@@ -2,24 +2,28 @@
 
 from dataclasses import replace
 
+from pbcore.theory import catalogue
+from pbcore.theory.catalogue import bounds_within
 from pbcore.ui.settings.common import (
     ALSO,
     BOUND,
-    HINTED_INPUTS,
-    INPUTS,
+    INPUTS_IN_UNITS,
     KL,
     LABELS,
     NUMBERS,
     TUNE,
+    AxisInput,
     N,
 )
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
-from pbcore.ui.settings.kinds import Choice, Flag, Number, Numbers
+from pbcore.ui.settings.inputs import INPUTS, LOSS_RANGE
+from pbcore.ui.settings.kinds import Flag, Number, Numbers
 from pbcore.ui.settings.page import PageSettings
 
-#: The inputs in a pin, in their order. A pin may end after the fifth.
+#: The inputs in a pin, in their order and rescaled. A pin may end after the fifth.
 PINNED = {key: INPUTS[key] for key in ("risk", "kl", "n", "delta", "lam")}
 PINNED |= {each.name: each for each in OWN_INPUTS} | INPUTS
+_ON_GIBBS_RISK = {bound.id: bound.name for bound in bounds_within(catalogue.INPUTS.values())}
 
 
 def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> Numbers:
@@ -35,10 +39,11 @@ def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> 
 
 COMPARE = PageSettings(
     "compare",
-    *HINTED_INPUTS,
+    LOSS_RANGE,
+    *INPUTS_IN_UNITS,
     FORMULA,
     *OWN_INPUTS,
-    Choice(name="x", label="Plot against", default="n", options=LABELS),
+    AxisInput(name="x", label="Plot against", default="n", options=LABELS),
     TUNE,
     ALSO,
     Flag(name="zoom", label="Axes", sides=("Zoomed", "Full range"), default=True),
@@ -51,7 +56,7 @@ COMPARE = PageSettings(
     Flag(name="floor", label="Show how low any bound can go", default=False),
     NUMBERS,
     Flag(name="parts", label="Add up each bound's parts", default=False),
-    replace(BOUND, name="family", label="Bound to draw"),
+    replace(BOUND, name="family", label="Bound to draw", options=_ON_GIBBS_RISK),
     _family("kls", "A curve for each KL", KL, (0.1, 1, 5, 10)),
     _family("ns", "A curve for each n", N, (100, 500, 1000, 5000)),
     Numbers(

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from pbcore.theory.catalogue import BOUNDS, MAIN
+from pbcore.rounding import exact
 from pbcore.ui.content import Actions, Link, PageContent
-from pbcore.ui.settings.common import idle_controls, input_controls
-from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.common import chosen_bounds, idle_controls, input_controls
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
 from pbcore.ui.views.compare import content, refuting
 from pbcore.ui.views.compare.settings import COMPARE
+from pbcore.ui.views.results import knows_more
 
 _BARS = (
     "The bars split each bound into three parts. “A finite sample” is what the bound would add to "
-    "the training error even at KL = 0, and KL accounts for the rest."
+    "the training error even at KL = 0, and KL accounts for the rest. For a vote, the first part "
+    "is what its bound would be with endless data."
 )
 _BUDGETS = (
     "Each theorem says that a distance from the training error r to the true error p is at most a "
@@ -31,17 +32,17 @@ def controls(*options: str, one_bound: bool = False) -> Callable[[Values], Contr
     """The inputs' sliders with these options. A view of `one_bound` also has the choice of it."""
 
     def for_values(values: Values) -> Controls:
-        names, choice = [*MAIN, *values["also"]], []
-        if one_bound:
-            names.append(values["family"])
-            choice.append("family")
+        choice = ["family"] if one_bound else []
+        bounds = chosen_bounds({**values, "tune": False}, *(values[name] for name in choice))
         idle = idle_controls(values)
         if "gap" in options and values["gap"]:
             idle["zoom"] = "the gaps always have their whole range"
+        if bound := knows_more(bounds):
+            idle["floor"] = f"it is always shown with {bound.name}"
         return Controls(
-            main=[*choice, *input_controls(*(BOUNDS[name] for name in names), *own_bound(values))],
+            main=[*choice, *input_controls(*bounds)],
             bounds=["formula", "also", "tune"],
-            options=[*options, "floor", "numbers", "parts"],
+            options=[*options, "floor", "numbers", "parts", "loss_range"],
             idle=idle,
         )
 
@@ -49,12 +50,14 @@ def controls(*options: str, one_bound: bool = False) -> Callable[[Values], Contr
 
 
 def _actions_of_one_bound(values: Values, shown: PageContent) -> Actions:
-    return content.actions(values, shown, focus=values["family"])
+    return content.actions(values, shown, values["family"])
 
 
 def _actions_of_budget(values: Values, shown: PageContent) -> Actions:
     step = Link(label="Try a training error of 0", sets={"risk": "0"})
-    if values["risk"] == 0:
+    if (lowest := loss_of(values).low) != 0:
+        step = Link(label="Try the lowest training error", sets={"risk": exact(lowest)})
+    if values["risk"] == lowest:
         step = Link(label="See the fast rate", sets={"view": "chart", "x": "n", "gap": "1"})
     return replace(content.actions(values, shown), buttons=[step])
 

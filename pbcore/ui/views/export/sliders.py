@@ -48,7 +48,7 @@ class SliderPage:
             frames = drag.packed(self._frames)
         else:
             frames = drag.frames(self._view, self._values, self.slider, self.stops)
-        widget = self.slider.labelled(self._values).widget | {
+        widget = self.slider.shown(self._values).widget | {
             "stops": " ".join(map(exact, self.stops))
         }
         return document(self._page, self._values, fixed=self.fixed, slider=widget, frames=frames)

@@ -1,33 +1,39 @@
 """Plan's views that show the bounds themselves: on a map, and at a KL estimated from a model."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from pbcore.figures import planning
-from pbcore.figures.comparison import BoundCurves, input_axis
+from pbcore.figures.comparison import BoundCurves
+from pbcore.figures.frames import Text, formatted
 from pbcore.figures.parts import Figure
-from pbcore.rounding import confidence, readable, round_up
+from pbcore.rounding import confidence, readable, round_up_each
+from pbcore.theory.catalogue import Predictor, by_predictor
 from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
-from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, inputs_of
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.common import SYMBOLS, chosen_bounds
+from pbcore.ui.settings.inputs import inputs_of
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.plan.settings import PLAN
 from pbcore.ui.views.results import Results
+from pbcore.validation import Value
 
 _BITS = {"bits": 1, "kB": 8000}
+_MAPS = {Predictor.GIBBS: "map", Predictor.VOTE: "votes"}
 
 
 def _content(values: Values, figures: dict[str, Figure], remark: str) -> PageContent:
-    results = Results(chosen_bounds(values), inputs_of(values))
+    results = Results(chosen_bounds(values), inputs_of(values), loss=loss_of(values))
     return PageContent(
         sentence=results.sentence(),
         cards=[results.card(bound) for bound in results.bounds],
         figures=figures,
-        remark=phrases.sentences(results.zone(), results.caveat(), remark),
-        warning=phrases.slips(values),
+        remark=phrases.sentences(results.zone(), results.caveat(), remark, phrases.scope(values)),
+        warning=phrases.sentences(results.conflicts(), phrases.slips(values)),
     )
 
 
@@ -36,7 +42,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
     return Actions(
         hand_over=links.hand_over("plan", values),
         caption=phrases.bounds_caption(shown.cards, values, bounds),
-        code=snippets.bound_calls(bounds, values),
+        code=snippets.bound_calls(bounds, inputs_of(values), loss_of(values)),
     )
 
 
@@ -46,16 +52,19 @@ def tightest_map(values: Values) -> PageContent:
     if across == up:
         up = "kl" if across == "n" else "n"
         remark = f"Across and up are both {SYMBOLS[across]}, so the map has {SYMBOLS[up]} upwards."
-    x, y = (input_axis(name, [inputs[name]]) for name in (across, up))
-    figure = planning.tightest_map(chosen_bounds(values), inputs, (across, up), x, y)
-    return _content(values, {"map": figure}, remark)
+    # Bounds on different predictors are not ranked together, so each kind has its own map.
+    figures = {
+        _MAPS[predictor]: planning.tightest_map(bounds, inputs, (across, up), loss_of(values))
+        for predictor, bounds in by_predictor(chosen_bounds(values)).items()
+    }
+    return _content(values, figures, remark)
 
 
 class _Estimate(NamedTuple):
-    kl: float
-    #: Python for that KL, the model in words, and what the estimate assumes.
-    source: str
-    subject: str
+    kl: Value
+    #: What writes Python for that KL, the model in words, and what the estimate assumes.
+    source: Callable[[], str]
+    subject: Text
     condition: str
 
 
@@ -65,15 +74,17 @@ def _estimate(values: Values) -> _Estimate:
         given |= {"var_q": values["sigma_q"] ** 2, "var_p": values["sigma_p"] ** 2}
         return _Estimate(
             gaussian_kl_isotropic(**given),
-            snippets.call("gaussian_kl_isotropic", given),
-            f"This Gaussian posterior on {values['dim']:,} weights",
+            lambda: snippets.call("gaussian_kl_isotropic", given),
+            formatted("This Gaussian posterior on {:,.0f} weights", values["dim"]),
             "The prior's centre and spread must be fixed without the examples.",
         )
     bits = values["size"] * _BITS[values["unit"]]
     return _Estimate(
         bits * math.log(2),
-        f"{bits!r} * {math.log(2)!r}",
-        f"A model that fits in {readable(values['size'])} {values['unit']}",
+        lambda: f"{bits!r} * {math.log(2)!r}",
+        formatted(
+            "A model that fits in {} {}", formatted(readable, values["size"]), values["unit"]
+        ),
         "Each bit adds log 2 to KL, and a kB is 8,000 bits. The prefix code is fixed beforehand.",
     )
 
@@ -81,12 +92,17 @@ def _estimate(values: Values) -> _Estimate:
 def estimated_kl(values: Values) -> PageContent:
     estimate = _estimate(values)
     at = {**values, "kl": estimate.kl}
-    figure = BoundCurves(chosen_bounds(at), inputs_of(at), "kl").overlay("The bounds against KL")
-    ending = " each proven bound" if values["formula"] else ""
+    curves = BoundCurves(chosen_bounds(at), inputs_of(at), "kl", loss=loss_of(values))
     return replace(
-        _content(at, {"kl": figure}, estimate.condition),
-        sentence=f"{estimate.subject} has a KL of {round_up(estimate.kl)}. With "
-        f"{confidence(values['delta'])} confidence, its true error is at most{ending}:",
+        _content(at, {"kl": curves.overlay("The bounds against KL")}, estimate.condition),
+        sentence=formatted(
+            "{} has a KL of {}. With {} confidence, its true {} is at most{}:",
+            estimate.subject,
+            round_up_each(estimate.kl),
+            formatted(confidence, values["delta"]),
+            phrases.quantity(loss_of(values)),
+            " each proven bound" if values["formula"] else "",
+        ),
     )
 
 
@@ -101,5 +117,5 @@ def estimate_actions(values: Values, shown: PageContent) -> Actions:
         at_kl,
         buttons=buttons,
         caption=f"{estimate.subject}. {at_kl.caption}",
-        code=f"print({estimate.source})\n{at_kl.code}",
+        code=f"print({estimate.source()})\n{at_kl.code}",
     )

@@ -1,54 +1,84 @@
 """How many models to draw for a small sampling allowance, and the size of a plain test set."""
 
+import math
+
+import numpy as np
+
 from pbcore.figures import planning
-from pbcore.planning import draws_needed, holdout_size
+from pbcore.figures.frames import column_of, formatted
+from pbcore.planning.sampling import fewest_draws, holdout_sizes, no_test_set
 from pbcore.rounding import confidence, readable
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import phrases
+from pbcore.validation import Array, Value
 
 OUT_OF_REACH = "Out of reach"
 
 
-def _for_draws(values: Values) -> dict[str, float]:
-    return {"empirical_risk": values["risk"]} | {key: values[key] for key in ("slack", "delta_mc")}
+def _rescaled(values: Values) -> tuple[Value, Value]:
+    """The training error and the allowance, for a loss from 0 to 1."""
+    loss = loss_of(values)
+    return loss.to_unit(values["risk"]), values["slack"] / loss.width
 
 
-def _for_test_set(values: Values) -> dict[str, float]:
-    return {"empirical_risk": values["risk"]} | {key: values[key] for key in ("target", "delta")}
+def test_set_sizes(values: Values) -> Array:
+    return holdout_sizes(values["risk"], values["target"], values["delta"])
 
 
-def test_set_card(values: Values) -> Card:
-    try:
-        size = holdout_size(**_for_test_set(values))
-    except ValueError as error:
-        readout = Readout(value=OUT_OF_REACH, detail=str(error))
-    else:
-        detail = f"unseen examples bound one fixed model at {readable(values['target'])}"
-        readout = Readout(value=f"{size:,}", detail=detail)
+def _test_set_card(values: Values) -> Card:
+    def detail(size: float, risk: float, target: float) -> str:
+        if math.isnan(size):
+            return str(no_test_set(risk, target))
+        return f"unseen examples bound one fixed model at {readable(target)}"
+
+    sizes = test_set_sizes(values)
+    readout = Readout(
+        value=formatted(lambda n: OUT_OF_REACH if math.isnan(n) else f"{n:,.0f}", sizes),
+        detail=formatted(detail, sizes, values["risk"], values["target"]),
+    )
     return Card("Or a plain test set", readout)
 
 
 def content(values: Values) -> PageContent:
-    risk, slack, delta_mc, n = (values[key] for key in ("risk", "slack", "delta_mc", "n"))
-    draws = draws_needed(**_for_draws(values))
-    passes = Readout(value=f"{-(-draws // n):,}", detail=f"if each of {n:,} gets its own model")
+    (risk, slack), loss = _rescaled(values), loss_of(values)
+    delta_mc, n = values["delta_mc"], values["n"]
+    draws = column_of(fewest_draws(risk, slack, delta_mc))
+    count = formatted("{:,.0f}", draws)
+    passes = Readout(
+        value=formatted("{:,.0f}", -(-draws // n)),
+        detail=formatted("if each of {:,.0f} gets its own model", n),
+    )
+    cards = [
+        Card("Models drawn", Readout(value=count, detail="if all examples share each")),
+        Card("Passes over the examples", passes),
+    ]
+    # The exact test-set bound counts mistakes.
+    if loss == UNIT:
+        cards.append(_test_set_card(values))
     return PageContent(
-        sentence=f"To know a training error of {readable(risk)} to within {readable(slack)}, with "
-        f"{confidence(delta_mc)} confidence, draw {draws:,} models from the posterior.",
-        cards=[
-            Card("Models drawn", Readout(value=f"{draws:,}", detail="if all examples share each")),
-            Card("Passes over the examples", passes),
-            test_set_card(values),
-        ],
-        figures={"slack": planning.slack(risk, delta_mc, slack, draws)},
-        warning=phrases.slips({"kl": 0, "n": n, "delta": max(values["delta"], delta_mc)}),
+        sentence=formatted(
+            "To know a training error of {} to within {}, with {} confidence, draw {} models from "
+            "the posterior.",
+            formatted(readable, values["risk"]),
+            formatted(readable, values["slack"]),
+            formatted(confidence, delta_mc),
+            count,
+        ),
+        cards=cards,
+        figures={"slack": planning.slack(risk, delta_mc, slack, draws, loss)},
+        remark=loss.remark,
+        warning=phrases.slips({"kl": 0, "n": n, "delta": np.maximum(values["delta"], delta_mc)}),
     )
 
 
 def actions(values: Values, shown: PageContent) -> Actions:
-    calls = [snippets.call("draws_needed", _for_draws(values))]
-    if shown.cards[-1].readout["value"] != OUT_OF_REACH:
-        calls.append(snippets.call("holdout_size", _for_test_set(values)))
-    return Actions(caption=shown.sentence, code="\n".join(f"print({call})" for call in calls))
+    (risk, slack), loss = _rescaled(values), loss_of(values)
+    given = {"empirical_risk": risk, "slack": slack, "delta_mc": values["delta_mc"]}
+    calls = [snippets.call("draws_needed", given)]
+    if loss == UNIT and shown.cards[-1].readout["value"] != OUT_OF_REACH:
+        given = {"empirical_risk": risk, "target": values["target"], "delta": values["delta"]}
+        calls.append(snippets.call("holdout_size", given))
+    return Actions(caption=shown.sentence, code=snippets.printing(calls, loss))

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from pbcore.ui.settings.common import ALSO, DELTA, HINTED_INPUTS, LABELS, TUNE, N
+from pbcore.theory.loss_range import LossRange
+from pbcore.ui.settings.common import ALSO, DELTA, INPUTS_IN_UNITS, LABELS, TUNE, AxisInput, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
+from pbcore.ui.settings.inputs import LOSS_RANGE, OTHER_RANGE
 from pbcore.ui.settings.kinds import Choice, Number
 from pbcore.ui.settings.page import PageSettings
 
@@ -13,6 +15,7 @@ _SIGMA = Number(name="", label="", default=None, limits=(1e-12, 1e12), slider=(0
 
 PLAN = PageSettings(
     "plan",
+    LOSS_RANGE,
     Choice(name="unknown", label="Solve for", default="n", options=_UNKNOWNS),
     Number(
         name="target",
@@ -21,14 +24,16 @@ PLAN = PageSettings(
         default=0.05,
         limits=(1e-12, 0.999999),
         slider=(0.001, 0.95),
+        remedy=OTHER_RANGE,
+        in_units=LossRange.from_unit,
     ),
-    *(replace(each, default=_EXAMPLE.get(each.name, each.default)) for each in HINTED_INPUTS),
+    *(replace(each, default=_EXAMPLE.get(each.name, each.default)) for each in INPUTS_IN_UNITS),
     FORMULA,
     *OWN_INPUTS,
     TUNE,
     ALSO,
-    Choice(name="x", label="Across the map", default="n", options=LABELS),
-    Choice(name="y", label="Up the map", default="kl", options=LABELS),
+    AxisInput(name="x", label="Across the map", default="n", options=LABELS),
+    AxisInput(name="y", label="Up the map", default="kl", options=LABELS),
     Choice(
         name="model",
         label="What I know of the model",
@@ -58,6 +63,7 @@ PLAN = PageSettings(
         default=0.002,
         limits=(1e-6, 0.5),
         slider=(1e-5, 0.1),
+        in_units=lambda loss, slack: loss.width * slack,
     ),
     replace(
         DELTA,

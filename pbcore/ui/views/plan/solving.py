@@ -1,20 +1,28 @@
 """Plan's first view: the value of one input at which each bound reaches the target."""
 
+import math
+
+import numpy as np
+
 from pbcore.figures import planning
 from pbcore.figures.comparison import arguments
-from pbcore.planning import UNKNOWNS
-from pbcore.planning.targets import NotMonotone
+from pbcore.figures.frames import Text, column_of, either, formatted
+from pbcore.planning import UNKNOWNS, OutOfReach
+from pbcore.planning.problem import Answer, Problem
 from pbcore.rounding import confidence, readable
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, HandOver, PageContent, Readout
-from pbcore.ui.settings.common import DELTA, chosen_bounds, inputs_of
+from pbcore.ui.settings.common import DELTA, chosen_bounds
 from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.inputs import inputs_of
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.plan.draws import OUT_OF_REACH, test_set_card
+from pbcore.ui.views.plan.draws import OUT_OF_REACH, test_set_sizes
 from pbcore.ui.views.results import Results
+from pbcore.validation import Value
 
 #: How the sentence ends for each unknown.
 _ENDINGS = {
@@ -28,78 +36,104 @@ _ANY_DELTA = "Almost 0"
 _NO_ANSWER = "No answer"
 
 
-def _known(values: Values, bound: Bound) -> dict[str, float]:
-    """The keywords of the unknown's solver."""
-    given = arguments(inputs_of(values), bound) | {"target": values["target"]}
-    del given[UNKNOWNS[values["unknown"]].argument]
-    return given
+def _problem(values: Values, bound: Bound) -> Problem:
+    inputs, loss, unknown = inputs_of(values), loss_of(values), INPUTS[values["unknown"]]
+    known = arguments(inputs) | arguments(inputs, bound)
+    del known[unknown.name]
+    return Problem(bound, unknown, known, loss.to_unit(values["target"]), loss)
+
+
+def _said(problem: Problem, answer: Answer) -> tuple[str, str, float]:
+    """A card's value and its detail, and the number to mark in the figure."""
+    if isinstance(answer, ValueError):
+        return OUT_OF_REACH if isinstance(answer, OutOfReach) else _NO_ANSWER, str(answer), math.nan
+    if problem.unknown.key == "delta" and answer < DELTA.limits[0]:
+        return _ANY_DELTA, "any δ that you can type will do", math.nan
+    shown = UNKNOWNS[problem.unknown.key].show(problem.loss.restored(problem.unknown, answer))
+    return shown, "", answer
+
+
+def _solved(values: Values, bound: Bound) -> tuple[Card, planning.Found]:
+    problem = _problem(values, bound)
+    shown, details, found = zip(*(_said(problem, each) for each in problem.answers()), strict=True)
+    readout = Readout(value=formatted("{}", list(shown)), detail=formatted("{}", list(details)))
+    if bound.further_inputs:
+        readout["note"] = bound.conditions
+    markup = ""
+    if not bound.proven:
+        readout["badge"], markup = NOT_PROVEN, formulas.mathml(bound)
+    card = Card(phrases.title_of(bound), readout, bound.colour, bound.id, markup)
+    return card, planning.Found(column_of(found), readout["value"])
+
+
+def _zone(values: Values, bound: Bound, found: Value) -> Text:
+    """What can be said of the typed formula at its answer."""
+    name, inputs = values["unknown"], inputs_of(values)
+    inputs[name] = np.where(np.isnan(found), inputs[name], found)
+    return either(np.isnan(found), "", Results([bound], inputs, loss=loss_of(values)).zone())
+
+
+def _or_a_test_set(size: float) -> str:
+    if math.isnan(size):
+        return ""
+    return f"For one fixed model with that error, a plain test set of {size:,.0f} would do."
 
 
 def content(values: Values) -> PageContent:
-    name, target, inputs = values["unknown"], values["target"], inputs_of(values)
-    unknown, bounds = UNKNOWNS[name], chosen_bounds(values)
-    found: dict[str, float] = {}
-    cards = []
-    for bound in bounds:
-        try:
-            answer = unknown.solve(bound.handle, **_known(values, bound))
-        except NotMonotone as error:
-            readout = Readout(value=_NO_ANSWER, detail=str(error))
-        except ValueError as error:
-            readout = Readout(value=OUT_OF_REACH, detail=str(error))
-        else:
-            if name == "delta" and answer < DELTA.limits[0]:
-                readout = Readout(value=_ANY_DELTA, detail="any δ that you can type will do")
-            else:
-                readout, found[bound.id] = Readout(value=unknown.show(answer)), answer
-        if bound.further_inputs:
-            readout["note"] = bound.conditions
-        markup = ""
-        if not bound.proven:
-            readout["badge"], markup = NOT_PROVEN, formulas.mathml(bound)
-        cards.append(Card(phrases.title_of(bound), readout, bound.colour, bound.id, markup))
-
-    sure = "" if name == "delta" else f", with {confidence(inputs['delta'])} confidence"
-    if values["formula"]:
-        sure += " by a proven bound"
-    remark = phrases.caveat(target)
-    if name == "n" and (size := test_set_card(values).readout["value"]) != OUT_OF_REACH:
-        fixed = f"For one fixed model with that error, a plain test set of {size} would do."
-        remark = phrases.sentences(remark, fixed)
-    for bound in own_bound(values):
-        if bound.id in found:
-            remark = phrases.sentences(
-                Results([bound], inputs | {name: found[bound.id]}).zone(), remark
-            )
+    name, inputs, loss = values["unknown"], inputs_of(values), loss_of(values)
+    target = loss.to_unit(values["target"])
+    solved = {bound: _solved(values, bound) for bound in chosen_bounds(values)}
+    found = {bound: answer for bound, (_, answer) in solved.items()}
+    remarks = [_zone(values, bound, found[bound].value) for bound in own_bound(values)]
+    remarks.append(phrases.caveat(target, loss))
+    if name == "n" and loss == UNIT:
+        remarks.append(formatted(_or_a_test_set, test_set_sizes(values)))
+    sure: Text = ""
+    if name != "delta":
+        sure = formatted(", with {} confidence", formatted(confidence, inputs["delta"]))
     # The value in the hidden box of the unknown cannot be a slip.
     harmless = {"n": float("inf"), "kl": 0, "delta": DELTA.default}.get(name, inputs[name])
     return PageContent(
-        sentence=f"To promise a true error of at most {readable(target)}{sure}, {_ENDINGS[name]}",
-        cards=cards,
-        figures={"answers": planning.answers(bounds, inputs, unknown, name, target, found)},
-        remark=remark,
+        sentence=formatted(
+            "To promise a true {} of at most {}{}{}, {}",
+            phrases.quantity(loss),
+            formatted(readable, values["target"]),
+            sure,
+            " by a proven bound" if values["formula"] else "",
+            _ENDINGS[name],
+        ),
+        cards=[card for card, _ in solved.values()],
+        figures={"answers": planning.answers(found, inputs, name, target, loss)},
+        remark=phrases.sentences(*remarks, phrases.scope(values)),
         warning=phrases.slips({**values, name: harmless}),
     )
 
 
+def _call(problem: Problem) -> str:
+    taken = {each.name for each in problem.bound.inputs}
+    given = {name: value for name, value in problem.known.items() if name in taken}
+    function = UNKNOWNS[problem.unknown.key].function.__name__
+    call = snippets.call(function, given | {"target": problem.target}, problem.bound.handle)
+    return snippets.in_units(call, problem.loss) if problem.unknown.loss_power else call
+
+
 def actions(values: Values, shown: PageContent) -> Actions:
-    name, unknown = values["unknown"], UNKNOWNS[values["unknown"]]
-    bounds = chosen_bounds(values)
+    name, bounds, loss = values["unknown"], chosen_bounds(values), loss_of(values)
     answers = {card.bound: card.readout["value"] for card in shown.cards}
-    calls = [
-        snippets.call(unknown.function.__name__, _known(values, bound), bound.handle)
-        for bound in bounds
-        if answers[bound.id] not in (OUT_OF_REACH, _NO_ANSWER)
-    ]
+    answered = [bound for bound in bounds if answers[bound.id] not in (OUT_OF_REACH, _NO_ANSWER)]
     hand_over = None
     if (maurer := answers["maurer"]) != OUT_OF_REACH:
         solved = DELTA.limits[0] if maurer == _ANY_DELTA else float(maurer.replace(",", ""))
         offered = links.hand_over("plan", {**values, name: solved}).links
         hand_over = HandOver("Take Maurer's answer to", offered)
-    held = phrases.restated(values, bounds, without=name)
+    goal = f"a bound of {readable(values['target'])} on {phrases.covered(bounds)}"
     return Actions(
         hand_over=hand_over,
-        caption=f"{unknown.label} for a bound of {readable(values['target'])} on the Gibbs risk, "
-        f"at {held}. {phrases.card_values(shown.cards)}. {phrases.about_formula(bounds)}".strip(),
-        code="\n".join(f"print({call})" for call in calls),
+        caption=phrases.sentences(
+            f"{UNKNOWNS[name].label} for {goal}, at {phrases.restated(values, bounds, name)}.",
+            f"{phrases.card_values(shown.cards)}.",
+            loss.remark,
+            phrases.about_formula(bounds),
+        ),
+        code=snippets.printing((_call(_problem(values, bound)) for bound in answered), loss),
     )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui.settings.common import chosen_bounds, idle_controls, input_controls
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
 from pbcore.ui.views.plan import bounds, draws, solving
@@ -23,12 +24,25 @@ def _inputs(values: Values, without: str = "") -> list[str]:
 
 def _with_bounds(values: Values, main: Sequence[str], folded: Sequence[str] = ()) -> Controls:
     return Controls(
-        main=main, folded=folded, bounds=["formula", "also", "tune"], idle=idle_controls(values)
+        main=main,
+        folded=folded,
+        bounds=["formula", "also", "tune"],
+        options=["loss_range"],
+        idle=idle_controls(values),
     )
 
 
 def _solve_controls(values: Values) -> Controls:
     return _with_bounds(values, ["unknown", "target", *_inputs(values, without=values["unknown"])])
+
+
+def _map_controls(values: Values) -> Controls:
+    return replace(_with_bounds(values, _inputs(values)), options=["x", "y", "loss_range"])
+
+
+def _draws_controls(values: Values) -> Controls:
+    of_test_set = ["target", "delta"] if loss_of(values) == UNIT else []
+    return Controls(main=["slack", "delta_mc", "risk", "n", *of_test_set], options=["loss_range"])
 
 
 def _estimate_controls(values: Values) -> Controls:
@@ -50,17 +64,15 @@ VIEWS = (
             "with n. What you need is rounded up, and what you are allowed is rounded down.",
             phrases.ASSUMPTIONS,
         ),
-        stop_by_stop=True,
     ),
     View(
         name="map",
         title="Which is tightest",
         content=bounds.tightest_map,
-        controls=lambda values: replace(_with_bounds(values, _inputs(values)), options=["x", "y"]),
+        controls=_map_controls,
         actions=bounds.actions,
         conditions=phrases.CONDITIONS,
         notes=(phrases.ASSUMPTIONS, phrases.TIGHTEST),
-        stop_by_stop=True,
     ),
     View(
         name="kl",
@@ -70,15 +82,12 @@ VIEWS = (
         actions=bounds.estimate_actions,
         conditions=phrases.CONDITIONS,
         notes=(phrases.ASSUMPTIONS, phrases.TIGHTEST),
-        stop_by_stop=True,
     ),
     View(
         name="draws",
         title="Models to draw",
         content=draws.content,
-        controls=lambda values: Controls(
-            main=["slack", "delta_mc", "risk", "n", "target", "delta"]
-        ),
+        controls=_draws_controls,
         actions=draws.actions,
         conditions="The training error is estimated from drawn models, so a bound must add a "
         "sampling allowance.",
@@ -87,7 +96,6 @@ VIEWS = (
             "the target at this error. It needs no prior and no draws, but its examples cannot be "
             "trained on.",
         ),
-        stop_by_stop=True,
     ),
 )
 PAGE = Page(PLAN, VIEWS, introduction="Work backwards from the bound that you want.")

@@ -15,4 +15,10 @@ WHEN_TO_CHOOSE = {
     "pac_bayes_quadratic": f"As a training objective when the error is small. {_LOOSER}",
     "tolstikhin_seldin": f"To see the terms in 1/√n and 1/n apart. {_LOOSER}",
     "mcallester_1999": "To check a paper that uses it. Later constants are smaller.",
+    "unexpected_bernstein": "If the loss takes values between 0 and 1, and its measured variance "
+    "is well under r(1 − r). For a loss that counts mistakes it gains next to nothing.",
+    "twice_maurer": "For a vote, if the training error is all that you have measured.",
+    "tandem": "For a vote whose voters seldom err together: t under r/2, and many examples.",
+    "c_bound": "For a vote between two classes whose voters often disagree. With many examples it "
+    "is tighter than the tandem bound.",
 }

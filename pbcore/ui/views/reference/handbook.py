@@ -3,17 +3,20 @@
 from functools import cache
 from pathlib import Path
 
-from pbcore.theory.catalogue import BOUNDS, Bound
+from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
 from pbcore.ui import formulas
 from pbcore.ui.glossary import GLOSSARY
 from pbcore.ui.views.reference.mistakes import mistakes
 
 
 def _entry(bound: Bound) -> str:
+    risk = "R" if bound.covers is Predictor.GIBBS else r"R_\mathrm{vote}"
+    # The table of symbols covers only what several bounds share.
+    reading = f"{bound.reading} " if bound.measures_more else ""
     return (
         f"**{bound.name}** · `{bound.id}`\n\n"
-        rf"$\displaystyle R \le {formulas.latex(bound)}$"
-        f"\n\nConditions: {bound.conditions} Source: {bound.source}."
+        rf"$\displaystyle {risk} \le {formulas.latex(bound)}$"
+        f"\n\n{reading}Conditions: {bound.conditions} Source: {bound.source}."
     )
 
 

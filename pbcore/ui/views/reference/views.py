@@ -4,10 +4,12 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from pbcore.figures.comparison import BoundCurves
-from pbcore.theory.catalogue import BOUNDS, MAIN, Bound
+from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS, Bound
+from pbcore.theory.inputs import RISK
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
-from pbcore.ui.settings.common import input_controls, inputs_of
+from pbcore.ui.settings.common import input_controls
+from pbcore.ui.settings.inputs import inputs_of
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
@@ -19,7 +21,8 @@ _COMMON = "Independent examples, a loss from 0 to 1, and a prior fixed without t
 
 
 def _drawn(values: Values) -> list[Bound]:
-    return list(dict.fromkeys([BOUNDS["maurer"], BOUNDS[values["bound"]]]))
+    bound = BOUNDS[values["bound"]]
+    return list(dict.fromkeys([YARDSTICKS[bound.covers], bound]))
 
 
 def _words(title: str, words: str) -> Card:
@@ -47,7 +50,7 @@ def _content(values: Values) -> PageContent:
         cards=cards,
         figures={"bound": figure},
         remark=results.caveat(),
-        warning=phrases.slips(inputs),
+        warning=phrases.sentences(results.conflicts(), phrases.slips(inputs)),
     )
 
 
@@ -56,8 +59,8 @@ def _controls(values: Values) -> Controls:
 
 
 def _actions(values: Values, shown: PageContent) -> Actions:
-    bound, results = BOUNDS[values["bound"]], Results(_drawn(values), values)
-    given = REFERENCE.to_query({each.key: values[each.key] for each in bound.inputs})
+    bound, results = BOUNDS[values["bound"]], Results(_drawn(values), inputs_of(values))
+    given = REFERENCE.to_query({each.key: values[each.key] for each in (RISK, *bound.inputs)})
     to_compare = Link(
         label=f"Open {bound.name} in Compare",
         href=f"?{urlencode(given)}",
@@ -67,7 +70,7 @@ def _actions(values: Values, shown: PageContent) -> Actions:
     return Actions(
         buttons=[to_compare],
         caption=phrases.bounds_caption(cards, values, results.bounds),
-        code=snippets.bound_calls([bound], values),
+        code=snippets.bound_calls([bound], inputs_of(values)),
     )
 
 

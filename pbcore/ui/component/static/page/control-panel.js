@@ -93,7 +93,7 @@ export class ControlPanel {
    */
   #showControl(widget, { idle, changed }) {
     const { name } = widget;
-    const control = this.#built(`${name} ${widget.label} ${widget.options}`, () => this.#build(widget));
+    const control = this.#built(`${name} ${widget.label} ${widget.options} ${widget.stops}`, () => this.#build(widget));
     this.#shown.set(name, control);
     control.show(this.#state.value(name));
     for (const input of control.node.querySelectorAll("input, select")) input.toggleAttribute("disabled", name in idle);
