@@ -7,6 +7,7 @@ here gives an ordinary list or string.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from string import Formatter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,11 +32,36 @@ def text(*pieces: Text | list[str]) -> Text:
     return "".join(flat) if all(isinstance(p, str) for p in flat) else FrameText(flat)
 
 
+def _listed(value: Value) -> list[Any]:
+    if isinstance(value, FrameText):
+        return format_each(lambda *pieces: "".join(pieces), *value.pieces)
+    return value if isinstance(value, list) else np.ravel(value).tolist()
+
+
 def format_each(write: Callable[..., str], *values: Value) -> list[str]:
-    """`write` of the values in each frame."""
-    lists = [value if isinstance(value, list) else np.ravel(value).tolist() for value in values]
+    """`write` of the values in each frame. A value may itself be a text."""
+    lists = list(map(_listed, values))
     count = max(map(len, lists))
     return list(map(write, *(each * count if len(each) == 1 else each for each in lists)))
+
+
+def formatted(template: str | Callable[..., str], *values: Value) -> Text:
+    """The text that a format string, or a function, makes of the values in each frame."""
+    if callable(template):
+        return text(format_each(template, *values))
+    # The words between the fields are sent once, and not with every frame.
+    pieces: list[Text] = []
+    remaining = iter(values)
+    for words, field, style, _ in Formatter().parse(template):
+        pieces.append(words)
+        if field is not None:
+            pieces.append(format_each(format, next(remaining), [style]))
+    return text(*pieces)
+
+
+def either(condition: Value, if_true: Text, if_false: Text) -> Text:
+    """In each frame, one of two texts."""
+    return formatted(lambda holds, yes, no: yes if holds else no, condition, if_true, if_false)
 
 
 def choose_each(options: Sequence[str], index: Value) -> list[str]:

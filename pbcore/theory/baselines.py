@@ -88,12 +88,25 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
             log_density = errors * np.log(p) + (b - 1) * np.log1p(-p) - betaln(a, b)
             step = (log_tail - np.log(delta)) * np.exp(log_tail - log_density)
             p = np.clip(p + np.where(np.isfinite(step), step, 0), 0, 1)
+            if not (np.abs(step) > 1e-14 * p).any():
+                break
     # Return the least candidate whose tail is at most δ, or else Chernoff's bound, which is valid.
     value = kl_inverse(errors / n, -np.log(delta) / n)
-    for margin in (1e-5, 1e-8, 5e-11, 1e-13):
+    for margin in (1e-13, 5e-11, 1e-8, 1e-5):
         candidate = np.minimum(p * (1 + margin), 1)
-        value = np.where(betaincc(a, b, candidate) <= delta, np.fmin(candidate, value), value)
+        is_valid = betaincc(a, b, candidate) <= delta
+        value = np.where(is_valid, np.fmin(candidate, value), value)
+        if is_valid.all():
+            break
     return unwrap(np.where(errors == n, 1, value))
+
+
+def clopper_pearson_curve(*, errors: Value, n: Value, delta: Value) -> Value:
+    """`clopper_pearson` for drawing, with δ of 1e-6 or more. A margin replaces its slow checks."""
+    from scipy.special import betainccinv
+
+    quantile = betainccinv(errors + 1, np.maximum(n - errors, 1), delta)
+    return np.where(errors == n, 1, np.minimum(quantile * (1 + 1e-7), 1))
 
 
 def vc(*, empirical_risk: ArrayLike, vc_dim: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:

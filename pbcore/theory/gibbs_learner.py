@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbcore.theory.gibbs import gibbs_posterior
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 
 @dataclass(frozen=True)
@@ -18,14 +17,27 @@ class GibbsLearner:
     kl: Array
 
 
-def learn(
-    *, empirical_risks: Array, true_risks: Array, prior: Array, lam: Array | float
-) -> GibbsLearner:
-    posterior = gibbs_posterior(empirical_risks=empirical_risks, prior=prior, lam=lam)
-    log_ratio = np.log(np.maximum(posterior / prior, 1e-300))
-    return GibbsLearner(
-        posterior=posterior,
-        empirical_risk=np.minimum((posterior * empirical_risks).sum(axis=-1), 1),
-        true_risk=posterior @ true_risks,
-        kl=np.maximum((posterior * log_ratio).sum(axis=-1), 0),
-    )
+def learn(*, empirical_risks: Array, true_risks: Array, prior: Array, lam: Value) -> GibbsLearner:
+    """The rules lie along the last axis, and `lam` broadcasts against the others."""
+    exponent = np.expand_dims(lam, -1) * (empirical_risks.min(-1, keepdims=True) - empirical_risks)
+    posterior = prior * np.exp(exponent)
+    total = posterior.sum(axis=-1)
+    posterior /= total[..., None]
+
+    def mean(by_rule: Array) -> Value:
+        return np.einsum("...i,...i", posterior, by_rule)
+
+    kl = np.maximum(mean(exponent) - np.log(total), 0)
+    return GibbsLearner(posterior, np.minimum(mean(empirical_risks), 1), mean(true_risks), kl)
+
+
+def mean_free_energy(*, empirical_risks: Array, prior: Array, lam: Value) -> Value:
+    """The Gibbs posterior's empirical risk + KL/λ, averaged over the rows, for each λ."""
+    least = empirical_risks.min(axis=1)
+    # The risks take few values, so their exponentials are quicker to look up than to compute.
+    gaps, places = np.unique(empirical_risks - least[:, None], return_inverse=True)
+    weights = np.exp(np.outer(-gaps, lam))
+    # A few rows at a time stay in the processor's cache.
+    blocks = np.array_split(places.reshape(empirical_risks.shape), 40)
+    log_totals = sum(np.log(prior @ weights[block]).sum(axis=0) for block in blocks)
+    return least.mean() - np.reshape(log_totals, np.shape(lam)) / (len(least) * lam)

@@ -7,7 +7,7 @@ With f(w) = n·kl(r(w), R(w)), a prior P and a posterior Q, the chain is
 The third step is Markov's, and may fail on a share δ of samples. The others always hold.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,11 +42,11 @@ class ProofSteps:
 
 
 def simulate(
-    *, true_risks: Array, n: int, lam: float, samples: int, seed: int, cheat: bool
-) -> ProofSteps:
+    *, true_risks: Array, n: int, lam: float, samples: int, seed: int
+) -> tuple[ProofSteps, ProofSteps]:
     """The Gibbs posterior of a uniform prior, over rules that err independently of each other.
 
-    The `cheat` then takes that posterior itself as the prior, so that KL is 0.
+    The first result is honest. The second cheats: it takes that posterior as the prior, so KL is 0.
     """
     errors = np.random.default_rng(seed).binomial(n, true_risks, (samples, len(true_risks)))
     uniform = np.full(len(true_risks), 1 / len(true_risks))
@@ -54,12 +54,9 @@ def simulate(
     # A rule's f has only n + 1 values, which are quicker to look up than to compute.
     by_errors = np.asarray(n * bernoulli_kl(np.arange(n + 1)[:, None] / n, true_risks))
     f = np.take_along_axis(by_errors, errors, axis=0)
-    prior = gibbs.posterior if cheat else uniform
-    return ProofSteps(
-        n=n,
-        empirical_risk=gibbs.empirical_risk,
-        true_risk=gibbs.true_risk,
-        kl=np.zeros(samples) if cheat else gibbs.kl,
-        mean_f=(gibbs.posterior * f).sum(axis=-1),
-        log_moment=np.log((prior * np.exp(f)).sum(axis=-1)),
+    mean_f, exp_f = (gibbs.posterior * f).sum(axis=-1), np.exp(f)
+    honest = ProofSteps(
+        n, gibbs.empirical_risk, gibbs.true_risk, gibbs.kl, mean_f, np.log(exp_f.mean(axis=-1))
     )
+    log_moment = np.log((gibbs.posterior * exp_f).sum(axis=-1))
+    return honest, replace(honest, kl=np.zeros(samples), log_moment=log_moment)

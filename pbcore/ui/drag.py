@@ -40,6 +40,7 @@ def packed(content: PageContent | list[PageContent]) -> bytes:
     `content` is a list of frames, or one content that was computed on a column. In the JSON an
     array is {"start", "shape", "type"}. A heatmap's `z` has two axes and any other array has one,
     so a further axis in front counts the frames. Figures share many arrays, so each is stored once.
+    Booleans are for a heatmap too: the browser leaves the false cells empty.
     """
     stored = bytearray()
     starts: dict[bytes, int] = {}
@@ -47,8 +48,8 @@ def packed(content: PageContent | list[PageContent]) -> bytes:
     def place(value: Any) -> Any:
         if value.ndim == 0:
             return value.tolist()
-        if value.dtype == np.uint8:
-            kind = "u1"
+        if value.dtype in (np.uint8, np.bool_):
+            kind = value.dtype.str[1:]
         elif value.ndim == 1:
             kind = "f8"
         else:

@@ -28,7 +28,7 @@ def test_the_chain_is_what_its_formulas_give(cheat):
         kl + np.log(xi(n) / 0.1),
         kl + np.log(2 * np.sqrt(n) / 0.1),
     ]
-    chain = simulate(**WORLD, samples=1, seed=4, cheat=cheat).chain(0.1)
+    chain = simulate(**WORLD, samples=1, seed=4)[cheat].chain(0.1)
     assert np.ravel(chain) == pytest.approx(wanted)
 
 
@@ -42,7 +42,7 @@ def test_the_mean_of_exp_f_is_xi_whatever_the_true_risk(true_risk):
 @pytest.mark.parametrize("delta", [0.05, 0.5])
 def test_only_markovs_step_fails_and_only_the_cheat_makes_it_fail_too_often(delta):
     for cheat in (False, True):
-        chain = simulate(**WORLD, samples=2000, seed=1, cheat=cheat).chain(delta)
+        chain = simulate(**WORLD, samples=2000, seed=1)[cheat].chain(delta)
         first, second, markov, last = ((a > b + 1e-9).mean() for a, b in pairwise(chain))
         assert first == second == last == 0 < markov
         assert (markov > delta) == cheat

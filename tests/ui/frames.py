@@ -18,6 +18,7 @@ def frame_of(frames, at):
             return "".join(p if isinstance(p, str) else p[at] for p in node["pieces"])
         if "start" in node:
             array = np.ndarray(node["shape"], f"<{node['type']}", body, node["start"])
+            array = np.where(array, 1, None) if array.dtype == bool else array
             return (array[at] if array.ndim > (2 if key == "z" else 1) else array).tolist()
         return {name: filled(item, name) for name, item in node.items()}
 

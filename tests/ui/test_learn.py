@@ -9,8 +9,10 @@ import pytest
 
 import pbcore
 from pbcore.theory.threshold_task import ThresholdTask
+from pbcore.ui import drag
 from pbcore.ui.content import encoded
 from pbcore.ui.views.learn.views import PAGE as LEARN
+from tests.ui.frames import frame_of
 from tests.ui.wild import wild_values
 
 content = LEARN.content
@@ -94,10 +96,28 @@ def test_a_slider_moves_a_figure_in_sight_and_keeps_its_traces(lesson, slider):
     assert len(uids) == 1
 
 
+@pytest.mark.parametrize(("lesson", "slider"), SLIDERS)
+def test_a_whole_drag_from_any_link_says_and_draws_what_the_page_does_at_rest(lesson, slider):
+    rng, view, setting = random.Random(0), LEARN.views[lesson], LEARN.settings[slider]
+    for _ in range(3):
+        values = wild_values(LEARN, {"lesson": lesson, "pay": "spread", "seed": "0"}, rng)
+        frames = drag.frames(view, values, setting, setting.stops)
+        for at in (0, rng.randrange(len(setting.stops)), len(setting.stops) - 1):
+            at_rest = drag.at_stop(view, values, setting, setting.stops[at])
+            moved, exact = frame_of(frames, at), frame_of(drag.packed([at_rest]), 0)
+            for name in ("sentence", "remark", "cards", "lesson"):
+                assert moved[name] == exact[name]
+            for name, figure in exact["figures"].items():
+                pairs = zip(moved["figures"][name]["data"], figure["data"], strict=True)
+                for ours, theirs in pairs:
+                    assert ours.get("z") == theirs.get("z")
+                    assert ours["y"] == pytest.approx(theirs["y"], rel=1e-5, abs=1e-9, nan_ok=True)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_the_search_breaks_the_bound_for_one_rule_and_says_which_promise_is_true(seed):
     one, many = (shown("why", rules=rules, seed=seed) for rules in (1, 1000))
-    assert "badge" not in cards(one)["Promise for one rule"]
+    assert cards(one)["Promise for one rule"]["badge"] == ""
     assert cards(many)["Promise for one rule"]["badge"] == "not a bound"
     assert float(cards(many)["Promise for one rule"]["value"]) < 0.5
     assert cards(many)["Training error"]["value"] in one.lesson.question.answer
@@ -174,6 +194,18 @@ def test_the_gibbs_lesson_opens_on_a_useful_bound_that_no_rival_beats():
         assert "not a proven bound" in expected["detail"]
 
 
+@pytest.mark.parametrize("lam", [0.01, 60, 1e6])
+def test_the_value_in_expectation_averages_the_gibbs_posterior_over_the_samples(lam):
+    task = ThresholdTask(features=1, noise=0.2)
+    risks = task.empirical_risks(n=100, samples=2000, rng=np.random.default_rng(0))
+    posteriors = pbcore.gibbs_posterior(empirical_risks=risks, prior=task.prior, lam=lam)
+    kl = np.mean([pbcore.categorical_kl(each, task.prior) for each in posteriors])
+    risk = (posteriors * risks).sum(axis=1).mean()
+    wanted = pbcore.in_expectation(empirical_risk=risk, kl=kl, n=100, lam=lam)
+    printed = shown("gibbs", lam=lam).lesson.further.cards[1].readout["value"]
+    assert wanted <= float(printed) < wanted + 1e-4
+
+
 def squares(page, uid):
     return sum(cell is not None for row in trace(page, "truth", uid)["z"] for cell in row)
 
@@ -203,6 +235,15 @@ def test_the_failures_are_those_of_the_experiment_and_most_samples_wait_to_be_dr
     assert f"On {honest}, and with the cheat on {cheating}." in arriving.lesson.question.answer
     assert squares(arriving, "waiting") == 900
     assert [card.readout["value"] for card in shown("confidence", samples=0).cards] == ["?"] * 4
+
+
+@pytest.mark.parametrize("samples", [333, 1000])
+def test_each_margin_crosses_zero_at_its_number_of_failures(samples):
+    page = shown("confidence", cheat=1, samples=samples)
+    for i, card in enumerate(page.cards):
+        curve, failed = trace(page, "margins", f"bound{i}"), int(card.readout["value"])
+        assert ((curve["y"] < 0) == (curve["x"] <= failed)).all()
+        assert {1, failed, failed + 1, samples} <= set(curve["x"])
 
 
 def test_the_vc_bound_never_falls_as_weights_are_added():

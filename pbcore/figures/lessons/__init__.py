@@ -1,1 +1,1 @@
-"""The figures of Learn, one module a lesson. Each keeps its traces as a slider moves."""
+"""The figures of Learn, one module a lesson. A setting may be a column: see `figures.frames`."""

@@ -1,54 +1,71 @@
 """A Gaussian prior and posterior over two weights, and the bound as more weights are added."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pbcore.figures import parts
 from pbcore.figures.lessons.series import vacuous_line
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 _ANGLES = np.linspace(0, 2 * np.pi, 61)
-_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 #: How many σ out an ellipse is drawn. At one, its handles would cover each other.
 _SIGMAS = 2
 
 
+class Gaussian(NamedTuple):
+    """A cloud over two weights. Each pair has an entry for each weight."""
+
+    mean: tuple[Value, Value] = (0, 0)
+    spread: tuple[Value, Value] = (1, 1)
+    correlation: Value = 0
+
+    def ring(self, sigmas: float, angles: Value = _ANGLES) -> tuple[Array, Array]:
+        """Points `sigmas` out. The angle 0 gives the one furthest along the first weight."""
+        x, y = np.cos(angles), np.cos(angles - np.arccos(self.correlation))
+        return self.mean[0] + sigmas * self.spread[0] * x, self.mean[1] + sigmas * self.spread[
+            1
+        ] * y
+
+
 def prior_and_posterior(
-    mean_p: Array, mean_q: Array, cov_q: Array, sigmas: float, drag: dict[str, str]
+    prior: Gaussian, posterior: Gaussian, sigmas: float, drag: dict[str, str]
 ) -> list[Trace]:
-    """Rings `sigmas` out round a unit prior, and round a posterior whose centre is a handle."""
-    prior = mean_p[:, None] + sigmas * _CIRCLE
-    posterior = mean_q[:, None] + sigmas * np.linalg.cholesky(cov_q) @ _CIRCLE
-    centre = parts.points("centre", *mean_q, name="Posterior's centre", colour=FIRST, size=13)
+    """Rings `sigmas` out round both. The posterior's centre is a handle."""
+    name = "Posterior's centre"
+    centre = parts.points("centre", *posterior.mean, name=name, colour=FIRST, size=13)
     return [
-        parts.line("prior", *prior, name="Prior", dash="dash", width=3),
-        parts.points("origin", *mean_p, name="Prior's centre", colour=GREY, size=7),
-        parts.line("posterior", *posterior, name="Posterior", colour=FIRST, width=4),
+        parts.line("prior", *prior.ring(sigmas), name="Prior", dash="dash", width=3),
+        parts.points("origin", *prior.mean, name="Prior's centre", colour=GREY, size=7),
+        parts.line("posterior", *posterior.ring(sigmas), name="Posterior", colour=FIRST, width=4),
         parts.with_meta(centre, drag=drag, follow=True),
     ]
 
 
-def ellipse(mean_p: Array, mean_q: Array, cov_q: Array) -> Figure:
+def ellipse(prior: Gaussian, posterior: Gaussian) -> Figure:
     """The posterior has a handle at its centre, and one for each σ where it reaches furthest."""
-    spreads, edges = np.sqrt(np.diag(cov_q)), []
-    for i, axis in enumerate("xy"):
-        place = mean_q + _SIGMAS * cov_q[i] / spreads[i]
+    edges, axes = [], []
+    furthest = 0, np.arccos(posterior.correlation)
+    for i, (axis, least_reach) in enumerate([("x", 4), ("y", 3)]):
+        mean, place = posterior.mean[i], posterior.ring(_SIGMAS, furthest[i])
         edge = parts.points(
             f"edge{i + 1}", *place, name=f"Edge along weight {i + 1}", colour=FIRST, symbol="square"
         )
-        measure = {"from": mean_q[i], "unit": _SIGMAS}
+        measure = {"from": mean, "unit": _SIGMAS}
         edges.append(
             parts.with_meta(edge, drag={axis: f"sigma{i + 1}"}, measure=measure, follow=True)
         )
-    rings = prior_and_posterior(mean_p, mean_q, cov_q, _SIGMAS, {"x": "shift", "y": "shift2"})
-    reach = np.maximum([4, 3], np.ceil(np.abs(mean_q) + _SIGMAS * spreads + 0.3))
-    x, y = (Axis(f"Weight {i + 1}", -reach[i], reach[i]) for i in (0, 1))
+        reach = np.ceil(np.abs(mean) + _SIGMAS * posterior.spread[i] + 0.3).clip(min=least_reach)
+        axes.append(Axis(f"Weight {i + 1}", -reach, reach))
+    x, y = axes
+    rings = prior_and_posterior(prior, posterior, _SIGMAS, {"x": "shift", "y": "shift2"})
     title = f"Two of the weights, with rings at {_SIGMAS}σ"
     return parts.to_scale(parts.figure(title, x, y, [*edges, *rings], labelled=True))
 
 
-def against_weights(dims: Array, bounds: Array, dim: int, now: float, risk: float) -> Figure:
+def against_weights(dims: Array, bounds: Array, dim: Value, now: Value, risk: float) -> Figure:
     """The bound for each number of weights, with a marker to drag at `dim`."""
     x = Axis("Number of weights", dims[0] / 1.5, dims[-1] * 1.5, log=True)
     y = Axis("Error", 0, 1.12)

@@ -6,7 +6,7 @@ from pbcore.figures.parts import FIRST, INK, Axis, Figure
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.gibbs_learner import GibbsLearner
 from pbcore.theory.threshold_task import THRESHOLDS
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 
 def over_rules(posterior: Array, rival: Array, risks: Array) -> Figure:
@@ -25,7 +25,7 @@ def over_rules(posterior: Array, rival: Array, risks: Array) -> Figure:
     return drawn
 
 
-def trade_off(lams: Array, along: GibbsLearner, bounds: Array, lam: float, now: float) -> Figure:
+def trade_off(lams: Array, along: GibbsLearner, bounds: Array, lam: Value, now: Value) -> Figure:
     """The Gibbs posterior's errors and bound for each λ, with a marker to drag at `lam`."""
     x, y = Axis("Catoni's λ", lams[0], lams[-1], log=True), Axis("Error", 0, 1.12)
     linear = BOUNDS["catoni_linear"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import format_each, numbers, text
+from pbcore.figures.frames import formatted, numbers
 from pbcore.figures.lessons.series import FAILED
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.validation import Value
@@ -28,7 +28,7 @@ def chain(names: Sequence[str], values: Sequence[Value], step: int, longest: Val
         before = values[row - 1] if row else value
         # The label stands at the end of this line, which reaches as far as the row's bars do.
         reach = numbers(0, np.maximum(value, before))
-        label = text(format_each("{:.2f}".format, value))
+        label = formatted("{:.2f}", value)
         guide = parts.line(f"label{row}", reach, [-row] * 2, name=name, colour=parts.INK, opacity=0)
         # The left side of the step on screen is one plain bar, so that only its own slack shows.
         slack = GREY if row == step - 1 else FIRST

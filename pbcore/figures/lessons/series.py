@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Trace
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 #: For a promise that has failed. No bound has this colour.
 FAILED = "#D62F55"
@@ -20,6 +20,6 @@ class Series(NamedTuple):
     dash: str
     values: Array
 
-    def line(self, uid: str, x: Array, y: Array | None = None) -> Trace:
+    def line(self, uid: str, x: Array, y: Value = None) -> Trace:
         style: dict[str, Any] = {"colour": self.colour, "dash": self.dash, "width": 3}
         return parts.line(uid, x, self.values if y is None else y, name=self.name, **style)

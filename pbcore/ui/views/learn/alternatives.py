@@ -1,18 +1,19 @@
 """Lesson 6: PAC-Bayes beside the VC bound, Occam's bound and a hold-out set."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from pbcore.figures import budget
 from pbcore.figures.comparison import grid, input_axis
+from pbcore.figures.frames import Text, either, formatted
 from pbcore.figures.lessons import alternatives as figures
 from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import FIRST, INK, SECOND
 from pbcore.rounding import is_vacuous, readable, round_up
-from pbcore.theory.baselines import clopper_pearson, occam, vc
+from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occam, vc
 from pbcore.theory.bounds import maurer, mcallester
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui import snippets
@@ -30,10 +31,12 @@ from pbcore.ui.content import (
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import phrases
-from pbcore.ui.views.learn.common import DELTA, lesson_view
-from pbcore.validation import Value
+from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
+from pbcore.validation import Value, unwrap
 
 _BITS_A_WEIGHT, _MANY = 8, 100_000
+#: The points of each curve.
+_POINTS = 25
 _SETUP = (
     "There are other ways to bound the true error. The VC bound pays for the number of weights, "
     "Occam's for the bits that store them, and PAC-Bayes only for KL. A hold-out bound pays with "
@@ -56,81 +59,88 @@ class _Method(NamedTuple):
         return np.where(applies, self.function(**self.given), np.nan)[()]
 
 
-def _methods(values: Values, n: Value) -> list[_Method]:
+def _methods(
+    values: Values, n: Value, hold_out: Callable[..., Value] = clopper_pearson
+) -> list[_Method]:
     risk, weights = values["risk"], values["weights"]
     common = {"empirical_risk": risk, "n": n, "delta": DELTA}
-    held_out = {"errors": np.ceil(np.round(risk * (n // 5), 6)).tolist(), "n": n // 5}
+    held_out = {"errors": unwrap(np.ceil(np.round(risk * (n // 5), 6))), "n": n // 5}
     style = BOUNDS["maurer"].colour, BOUNDS["maurer"].dash
     return [
         _Method("VC", SECOND, "longdash", vc, common | {"vc_dim": weights}),
         _Method("Occam", FIRST, "dot", occam, common | {"bits": _BITS_A_WEIGHT * weights}),
         _Method("PAC-Bayes", *style, maurer, common | {"kl": values["kl"]}),
-        _Method("Hold-out", INK, "dashdot", clopper_pearson, held_out | {"delta": DELTA}),
+        _Method("Hold-out", INK, "dashdot", hold_out, held_out | {"delta": DELTA}),
     ]
 
 
-def _said(value: float) -> str:
-    return "nothing" if math.isnan(value) or is_vacuous(value) else round_up(value)
+def _said(value: Value) -> Text:
+    return either(np.isnan(value) | is_vacuous(value), "nothing", printed(np.fmin(value, 1)))
 
 
-def _question(values: Values) -> Question:
-    methods = _methods({**values, "weights": _MANY}, values["n"])
-    said = ", ".join(f"{each.name} {_said(each.value)}" for each in methods)
-    return Question(
-        f"Which of the four still promise anything with {_MANY:,} weights?",
-        f"They then promise: {said}. The last two do not count weights, and of those only "
-        "PAC-Bayes lets you train on every example. The hard part is to keep KL small.",
-        controls=("weights",),
+def _question(values: Values, now: Sequence[Value]) -> Question:
+    counting = _methods({**values, "weights": _MANY}, values["n"])[:2]
+    answer = formatted(
+        "They then promise: VC {}, Occam {}, PAC-Bayes {}, Hold-out {}. The last two do not count "
+        "weights, and of those only PAC-Bayes lets you train on every example. The hard part is to "
+        "keep KL small.",
+        *map(_said, [*(each.value for each in counting), *now[2:]]),
     )
+    asked = f"Which of the four still promise anything with {_MANY:,} weights?"
+    return Question(asked, answer, controls=("weights",))
 
 
-def _card(method: _Method, value: float, least: float, detail: str) -> Card:
-    readout = Readout(value="none", badge="vacuous", detail="more weights than examples")
-    if not math.isnan(value):
-        readout = Readout(value=round_up(value), badge=phrases.badge(value, least), detail=detail)
+def _card(method: _Method, value: Value, least: Value, detail: Text) -> Card:
+    is_none = np.isnan(value)
+    readout = Readout(
+        value=either(is_none, "none", printed(np.nan_to_num(value, nan=1))),
+        badge=phrases.badge(np.where(is_none, np.inf, value), least),
+        detail=either(is_none, "more weights than examples", detail),
+    )
     return Card(method.name, readout, "" if method.colour == INK else method.colour)
 
 
-def _further(values: Values) -> Further:
-    pac_bayes = _methods(values, values["n"])[2]
-    text = (
-        f"Maurer's bound, used above, is {round_up(pac_bayes.value)}, and McAllester's is "
-        f"{round_up(mcallester(**pac_bayes.given))}. Compare's view “Why they differ” has this "
-        "figure with sliders of its own."
+def _further(pac_bayes: _Method) -> Further:
+    said = formatted(
+        "Maurer's bound, used above, is {}, and McAllester's is {}. Compare's view “Why they "
+        "differ” has this figure with sliders of its own.",
+        printed(pac_bayes.value),
+        printed(mcallester(**pac_bayes.given)),
     )
-    return Further("Further in: why PAC-Bayes bounds differ", text, ["pinsker"])
+    return Further("Further in: why PAC-Bayes bounds differ", said, ["pinsker"])
 
 
 def content(values: Values) -> LessonContent:
     n, weights, kl, risk = (values[name] for name in ("n", "weights", "kl", "risk"))
     methods = _methods(values, n)
-    now = [float(each.value) for each in methods]
+    now = [each.value for each in methods]
     details = (
-        f"pays for {weights:,} weights" if weights > 1 else "pays for 1 weight",
-        f"pays for {_BITS_A_WEIGHT * weights:,} bits",
-        f"pays for KL = {kl:g}",
-        f"tests on {n // 5:,} examples",
+        formatted("pays for {:,.0f} weight{}", weights, either(weights > 1, "s", "")),
+        formatted("pays for {:,.0f} bits", _BITS_A_WEIGHT * weights),
+        formatted("pays for KL = {:g}", kl),
+        formatted("tests on {:,.0f} examples", n // 5),
     )
     cards = [
-        _card(method, value, np.nanmin(now), detail)
+        _card(method, value, reduce(np.fmin, now), detail)
         for method, value, detail in zip(methods, now, details, strict=True)
     ]
-    ns = grid("n", input_axis("n", [n]))
+    ns = grid("n", input_axis("n", [np.min(n), np.max(n)]), _POINTS)
     curves = [
-        Series(each.name, each.colour, each.dash, each.value) for each in _methods(values, ns)
+        Series(each.name, each.colour, each.dash, each.value)
+        for each in _methods(values, ns, clopper_pearson_curve)
     ]
     _, _, pac_bayes, hold_out = now
-    is_any_vacuous = any(card.readout["badge"] == "vacuous" for card in cards)
+    highest = np.nan_to_num(reduce(np.maximum, now), nan=1)
+    caveat = phrases.caveat(np.where(is_vacuous(highest), 1, pac_bayes))
+    sentence = (
+        "On {:,.0f} examples, with 95% confidence, PAC-Bayes puts the true error at {} or less, "
+        "and the hold-out bound at {}."
+    )
+    question, further = _question(values, now), _further(methods[2])
     return LessonContent(
-        lesson=Lesson(
-            _SETUP,
-            _question(values),
-            "That ends the first course.",
-            further=_further(values),
-        ),
-        sentence=f"On {n:,} examples, with 95% confidence, PAC-Bayes puts the true error at "
-        f"{round_up(pac_bayes)} or less, and the hold-out bound at {round_up(hold_out)}.",
-        remark=phrases.sentences(_FLATTERS, phrases.caveat(1 if is_any_vacuous else pac_bayes)),
+        lesson=Lesson(_SETUP, question, "That ends the first course.", further=further),
+        sentence=formatted(sentence, n, printed(pac_bayes), printed(hold_out)),
+        remark=formatted(phrases.sentences, _FLATTERS, caveat),
         cards=cards,
         figures={
             "alternatives": figures.against_n(ns, curves, n, now),
@@ -170,5 +180,4 @@ VIEW = lesson_view(
         "a fifth fewer examples to train on, so its model would really err more. PAC-Bayes covers "
         "a model drawn at random from the posterior, and the others a single model."
     ],
-    stop_by_stop=True,
 )

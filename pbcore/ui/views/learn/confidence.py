@@ -4,12 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from pbcore.figures.frames import either, formatted
 from pbcore.figures.lessons import confidence as figures
 from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import INK
 from pbcore.rounding import confidence, readable
-from pbcore.theory.baselines import clopper_pearson
+from pbcore.theory.baselines import clopper_pearson_curve
+from pbcore.theory.bounds import kl_budget
 from pbcore.theory.catalogue import BOUNDS, MAIN
+from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.threshold_task import BEST_RULE, ThresholdTask
 from pbcore.ui.content import (
     Actions,
@@ -27,11 +30,16 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import lesson_view
 from pbcore.ui.views.learn.settings import SAMPLES, TEST_SET
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 # The useless features are needed: with one feature the cheat would hardly ever be caught.
 _TASK = ThresholdTask(features=500, noise=0.4)
 _N, _SHARPNESS, _RULES = 50, 500.0, len(_TASK.prior)
+_SETUP = (
+    f"A sample is a whole set of examples, here {_N}. A bound with {{}} confidence may fall below "
+    "the true error on some samples: their share is at most the failure chance, δ = {}. So draw "
+    "many samples, learn a posterior from each, and count the failures."
+)
 _FURTHER = Further(
     "Further in: by how much each bound holds or fails",
     "Each curve is a bound minus the true error, sorted from the worst sample to the best. It "
@@ -46,8 +54,7 @@ def _experiment(seed: int) -> dict[str, Array]:
     return _TASK.experiment(n=_N, samples=SAMPLES, lam=_SHARPNESS, seed=seed)
 
 
-@lru_cache(maxsize=64)
-def _above_truth(seed: int, delta: float, cheat: bool) -> dict[str, Series]:
+def _above_truth(seed: int, delta: Value, cheat: bool) -> dict[str, Series]:
     """Each bound minus the true error, for every sample."""
     got = _experiment(seed)
     # The cheat takes the posterior itself as the prior, which makes KL vanish.
@@ -61,63 +68,65 @@ def _above_truth(seed: int, delta: float, cheat: bool) -> dict[str, Series]:
         )
         for bound in (BOUNDS[each] for each in MAIN)
     }
-    by_errors = clopper_pearson(errors=np.arange(_N + 1), n=_N, delta=delta)
-    hold_out = by_errors[got["errors"].astype(int)] - _TASK.true_risks[BEST_RULE]
+    errors, places = np.unique(got["errors"], return_inverse=True)
+    by_errors = clopper_pearson_curve(errors=errors, n=_N, delta=delta)
+    hold_out = by_errors[..., places] - _TASK.true_risks[BEST_RULE]
     return series | {TEST_SET: Series("Hold-out bound", INK, "solid", hold_out)}
 
 
-def _failures(series: Series) -> int:
-    return int((series.values < 0).sum())
-
-
-def _question(seed: int, delta: float) -> Question:
+def _question(seed: int, delta: Value) -> Question:
     got = _experiment(seed)
-    honest, cheating = (_failures(_above_truth(seed, delta, c)["maurer"]) for c in (False, True))
-    return Question(
-        f"On how many of {SAMPLES:,} samples will Maurer's bound fail? And if you cheat?",
-        f"On {honest:,}, and with the cheat on {cheating:,}. Searching {_RULES:,} rules gives a "
-        f"training error of {got['empirical_risk'].mean():.2f} on average, but a true error of "
-        f"{got['true_risk'].mean():.2f}. KL is the price of that search, and the cheat hides it.",
-        controls=("cheat",),
+    risk, truth = got["empirical_risk"], got["true_risk"]
+    # Maurer's bound fails where the truth is beyond its budget, which saves inverting kl.
+    distance = np.where(truth > risk, bernoulli_kl(risk, truth), 0)
+    counts = ((distance > kl_budget(kl, _N, delta)).sum(axis=-1) for kl in (got["kl"], 0))
+    answer = formatted(
+        f"On {{:,}}, and with the cheat on {{:,}}. Searching {_RULES:,} rules gives a training "
+        f"error of {risk.mean():.2f} on average, but a true error of {truth.mean():.2f}. "
+        "KL is the price of that search, and the cheat hides it.",
+        *counts,
     )
+    asked = f"On how many of {SAMPLES:,} samples will Maurer's bound fail? And if you cheat?"
+    return Question(asked, answer, controls=("cheat",))
 
 
-def _card(series: Series, is_bound: bool) -> Card:
-    readout = Readout(value="?", detail="failures", badge="" if is_bound else "not a bound")
-    if drawn := len(series.values):
-        readout |= {"value": f"{_failures(series):,}", "detail": f"of {drawn:,} failed"}
+def _card(series: Series, drawn: Value, is_bound: bool) -> Card:
+    readout = Readout(
+        value=either(drawn > 0, formatted("{:,}", figures.failures(series)), "?"),
+        detail=either(drawn > 0, formatted("of {:,} failed", drawn), "failures"),
+        badge="" if is_bound else "not a bound",
+    )
     return Card(series.name, readout, "" if series.colour == INK else series.colour)
 
 
+def _sentence(subject: str, failed: int, drawn: int, delta: float) -> str:
+    allowed = f"δ = {readable(delta)} allows {delta * (drawn or SAMPLES):g} failures on average."
+    if not drawn:
+        return f"No sample is drawn yet. {allowed}"
+    return f"{subject} fell below the true error on {failed:,} of {drawn:,} samples. {allowed}"
+
+
 def content(values: Values) -> LessonContent:
-    delta, seed, drawn, watch = (values[name] for name in ("delta", "seed", "samples", "watch"))
+    delta, seed, watch = (values[name] for name in ("delta", "seed", "watch"))
+    drawn = np.int64(values["samples"])
     so_far = {
-        name: each._replace(values=each.values[:drawn])
+        name: each._replace(values=np.where(np.arange(SAMPLES) < drawn, each.values, np.nan))
         for name, each in _above_truth(seed, delta, values["cheat"]).items()
     }
     cheating = MAIN if values["cheat"] else ()
-    subject, failed = so_far[watch].name, _failures(so_far[watch])
+    subject, failed = so_far[watch].name, figures.failures(so_far[watch])
     if watch in cheating:
         subject = f"With the cheat, {BOUNDS[watch].name}'s formula is not a bound. It"
     if watch == TEST_SET:
         subject = "The hold-out bound"
-    sentence = f"{subject} fell below the true error on {failed:,} of {drawn:,} samples."
-    if not drawn:
-        sentence = "No sample is drawn yet."
-    sentence += f" δ = {readable(delta)} allows {delta * (drawn or SAMPLES):g} failures on average."
-    setup = (
-        f"A sample is a whole set of examples, here {_N}. A bound with {confidence(delta)} "
-        "confidence may fall below the true error on some samples: their share is at most the "
-        f"failure chance, δ = {readable(delta)}. So draw many samples, learn a posterior from "
-        "each, and count the failures."
-    )
+    setup = formatted(_SETUP, formatted(confidence, delta), formatted(readable, delta))
     return LessonContent(
         lesson=Lesson(setup, _question(seed, delta), "Are there other bounds?", _GLIDE, _FURTHER),
-        sentence=sentence,
-        cards=[_card(each, name not in cheating) for name, each in so_far.items()],
+        sentence=formatted(_sentence, subject, failed, drawn, delta),
+        cards=[_card(each, drawn, name not in cheating) for name, each in so_far.items()],
         figures={
             "truth": figures.tally(so_far[watch].name, failed, drawn, SAMPLES, delta),
-            "margins": figures.margins(list(so_far.values()), SAMPLES, delta),
+            "margins": figures.margins(list(so_far.values()), drawn, SAMPLES, delta),
         },
     )
 
@@ -151,5 +160,5 @@ VIEW = lesson_view(
         "rule fixed in advance, and has no prior to cheat with. A PAC-Bayes bound must cover "
         "every posterior at once, which leaves room to spare for this learner.",
     ],
-    stop_by_stop=True,
+    is_slow=True,
 )

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from pbcore.figures.frames import Text, formatted, numbers
 from pbcore.figures.lessons import gibbs as figures
 from pbcore.rounding import readable
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.divergences import categorical_kl
 from pbcore.theory.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
-from pbcore.theory.gibbs_learner import GibbsLearner
+from pbcore.theory.gibbs_learner import GibbsLearner, mean_free_energy
 from pbcore.theory.threshold_task import THRESHOLDS, ThresholdTask
 from pbcore.ui import snippets
 from pbcore.ui.content import (
@@ -27,7 +27,7 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, bound_readout, lesson_view
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 _TASK = ThresholdTask(features=1, noise=0.2)
 _N, _SAMPLES = 100, 2000
@@ -50,25 +50,25 @@ def _samples(seed: int) -> Array:
     return _TASK.empirical_risks(n=_N, samples=_SAMPLES, rng=np.random.default_rng(seed))
 
 
-def _further(gibbs: GibbsLearner, lam: float, seed: int) -> Further:
+def _further(gibbs: GibbsLearner, lam: Value, seed: int) -> Further:
     fixed: dict[str, Any] = {"n": _N, "delta": DELTA, "lam": lam}
-    drawn = np.random.default_rng([seed, 1]).choice(len(THRESHOLDS), p=gibbs.posterior)
-    log_ratio = np.log(gibbs.posterior[drawn] / _TASK.prior[drawn])
-    one = single_draw(empirical_risk=_samples(seed)[0, drawn], log_ratio=log_ratio, **fixed)
-    every = _TASK.learn(_samples(seed), lam)
-    expected = in_expectation(
-        empirical_risk=every.empirical_risk.mean(), kl=every.kl.mean(), n=_N, lam=lam
-    )
+    # One random number makes the draw at every λ.
+    chance = np.random.default_rng([seed, 1]).random()
+    drawn = (gibbs.posterior.cumsum(axis=-1)[..., :-1] <= chance).sum(axis=-1)
+    ratio = np.choose(drawn, gibbs.posterior.T) / _TASK.prior[drawn]
+    one = single_draw(empirical_risk=_samples(seed)[0, drawn], log_ratio=np.log(ratio), **fixed)
+    risk_and_kl = mean_free_energy(empirical_risks=_samples(seed), prior=_TASK.prior, lam=lam)
+    expected = in_expectation(empirical_risk=risk_and_kl, kl=0, n=_N, lam=lam)
     oracle = oracle_inequality(true_risks=_TASK.true_risks, prior=_TASK.prior, **fixed)
 
-    def card(title: str, value: float, detail: str, note: str) -> Card:
+    def card(title: str, value: Value, detail: Text, note: str) -> Card:
         return Card(title, {**bound_readout(value, detail), "note": note})
 
     cards = [
         card(
             "A single draw",
             one,
-            f"for the rule with threshold {THRESHOLDS[drawn]}",
+            formatted("for the rule with threshold {}", THRESHOLDS[drawn]),
             "Draw one rule from the posterior and keep it. For 95% of samples and draws together, "
             "its true error is under this. For a Gibbs posterior the number is the same as above.",
         ),
@@ -100,33 +100,39 @@ def _inputs(values: Values) -> dict[str, Any]:
 
 
 def content(values: Values) -> LessonContent:
-    lam, seed = values["lam"], values["seed"]
-    risks, prior = _samples(seed)[0], _TASK.prior
+    # The posterior has a row for each frame, so λ must be a row and not a column.
+    lam, seed = np.squeeze(values["lam"]), values["seed"]
+    risks = _samples(seed)[0]
     fixed: dict[str, Any] = {"n": _N, "delta": DELTA, "lam": lam}
     gibbs = _TASK.learn(risks, lam)
-    rival = gibbs.posterior * np.exp(values["rival"] * (THRESHOLDS - 0.5))
-    rival /= rival.sum()
+    # Tilting a Gibbs posterior gives the Gibbs posterior of tilted risks.
+    rival = _TASK.learn(risks - values["rival"] * (THRESHOLDS - 0.5) / values["lam"], lam)
     ours, theirs = (
-        bar(name, _LINEAR, empirical_risk=float(q @ risks), kl=categorical_kl(q, prior), **fixed)
-        for name, q in (("Gibbs", gibbs.posterior), ("Rival", rival))
+        bar(name, _LINEAR, empirical_risk=q.posterior @ risks, kl=q.kl, **fixed)
+        for name, q in (("Gibbs", gibbs), ("Rival", rival))
     )
-    bound, lams = ours.ends[-1], np.geomspace(min(0.1, lam), max(1e4, lam), 100)
+    bound = np.array(ours.ends)[..., -1:]
+    lams = np.geomspace(np.min(lam, initial=0.1), np.max(lam, initial=1e4), 100)
     curve = gibbs_oracle(**_inputs(values) | {"lam": lams})
-    known = (
-        f"We made the data, so we know that the Gibbs posterior really errs {gibbs.true_risk:.3f}."
+    sentence = (
+        "The Gibbs posterior has a KL of {:.2f}, and a true error of at most {}, with 95% "
+        "confidence. The rival's bound is {}."
     )
+    known = formatted(
+        "We made the data, so we know that the Gibbs posterior really errs {:.3f}.", gibbs.true_risk
+    )
+    scale = numbers(0, np.where(bound < 0.4, 0.5, 1))
     return LessonContent(
         lesson=Lesson(
             _SETUP, _QUESTION, "What is that 95% a share of?", further=_further(gibbs, lam, seed)
         ),
-        sentence=f"The Gibbs posterior has a KL of {gibbs.kl:.2f}, and a true error of at most "
-        f"{ours.total}, with 95% confidence. The rival's bound is {theirs.total}.",
-        remark=phrases.sentences(known, phrases.caveat(bound)),
+        sentence=formatted(sentence, gibbs.kl, ours.total, theirs.total),
+        remark=formatted(phrases.sentences, known, phrases.caveat(bound)),
         figures={
-            "rules": figures.over_rules(gibbs.posterior, rival, risks),
-            "trade": figures.trade_off(lams, _TASK.learn(risks, lams), curve, lam, bound),
+            "rules": figures.over_rules(gibbs.posterior, rival.posterior, risks),
+            "trade": figures.trade_off(lams, _TASK.learn(risks, lams), curve, values["lam"], bound),
         },
-        ruler=Ruler(phrases.PARTS, "bound", [0, 0.5 if bound < 0.4 else 1], [ours, theirs]),
+        ruler=Ruler(phrases.PARTS, "bound", scale, [ours, theirs]),
     )
 
 
@@ -154,5 +160,4 @@ VIEW = lesson_view(
         "formula of Donsker and Varadhan, a rival's bound exceeds the Gibbs posterior's by "
         "exactly its KL from the Gibbs posterior, divided by λ."
     ],
-    stop_by_stop=True,
 )

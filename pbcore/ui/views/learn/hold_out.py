@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pbcore.figures.frames import choose_each, format_each, text
+from pbcore.figures.frames import choose_each, formatted
 from pbcore.figures.lessons.race import Method, against_labels
 from pbcore.figures.parts import INK
 from pbcore.rounding import readable
@@ -69,9 +69,9 @@ def _question() -> Question:
 
 def _card(method: Method) -> Card:
     readout = Readout(
-        value=text(format_each("{:.3f}".format, method.now.bound)),
+        value=formatted("{:.3f}", method.now.bound),
         badge="simulated, not itself a bound",
-        detail=text(format_each("Average true error {:.3f}".format, method.now.true_risk)),
+        detail=formatted("Average true error {:.3f}", method.now.true_risk),
     )
     colour = "" if method.colour == INK else method.colour
     return Card(f"{method.name}: average bound", readout, colour)
@@ -91,19 +91,15 @@ def content(values: Values) -> LessonContent:
         Method("Test set", INK, "solid", along[1], leads < 0, now[1]),
     ]
     verdict = choose_each(_VERDICTS, race.lead(*now))
-    remark = text(
-        f"The prior gives the {_BEST} best rules ",
-        format_each(_on_best_rules, values["spoil"]),
-        " of its weight. The split is ",
-        format_each(readable, n - tested),
-        " to learn from and ",
-        format_each(readable, tested),
-        " to test on.",
+    remark = (
+        "The prior gives the {} best rules {} of its weight. The split is {:,.0f} to learn from "
+        "and {:,.0f} to test on."
     )
+    on_best = formatted(_on_best_rules, values["spoil"])
     return LessonContent(
         lesson=Lesson(_SETUP, _question(), "Now watch a real net earn its bound."),
-        sentence=text("With ", format_each(readable, n), " labels, ", verdict),
-        remark=remark,
+        sentence=formatted("With {:,.0f} labels, {}", n, verdict),
+        remark=formatted(remark, _BEST, on_best, n - tested, tested),
         cards=[_card(each) for each in methods],
         figures={"race": against_labels(sizes, n, methods)},
     )
@@ -133,4 +129,5 @@ VIEW = lesson_view(
         "if it leads by more than three standard errors. Trying several splits on one real sample "
         "and quoting the best gives no bound, unless δ is shared among them.",
     ],
+    is_slow=True,
 )

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from latex2mathml.converter import convert
 
-from pbcore.figures.frames import Text, choose_each, format_each, text
+from pbcore.figures.frames import Text, either, formatted, text
 from pbcore.figures.lessons import proof as figures
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
@@ -74,11 +74,10 @@ _FURTHER = Further(
 _GLIDE = Glide(f"Draw {SAMPLES:,} samples", {"drawn": str(SAMPLES)}, 6, {"drawn": "1"})
 
 
-@lru_cache(maxsize=64)
-def _experiment(seed: int, cheat: bool) -> proof_steps.ProofSteps:
-    return proof_steps.simulate(
-        true_risks=_TRUE_RISKS, n=_N, lam=_LAM, samples=SAMPLES, seed=seed, cheat=cheat
-    )
+@lru_cache(maxsize=32)
+def _experiment(seed: int) -> tuple[proof_steps.ProofSteps, ...]:
+    """Without the cheat, and with it."""
+    return proof_steps.simulate(true_risks=_TRUE_RISKS, n=_N, lam=_LAM, samples=SAMPLES, seed=seed)
 
 
 def _failed(chain: list[Array]) -> list[Value]:
@@ -92,13 +91,12 @@ def _statement(step: int) -> str:
 
 
 def _counted(failures: Value) -> Text:
-    return text(format_each(readable, failures.sum(axis=-1)))
+    return formatted(readable, failures.sum(axis=-1))
 
 
 def _question(seed: int, delta: Value) -> Question:
     honest, cheating = (
-        _counted(_failed(_experiment(seed, cheat).chain(delta))[_MARKOV - 1])
-        for cheat in (False, True)
+        _counted(_failed(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)
     )
     answer = text(
         "Only Markov's: the others hold for any sample and any prior. It fails on ",
@@ -112,32 +110,24 @@ def _question(seed: int, delta: Value) -> Question:
 
 def _conclusion(values: Values) -> Text:
     """What the last line of the chain says about the sample on screen."""
-    got, at = _experiment(values["seed"], values["peek"]), np.int64(values["drawn"]) - 1
+    got, at = _experiment(values["seed"])[values["peek"]], np.int64(values["drawn"]) - 1
     value = maurer(
         empirical_risk=got.empirical_risk[at], kl=got.kl[at], n=_N, delta=values["delta"]
     )
     verdict = "is not a bound, after the cheat" if values["peek"] else "is Maurer's bound"
-    return text(
-        "The budget allows a true error of ",
-        round_up_each(value),
-        f", which {verdict}. It is really ",
-        format_each("{:.3f}.".format, got.true_risk[at]),
-    )
+    said = "The budget allows a true error of {}, which {}. It is really {:.3f}."
+    return formatted(said, round_up_each(value), verdict, got.true_risk[at])
 
 
 def content(values: Values) -> LessonContent:
     step, drawn, delta = int(values["step"]), values["drawn"], values["delta"]
-    chain = _experiment(values["seed"], values["peek"]).chain(delta)
+    chain = _experiment(values["seed"])[values["peek"]].chain(delta)
     order = np.arange(1, SAMPLES + 1)
     failed = [each & (order <= drawn) for each in _failed(chain)]
     on_screen = [(each * (order == drawn)).sum(axis=-1) for each in chain]
     left, right = on_screen[step - 1 : step + 1]
-    sides = text(
-        format_each("{:.2f}".format, left),
-        choose_each((" ≤ ", " > "), left > right + _ROUNDING),
-        format_each("{:.2f}".format, right),
-    )
-    count = text(format_each(readable, drawn))
+    sign = either(left > right + _ROUNDING, ">", "≤")
+    sides, count = formatted("{:.2f} {} {:.2f}", left, sign, right), formatted(readable, drawn)
     out_of = text("of ", count, " drawn")
     own = failed.pop(step - 1)
     cards = [
@@ -162,7 +152,7 @@ def content(values: Values) -> LessonContent:
 
 
 def actions(values: Values, shown: PageContent) -> Actions:
-    chain = _experiment(values["seed"], values["peek"]).chain(values["delta"])
+    chain = _experiment(values["seed"])[values["peek"]].chain(values["delta"])
     failures = np.flatnonzero(_failed(chain)[_MARKOV - 1]) + 1
     buttons = []
     if len(failures) and {"drawn", "step"}.isdisjoint(values["hide"]):
@@ -194,4 +184,5 @@ VIEW = lesson_view(
         "of an average over the prior, which holds if the prior is the same for every sample. "
         "Logarithms are natural.",
     ],
+    is_slow=True,
 )

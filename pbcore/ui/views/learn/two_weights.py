@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pbcore.figures.frames import either, formatted, numbers
 from pbcore.figures.lessons import two_weights as figures
 from pbcore.rounding import readable, round_up
 from pbcore.theory import two_weights
@@ -17,7 +18,7 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, lesson_view
 from pbcore.ui.views.learn.settings import LEARN, PLANE
-from pbcore.validation import Array
+from pbcore.validation import Array, Value, unwrap
 
 _N, _DRAWN = 100, 12
 _LEVELS = (0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8)
@@ -60,31 +61,34 @@ def _question(sample: Sample, best: Array) -> Question:
     return Question(asked, answer, controls=("w1", "w2"))
 
 
-def _inputs(values: Values) -> dict[str, float]:
-    mean = np.array([values["w1"], values["w2"]])
-    risk = float(_experiment(values["seed"]).sample.empirical_risk(mean))
-    return {"empirical_risk": risk, "kl": float(two_weights.kl(mean)), "n": _N, "delta": DELTA}
+def _inputs(values: Values) -> dict[str, Value]:
+    mean = numbers(values["w1"], values["w2"])
+    risk = unwrap(_experiment(values["seed"]).sample.empirical_risk(mean))
+    return {"empirical_risk": risk, "kl": unwrap(two_weights.kl(mean)), "n": _N, "delta": DELTA}
 
 
 def content(values: Values) -> LessonContent:
     sample, curves, noise, best = _experiment(values["seed"])
-    mean, given = np.array([values["w1"], values["w2"]]), _inputs(values)
-    parts = bar("Maurer", BOUNDS["maurer"], **given)
-    sentence = (
-        f"With training error {given['empirical_risk']:.3f} and KL {given['kl']:.2f}, the true "
-        f"error is at most {parts.total}, with 95% confidence."
+    mean, given = (values["w1"], values["w2"]), _inputs(values)
+    parts, lowest = bar("Maurer", BOUNDS["maurer"], **given), float(round_up(sample.bound(best)))
+    sentence = formatted(
+        "With training error {:.3f} and KL {:.2f}, the true error is at most {}, with 95% "
+        "confidence.{}",
+        given["empirical_risk"],
+        given["kl"],
+        parts.total,
+        either(np.array(parts.ends)[..., -1] <= lowest, " No place has a better bound.", ""),
     )
-    if float(parts.total) <= float(round_up(sample.bound(best))):
-        sentence += " No place has a better bound."
+    true_risk = two_weights.true_risk(numbers(*mean))
     goal = LEARN.to_query({"w1": float(best[0]), "w2": float(best[1])})
     glide = Glide("Find the lowest bound", goal, 2)
     return LessonContent(
         lesson=Lesson(_SETUP, _question(sample, best), "What if there are many weights?", glide),
         sentence=sentence,
-        remark=f"We made the data, so we know that it is really {two_weights.true_risk(mean):.3f}.",
+        remark=formatted("We made the data, so we know that it is really {:.3f}.", true_risk),
         figures={
             "plane": figures.plane(mean, curves if values["curves"] else {}, *PLANE),
-            "data": figures.data(sample.x, sample.y, mean, mean + noise),
+            "data": figures.data(sample.x, sample.y, mean, noise),
         },
         stressed="plane",
         ruler=Ruler(phrases.PARTS, "bound", [0, 1], [parts]),
@@ -115,5 +119,5 @@ VIEW = lesson_view(
         "is where the rings are drawn, and KL is half the squared distance between them.",
         "Both errors are averages over lines drawn from the posterior, and are calculated exactly.",
     ],
-    stop_by_stop=True,
+    is_slow=True,
 )

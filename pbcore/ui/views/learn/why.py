@@ -1,16 +1,14 @@
 """Lesson 1: the best of many random rules looks good, and a bound must pay for the search."""
 
-import math
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pbcore.figures.frames import Text, either, formatted
 from pbcore.figures.lessons.series import FAILED, Series
 from pbcore.figures.lessons.why import search
 from pbcore.figures.parts import FIRST
-from pbcore.rounding import round_up
 from pbcore.theory import coin_flips
 from pbcore.theory.baselines import clopper_pearson, occam
 from pbcore.theory.bounds import maurer
@@ -31,9 +29,9 @@ from pbcore.ui.content import (
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.learn.common import DELTA, lesson_view
+from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
 from pbcore.ui.views.learn.settings import MOST_RULES, ORIGINALS
-from pbcore.validation import Array
+from pbcore.validation import Array, Value
 
 _N = 50
 _FIXED = {"n": _N, "delta": DELTA}
@@ -43,7 +41,7 @@ _SETUP = (
     "promise that the true error is at most some number."
 )
 #: The numbers of rules at which the curves have a point.
-_COUNTS = np.unique(np.geomspace(1, MOST_RULES, 150).round()).astype(int)
+_COUNTS = np.unique(np.geomspace(1, MOST_RULES, 60).round()).astype(int)
 #: Keeps every copy of the best original.
 _WIN = {"copies": "1", "rules": str(MOST_RULES), "spread": str(MOST_RULES // ORIGINALS)}
 
@@ -53,9 +51,10 @@ class _Promise(NamedTuple):
 
     series: Series
     readout: Readout
-    sentence: str
-    call: str
-    remark: str = ""
+    sentence: Text
+    #: The library's function for it, and its arguments for all the rules tried.
+    call: tuple[str, dict[str, Value]]
+    remark: Text = ""
 
 
 @lru_cache(maxsize=32)
@@ -69,7 +68,7 @@ def _originals(values: Values) -> int:
     return ORIGINALS if values["copies"] else MOST_RULES
 
 
-@lru_cache(maxsize=1)
+@cache
 def _hold_out_bounds() -> Array:
     return np.asarray(clopper_pearson(errors=np.arange(_N + 1), **_FIXED))
 
@@ -81,81 +80,88 @@ def _fails(by_errors: Array, rules: int) -> str:
     return f"fails on {'over 99.9%' if chance > 0.999 else f'{chance:.1%}'} of samples"
 
 
-def _verdict(value: float) -> str:
-    return "false" if value < TRUE_RISK else "true"
+def _promised(value: Value) -> Text:
+    verdict = either(value < TRUE_RISK, "false", "true")
+    return formatted("a true error of at most {}, which is {}", printed(value), verdict)
 
 
-def _for_one_rule(errors: Array, counts: NDArray[np.int64], originals: int) -> _Promise:
-    by_errors, rules = _hold_out_bounds(), len(errors)
-    values = by_errors[np.minimum.accumulate(errors)[counts - 1].astype(int)]
-    readout = Readout(value=round_up(values[-1]), detail=_fails(by_errors, originals))
-    promised = f"a true error of at most {readout['value']}, which is {_verdict(values[-1])}"
-    sentence = f"With one rule there is no search. Its bound promises {promised}."
-    if rules > 1:
-        readout["badge"] = "not a bound"
-        luck = " only by luck" if values[-1] >= TRUE_RISK else ""
-        sentence = (
-            f"The best of {rules:,} rules, taken for the only one, promises {promised}{luck}."
-        )
-    call = snippets.call("clopper_pearson", {"errors": int(errors.min()), **_FIXED})
-    return _Promise(Series("Promise for one rule", FAILED, "dash", values), readout, sentence, call)
-
-
-def _paying_log(errors: Array, counts: NDArray[np.int64], originals: int) -> _Promise:
-    rules, best = len(errors), np.minimum.accumulate(errors)[counts - 1] / _N
-    values = np.asarray(occam(empirical_risk=best, bits=np.log2(counts), **_FIXED))
-    now = {"empirical_risk": float(best[-1]), "bits": math.log2(rules), **_FIXED}
-    by_errors = np.asarray(occam(**now | {"empirical_risk": np.arange(_N + 1) / _N}))
-    printed = round_up(values[-1])
+def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
+    values, is_search = _hold_out_bounds()[best], rules > 1
+    now, fails = values[..., -1:], formatted(partial(_fails, _hold_out_bounds()), originals)
+    subject = either(
+        is_search,
+        formatted("The best of {:,} rules, taken for the only one,", rules),
+        "With one rule there is no search. Its bound",
+    )
+    luck = either(is_search & (now >= TRUE_RISK), " only by luck", "")
     return _Promise(
-        Series("Paying for all M", FIRST, "dot", values),
-        Readout(value=printed, detail=_fails(by_errors, originals)),
-        f"A bound that covers every rule tried pays log M = {math.log(rules):.2f}. It promises a "
-        f"true error of at most {printed}, which is {_verdict(values[-1])}.",
-        snippets.call("occam", now),
+        Series("Promise for one rule", FAILED, "dash", values),
+        Readout(value=printed(now), detail=fails, badge=either(is_search, "not a bound", "")),
+        formatted("{} promises {}{}.", subject, _promised(now), luck),
+        ("clopper_pearson", {"errors": best[..., -1]}),
     )
 
 
-def _spreading(errors: Array, counts: NDArray[np.int64], most: int, rival: float) -> _Promise:
+def _paying_log(best: Value, counts: Value, originals: Value) -> _Promise:
+    risks, bits = best / _N, np.log2(counts)
+    values = occam(empirical_risk=risks, bits=bits, **_FIXED)
+    by_errors = occam(empirical_risk=np.arange(_N + 1) / _N, bits=bits[..., -1:], **_FIXED)
+    fails = formatted(_fails, list(np.atleast_2d(by_errors)), originals)
+    return _Promise(
+        Series("Paying for all M", FIRST, "dot", values),
+        Readout(value=printed(values[..., -1]), detail=fails),
+        formatted(
+            "A bound that covers every rule tried pays log M = {:.2f}. It promises {}.",
+            np.log(counts[..., -1]),
+            _promised(values[..., -1]),
+        ),
+        ("occam", {"empirical_risk": risks[..., -1], "bits": bits[..., -1]}),
+    )
+
+
+def _spreading(errors: Array, best: Value, counts: Value, most: Value, rival: Value) -> _Promise:
     """`rival` is the bound that pays for all M."""
     kept = np.minimum(most, counts)
-    risks = [np.sort(errors[:m])[:k].mean() / _N for m, k in zip(counts, kept, strict=True)]
-    kl = np.log(counts / kept)
-    values = np.asarray(maurer(empirical_risk=risks, kl=kl, **_FIXED))
-    printed, style = round_up(values[-1]), BOUNDS["maurer"]
-    verdict = "beats" if values[-1] < rival else "loses to"
-    worse = risks[-1] - errors.min() / _N
-    fit = f"fits worse by {worse:.2g}" if worse > 1e-9 else "fits just as well"
-    now = {"empirical_risk": float(risks[-1]), "kl": float(kl[-1]), **_FIXED}
+    risks, kls = coin_flips.mean_of_best(errors, counts, kept) / _N, np.log(counts / kept)
+    values, style = maurer(empirical_risk=risks, kl=kls, **_FIXED), BOUNDS["maurer"]
+    k, risk, kl, value = (each[..., -1] for each in (kept, risks, kls, values))
+    worse = risk - best[..., -1] / _N
+    fit = either(worse > 1e-9, formatted("fits worse by {:.2g}", worse), "fits just as well")
+    sentence = (
+        "Drawing at random from the best {:,} has training error {:.2f}, and pays log(M/k) = "
+        "{:.2f}. That is its KL, and {} is a PAC-Bayes bound."
+    )
+    remark = (
+        "It {} paying for all M: it saves log k = {:.2f}, pays {:.2f} to cover all mixes, and {}."
+    )
+    verdict = either(value < rival, "beats", "loses to")
     return _Promise(
         Series("Using the best k", style.colour, style.dash, values),
-        Readout(value=printed, detail=f"pays KL = {kl[-1]:.2f}"),
-        f"Drawing at random from the best {kept[-1]:,} has training error {risks[-1]:.2f}, and "
-        f"pays log(M/k) = {kl[-1]:.2f}. That is its KL, and {printed} is a PAC-Bayes bound.",
-        snippets.call("maurer", now),
-        f"It {verdict} paying for all M: it saves log k = {math.log(kept[-1]):.2f}, pays "
-        f"{math.log(2 * math.sqrt(_N)):.2f} to cover all mixes, and {fit}.",
+        Readout(value=printed(value), detail=formatted("pays KL = {:.2f}", kl)),
+        formatted(sentence, k, risk, kl, printed(value)),
+        ("maurer", {"empirical_risk": risk, "kl": kl}),
+        formatted(remark, verdict, np.log(k), np.log(2 * np.sqrt(_N)), fit),
     )
 
 
 def _promises(values: Values) -> list[_Promise]:
-    rules, originals = values["rules"], min(values["rules"], _originals(values))
-    errors, counts = _errors(values["seed"], _originals(values))[:rules], _COUNTS.clip(max=rules)
-    promises = [_for_one_rule(errors, counts, originals)]
+    rules, errors = np.int64(values["rules"]), _errors(values["seed"], _originals(values))
+    counts, originals = np.minimum(_COUNTS, rules), np.minimum(rules, _originals(values))
+    best = np.minimum.accumulate(errors)[counts - 1].astype(int)
+    promises = [_for_one_rule(best, rules, originals)]
     if values["pay"] != "nothing":
-        promises.append(_paying_log(errors, counts, originals))
+        promises.append(_paying_log(best, counts, originals))
     if values["pay"] == "spread":
-        promises.append(
-            _spreading(errors, counts, values["spread"], promises[-1].series.values[-1])
-        )
+        rival = promises[-1].series.values[..., -1]
+        promises.append(_spreading(errors, best, counts, np.int64(values["spread"]), rival))
     return promises
 
 
 def content(values: Values) -> LessonContent:
-    rules, promises = values["rules"], _promises(values)
+    rules, promises = np.int64(values["rules"]), _promises(values)
     risks = _errors(values["seed"], _originals(values)) / _N
-    fit = Readout(value=f"{risks[:rules].min():.2f}", detail="of the best rule so far")
-    cards = [Card("Training error", fit)]
+    best = formatted("{:.2f}", np.minimum.accumulate(risks)[rules - 1])
+    cards = [Card("Training error", Readout(value=best, detail="of the best rule so far"))]
     cards += [Card(each.series.name, each.readout, each.series.colour) for each in promises]
     question = Question(
         f"How low will the training error go with {MOST_RULES:,} rules? Will the promise for one "
@@ -166,7 +172,7 @@ def content(values: Values) -> LessonContent:
         controls=("rules", "pay"),
     )
     glide = Glide(f"Try {MOST_RULES:,} rules", {"rules": str(MOST_RULES)}, 5, {"rules": "1"})
-    figure = search(risks, _COUNTS.clip(max=rules), [each.series for each in promises])
+    figure = search(risks, np.minimum(_COUNTS, rules), [each.series for each in promises])
     return LessonContent(
         lesson=Lesson(_SETUP, question, "What if there is something to learn?", glide),
         sentence=promises[-1].sentence,
@@ -197,8 +203,11 @@ def actions(values: Values, shown: PageContent) -> Actions:
         and _WIN.keys().isdisjoint(values["hide"])
     ):
         buttons = [Link(label="See spreading win", sets=_WIN)]
-    code = "\n".join(f"print({each.call})" for each in _promises(values))
-    return Actions(buttons=buttons, caption=caption, code=code)
+    calls = (
+        snippets.call(function, {name: value.item() for name, value in given.items()} | _FIXED)
+        for function, given in (each.call for each in _promises(values))
+    )
+    return Actions(buttons=buttons, caption=caption, code="\n".join(f"print({c})" for c in calls))
 
 
 VIEW = lesson_view(
@@ -218,5 +227,4 @@ VIEW = lesson_view(
         "M, all are kept. Spreading wins when many rules are about equally good. Copies stand for "
         "that: a net has countless neighbours that answer almost as it does.",
     ],
-    stop_by_stop=True,
 )

@@ -1,6 +1,6 @@
 // Python's answers as plain numbers and text.
 
-const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
+const ARRAYS = { b1: Uint8Array, u1: Uint8Array, f4: Float32Array, f8: Float64Array };
 
 /**
  * An array of float64 in Plotly's own form.
@@ -47,7 +47,9 @@ export function framesOf(body) {
       const rowBytes = Numbers.BYTES_PER_ELEMENT * shape.at(-1);
       const row = (/** @type {number} */ i) => {
         const first = end + 1 + start + i * rowBytes;
-        return Array.from(new Numbers(body.slice(first, first + rowBytes)));
+        const numbers = Array.from(new Numbers(body.slice(first, first + rowBytes)));
+        // Booleans say which cells of a heatmap are filled.
+        return type === "b1" ? numbers.map((cell) => cell || null) : numbers;
       };
       if (key !== "z") return row(shape.length > 1 ? at : 0);
       const rows = shape.at(-2);
