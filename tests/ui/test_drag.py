@@ -9,8 +9,9 @@ import pytest
 
 from pbcore.ui import drag
 from pbcore.ui.content import PageContent
+from pbcore.ui.views import routes
 from pbcore.ui.views.pages import PAGES
-from pbcore.ui.views.routes import drag_frames
+from pbcore.ui.views.routes import drag_frames, page_answer
 from tests.ui.frames import frame_of
 from tests.ui.wild import wild_values
 
@@ -84,6 +85,25 @@ def test_any_accepted_link_gives_a_drag():
 def test_a_view_that_goes_stop_by_stop_gives_only_a_few_frames_a_request():
     frames = asyncio.run(drag_frames({}, "plan", "kl", 0, 1000))
     assert len(json.loads(frames.partition(b"\n")[0])) == 8
+
+
+def test_an_answer_goes_before_the_frames_that_were_asked_for_earlier(monkeypatch):
+    monkeypatch.setattr(routes, "_drag_turn", asyncio.Lock())
+    finished = []
+
+    async def ask(kind, request):
+        await request
+        finished.append(kind)
+
+    async def crowd():
+        requests = (drag_frames({}, "compare", "kl", 0, 1000) for _ in range(5))
+        drags = [asyncio.create_task(ask("drag", each)) for each in requests]
+        await drags[0]
+        await asyncio.gather(ask("page", page_answer({}, "compare")), *drags)
+
+    asyncio.run(crowd())
+    # The second drag already has its turn when the answer is asked for.
+    assert finished.index("page") <= 2 and len(finished) == 6
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What the pages' scripts ask for, by its path under /api/."""
 
+import asyncio
 from collections.abc import Callable
 
 from pbcore.ui import drag
@@ -11,6 +12,11 @@ from pbcore.ui.view import View
 from pbcore.ui.views.export import routes as export
 from pbcore.ui.views.pages import page_named
 from pbcore.ui.views.train import routes as train
+
+#: Frames are mostly fetched ahead, so their requests take turns, and all others go between them.
+_drag_turn = asyncio.Lock()
+#: Unlike a pause of 0, this lets a request that has arrived go all the way to its answer.
+_PAUSE_SECONDS = 0.001
 
 
 async def _computed(view: View, job: Callable[[], bytes]) -> bytes:
@@ -37,7 +43,9 @@ async def drag_frames(
     last = first + min(count, drag.stops_at_once(view))
     if not isinstance(setting, Number) or not (stops := setting.stops[first:last]):
         raise ValueError(f"The page {name!r} has no slider {slider!r} with such stops.")
-    return await _computed(view, lambda: drag.frames(view, values, setting, stops))
+    async with _drag_turn:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        return await _computed(view, lambda: drag.frames(view, values, setting, stops))
 
 
 HANDLERS: dict[str, Handler] = {
