@@ -7,6 +7,7 @@ here gives an ordinary list or string.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from string import Formatter
 from typing import Any, TypeAlias
 
@@ -34,7 +35,8 @@ def text(*pieces: Text | list[str]) -> Text:
 
 def _listed(value: Value) -> list[Any]:
     if isinstance(value, FrameText):
-        return format_each(lambda *pieces: "".join(pieces), *value.pieces)
+        pieces = [piece if isinstance(piece, list) else repeat(piece) for piece in value.pieces]
+        return list(map("".join, zip(*pieces, strict=False)))
     return value if isinstance(value, list) else np.ravel(value).tolist()
 
 
@@ -55,7 +57,9 @@ def formatted(template: str | Callable[..., str], *values: Value) -> Text:
     for words, field, style, _ in Formatter().parse(template):
         pieces.append(words)
         if field is not None:
-            pieces.append(format_each(format, next(remaining), [style]))
+            value = next(remaining)
+            is_text = isinstance(value, str | FrameText)
+            pieces.append(value if is_text else format_each(format, value, [style]))
     return text(*pieces)
 
 

@@ -135,7 +135,7 @@ LEARN = PageSettings(
     replace(DELTA, limits=(1e-6, 0.5), slider=(0.001, 0.5)),
     Flag(name="cheat", label="Cheat: choose the prior after seeing the sample", default=False),
     replace(N, default=10_000, limits=(10, 1e12)),
-    replace(RISK, help="", default=0.02, limits=(0, 0.5), slider=(0, 0.5), step=0.0025),
+    replace(RISK, help="", default=0.02, limits=(0, 0.5), slider=(0, 0.5)),
     replace(
         N, name="weights", label="Number of weights", help="", slider=(1, 1e6), limits=(1, 1e12)
     ),
