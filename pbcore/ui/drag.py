@@ -11,36 +11,25 @@ from pbcore.ui.view import View
 
 #: More than any slider has.
 _EVERY_STOP = 1000
-_FEW_STOPS = 8
 
 
 def stops_at_once(view: View) -> int:
     """How many frames one request may ask for. A run has none: it starts again on release."""
-    if view.training or not view.follows_drags:
-        return 0
-    return _FEW_STOPS if view.stop_by_stop else _EVERY_STOP
+    return _EVERY_STOP if view.follows_drags and not view.training else 0
 
 
 def frames(view: View, values: Values, slider: Number, stops: Sequence[float]) -> bytes:
     """The view's content at each of these stops, with the other settings held."""
-    if view.stop_by_stop:
-        return packed([at_stop(view, values, slider, stop) for stop in stops])
     column = np.array(stops, dtype=float)[:, None]
     return packed(view.content({**values, slider.name: column}))
 
 
-def at_stop(view: View, values: Values, slider: Number, stop: float) -> PageContent:
-    # Read like a typed value, which gives it the setting's own type.
-    return view.content({**values, slider.name: slider.parse(repr(stop))})
-
-
-def packed(content: PageContent | list[PageContent]) -> bytes:
+def packed(content: PageContent) -> bytes:
     """One line of JSON, then the bytes of its arrays. `framesOf` in payload.js reads it.
 
-    `content` is a list of frames, or one content that was computed on a column. In the JSON an
-    array is {"start", "shape", "type"}. A heatmap's `z` has two axes and any other array has one,
-    so a further axis in front counts the frames. Figures share many arrays, so each is stored once.
-    Booleans are for a heatmap too: the browser leaves the false cells empty.
+    In the JSON an array is {"start", "shape", "type"}. A heatmap's `z` has two axes and any other
+    array has one, so a further axis in front counts the frames. Figures share many arrays, so each
+    is stored once. Booleans are for a heatmap too: the browser leaves the false cells empty.
     """
     stored = bytearray()
     starts: dict[bytes, int] = {}

@@ -119,4 +119,10 @@ GLOSSARY = (
         "out of training. It needs no prior, but those examples cannot be learned from.",
         _lesson("test_set"),
     ),
+    Term(
+        "majority vote",
+        "The predictor that asks all the posterior's models, and gives the answer that has the most "
+        "weight. It can err far less often than one model drawn at random.",
+        _lesson("votes"),
+    ),
 )

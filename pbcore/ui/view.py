@@ -62,8 +62,6 @@ class View:
     #: One line that stays on the screen, and the paragraphs that "Assumptions" opens.
     conditions: str = ""
     notes: Sequence[str] = ()
-    #: Set this if `content` cannot take a column. A drag then costs the server far more.
-    stop_by_stop: bool = False
     #: Whether it redraws while a slider is held. If not, it does when that is let go.
     follows_drags: bool = True
     #: Set this if `content` can take long, as a simulation does. It is then computed in a thread.

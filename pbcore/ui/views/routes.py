@@ -21,7 +21,7 @@ _PAUSE_SECONDS = 0.001
 
 async def _computed(view: View, job: Callable[[], bytes]) -> bytes:
     # Content on arrays takes a few milliseconds, and handing it to a thread adds half again.
-    return await computed(job) if view.stop_by_stop or view.is_slow else job()
+    return await computed(job) if view.is_slow else job()
 
 
 async def page_answer(query: dict[str, str], name: str) -> bytes:

@@ -155,4 +155,14 @@ LEARN = PageSettings(
         slider=(0, 8),
         step=0.5,
     ),
+    Number(
+        name="coincide",
+        label="Errors that coincide",
+        hint="at 0 the rules err independently, and at 1 always together",
+        help="The share of examples on which all rules are right or wrong together.",
+        default=0.8,
+        limits=(0, 1),
+        slider=(0, 1),
+        step=0.01,
+    ),
 )

@@ -14,6 +14,7 @@ from pbcore.ui.views.learn import (
     kl,
     proof,
     two_weights,
+    votes,
     why,
 )
 from pbcore.ui.views.learn.settings import LEARN
@@ -46,6 +47,7 @@ LESSONS: tuple[View, ...] = (
     alternatives.VIEW,
     proof.VIEW,
     hold_out.VIEW,
+    votes.VIEW,
 )
 PAGE = _Learn(
     LEARN,
