@@ -21,7 +21,7 @@ def failures(above_truth: Series) -> Value:
     return (above_truth.values < 0).sum(axis=-1, keepdims=True)
 
 
-def _squares(uid: str, name: str, colour: str, filled: np.ndarray, opacity: float = 1) -> Trace:
+def _squares(uid: str, name: str, colour: str, filled: np.ndarray, opacity: float) -> Trace:
     """A square for each cell that is `filled`."""
     # A drag sends booleans, a byte each, and the browser leaves the false ones empty.
     cells = filled if filled.ndim > 2 else np.where(filled, 1, np.array(None)).tolist()
@@ -70,8 +70,7 @@ def margins(above_truth: Sequence[Series], drawn: Value, total: int, delta: Valu
     ranks = np.sort(np.hstack([spaced, failed, failed + 1])).clip(1, np.maximum(drawn, 1))
     for i, each in enumerate(above_truth):
         # Single precision is enough to draw, and sorts twice as fast.
-        heights = np.take_along_axis(
-            np.sort(each.values.astype(np.float32)), ranks.astype(int) - 1, axis=-1
-        )
+        ordered = np.sort(each.values.astype(np.float32))
+        heights = np.take_along_axis(ordered, ranks.astype(int) - 1, axis=-1)
         traces.append(each.line(f"bound{i}", ranks, heights))
     return parts.figure("How far above the truth", x, y, traces, labelled=True)

@@ -24,10 +24,9 @@ class Gaussian(NamedTuple):
 
     def ring(self, sigmas: float, angles: Value = _ANGLES) -> tuple[Array, Array]:
         """Points `sigmas` out. The angle 0 gives the one furthest along the first weight."""
-        x, y = np.cos(angles), np.cos(angles - np.arccos(self.correlation))
-        return self.mean[0] + sigmas * self.spread[0] * x, self.mean[1] + sigmas * self.spread[
-            1
-        ] * y
+        x = self.spread[0] * np.cos(angles)
+        y = self.spread[1] * np.cos(angles - np.arccos(self.correlation))
+        return self.mean[0] + sigmas * x, self.mean[1] + sigmas * y
 
 
 def prior_and_posterior(

@@ -38,10 +38,8 @@ def chain(names: Sequence[str], values: Sequence[Value], step: int, longest: Val
             bar("slack", f"{name}: slack", row, [before, np.maximum(before, value)], slack),
             bar("short", f"{name}: falls short", row, [np.minimum(before, value), before], FAILED),
         ]
-    x, y = (
-        parts.round_axis("Size of each line of the proof", 0, longest),
-        Axis("", 0.5 - len(names), 0.5),
-    )
+    x = parts.round_axis("Size of each line of the proof", 0, longest)
+    y = Axis("", 0.5 - len(names), 0.5)
     title = "Purple is a step's slack, and red its failure"
     figure = parts.figure(title, x, y, traces, labelled="ends")
     figure["layout"]["yaxis"] |= {"tickvals": [-row for row in range(len(names))]}

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from latex2mathml.converter import convert
 
-from pbcore.figures.frames import Text, either, formatted, text
+from pbcore.figures.frames import Text, either, formatted
 from pbcore.figures.lessons import proof as figures
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
@@ -95,15 +95,10 @@ def _counted(failures: Value) -> Text:
 
 
 def _question(seed: int, delta: Value) -> Question:
-    honest, cheating = (
-        _counted(_failed(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)
-    )
-    answer = text(
-        "Only Markov's: the others hold for any sample and any prior. It fails on ",
-        honest,
-        f" of {SAMPLES:,} samples, and with the cheat on ",
-        cheating,
-        ".",
+    answer = formatted(
+        "Only Markov's: the others hold for any sample and any prior. It fails on {} of "
+        f"{SAMPLES:,} samples, and with the cheat on {{}}.",
+        *(_counted(_failed(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)),
     )
     return Question("Which of the four steps can fail?", answer, controls=("step",))
 
@@ -128,12 +123,12 @@ def content(values: Values) -> LessonContent:
     left, right = on_screen[step - 1 : step + 1]
     sign = either(left > right + _ROUNDING, ">", "≤")
     sides, count = formatted("{:.2f} {} {:.2f}", left, sign, right), formatted(readable, drawn)
-    out_of = text("of ", count, " drawn")
+    out_of = formatted("of {} drawn", count)
     own = failed.pop(step - 1)
     cards = [
         Card(
             STEPS[values["step"]],
-            Readout(value=sides, badge=text("on sample ", count)),
+            Readout(value=sides, badge=formatted("on sample {}", count)),
             formula=_statement(step),
         ),
         Card("This step fails", Readout(value=_counted(own), detail=out_of)),

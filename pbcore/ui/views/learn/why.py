@@ -197,11 +197,8 @@ def actions(values: Values, shown: PageContent) -> Actions:
     if values["copies"]:
         caption += f" The rules are copies of {ORIGINALS} originals."
     buttons = [links.fresh_sample(values["seed"])]
-    if (
-        values["pay"] == "spread"
-        and not values["copies"]
-        and _WIN.keys().isdisjoint(values["hide"])
-    ):
+    is_spreading = values["pay"] == "spread" and not values["copies"]
+    if is_spreading and _WIN.keys().isdisjoint(values["hide"]):
         buttons = [Link(label="See spreading win", sets=_WIN)]
     calls = (
         snippets.call(function, {name: value.item() for name, value in given.items()} | _FIXED)
