@@ -9,7 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
+import pbcore
 from pbcore.cli import main
+from pbcore.rounding import round_up
 from pbcore.version import __version__
 from tests.bound_inputs import ON_GIBBS
 
@@ -218,3 +220,44 @@ def test_check_advises_the_field_that_a_column_s_name_says(run, saved):
     path = saved("risk,KL/n_bound,n,delta,claimed\n0.10,0.25,30000,0.025,0.15\n")
     assert "Use --column kl_over_n=NAME" in run("check", path).err
     assert "unsupported: 1" in run("check --column kl_over_n=KL/n_bound", path).err
+
+
+def test_a_vote_s_bounds_are_listed_apart_and_only_once_their_inputs_are_given(run):
+    plain = run("bounds --risk 0.1 --kl 5 --n 1000").words
+    assert "Bernstein 0.1527" in plain and "majority vote" not in plain
+    assert "tandem needs --tandem-risk" in plain
+    line = "bounds --risk 0.1 --kl 5 --n 1000 --variance 0.02 --tandem-risk 0.04"
+    gibbs, vote = run(line).words.split("Bounds on the risk of the majority vote")
+    assert ": Unexpected Bernstein 0.1304 Catoni" in gibbs and "Vote" not in gibbs
+    assert "twice Maurer 0.3063 Vote: tandem 0.3483" in vote
+
+
+def test_a_vote_s_target_may_lie_below_the_risk_of_its_voters(run):
+    needed = pbcore.samples_needed("tandem", tandem_risk=0.012, kl=5, delta=0.05, target=0.08)
+    line = "plan --risk 0.1 --tandem-risk 0.012 --kl 5 --target 0.08 --bound tandem --bound maurer"
+    gibbs, vote = run(line).words.split("on the risk of the majority vote")
+    assert "Maurer out of reach" in gibbs and f"tandem {needed:,}" in vote
+
+
+def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
+    value = round_up(-1 + 4 * pbcore.maurer(empirical_risk=0.25, kl=5, n=1000, delta=0.05))
+    assert f"Maurer {value}" in run("bounds --loss-range -1 3 --risk 0 --kl 5 --n 1000").words
+    needed = pbcore.samples_needed("maurer", empirical_risk=0.25, kl=5, delta=0.05, target=0.5)
+    assert f"Maurer {needed}" in run("plan --loss-range -1 3 --risk 0 --kl 5 --target 1").words
+    (tmp_path / "rows.csv").write_text(f"risk,kl,n,delta,claimed\n0.000,5.0,1000,0.05,{value}")
+    assert "matches" in run(f"check {tmp_path / 'rows.csv'} --loss-range -1 3").out
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound", "needs --disagreement"),
+        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound --disagreement 0.3", "cannot occur"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range 0 inf", "clipped loss"),
+        ("bounds --kl 5 --n 9", "--risk"),
+        ("plan --risk 2 --kl 5 --target 6 --loss-range 0 5", "inside the range"),
+    ],
+)
+def test_no_number_is_printed_for_inputs_that_give_no_bound(run, line, words):
+    result = run(line)
+    assert (result.status, result.out) == (2, "") and words in result.err

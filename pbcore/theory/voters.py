@@ -10,7 +10,7 @@ import numpy as np
 
 from pbcore.validation import Value
 
-RULES, RULE_ERROR, EXAMPLES = 51, 0.2, 5000
+RULES, RULE_ERROR, EXAMPLES = 51, 0.2, 20_000
 #: How often most of the rules err, where each has its own coin.
 _MOST_ERR = sum(
     math.comb(RULES, k) * RULE_ERROR**k * (1 - RULE_ERROR) ** (RULES - k)

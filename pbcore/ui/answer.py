@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl
 
-from pbcore.ui import drag
 from pbcore.ui.content import Actions, PageContent
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.page import Reading
@@ -52,7 +51,7 @@ def answer(
             "conditions": view.conditions,
             "notes": view.notes,
             "next": page.after(view),
-            "stops_at_once": drag.stops_at_once(view),
+            "follows_drags": view.follows_drags,
         },
         "controls": _controls(page, values),
         "content": content,

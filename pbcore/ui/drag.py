@@ -6,22 +6,14 @@ from typing import Any
 import numpy as np
 
 from pbcore.ui.content import PageContent, encoded
-from pbcore.ui.settings.kinds import Number, Values
+from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import View
 
-#: More than any slider has.
-_EVERY_STOP = 1000
 
-
-def stops_at_once(view: View) -> int:
-    """How many frames one request may ask for. A run has none: it starts again on release."""
-    return _EVERY_STOP if view.follows_drags and not view.training else 0
-
-
-def frames(view: View, values: Values, slider: Number, stops: Sequence[float]) -> bytes:
+def frames(view: View, values: Values, slider: str, stops: Sequence[float]) -> bytes:
     """The view's content at each of these stops, with the other settings held."""
     column = np.array(stops, dtype=float)[:, None]
-    return packed(view.content({**values, slider.name: column}))
+    return packed(view.content({**values, slider: column}))
 
 
 def packed(content: PageContent) -> bytes:

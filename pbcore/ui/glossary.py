@@ -121,8 +121,8 @@ GLOSSARY = (
     ),
     Term(
         "majority vote",
-        "The predictor that asks all the posterior's models, and gives the answer that has the most "
-        "weight. It can err far less often than one model drawn at random.",
+        "The predictor that asks all the posterior's models, and gives the answer that has the "
+        "most weight. It can err far less often than one model drawn at random.",
         _lesson("votes"),
     ),
 )

@@ -200,6 +200,6 @@ def test_a_view_works_by_link_in_a_drag_as_a_saved_page_and_in_a_notebook(
         notebook = f"from pbcore.ui.notebook import figures; print(*figures('/{link}'))"
         assert python("-c", notebook).split() == [figure]
         if table == "learn":
-            visitor.open(f"{url}learn?lesson=test_set").open_view("Next: More examples")
+            visitor.open(f"{url}learn?lesson=votes").open_view("Next: More examples")
             expect(visitor.page.get_by_role("link", name="Next: Train")).to_be_visible()
         visitor.page.context.close()

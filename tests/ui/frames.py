@@ -4,6 +4,9 @@ import json
 
 import numpy as np
 
+from pbcore.rounding import exact
+from pbcore.ui import drag
+
 
 def frame_of(frames, at):
     """What `framesOf` in payload.js does."""
@@ -22,5 +25,10 @@ def frame_of(frames, at):
             return (array[at] if array.ndim > (2 if key == "z" else 1) else array).tolist()
         return {name: filled(item, name) for name, item in node.items()}
 
-    content = json.loads(head)
-    return filled(content[at] if isinstance(content, list) else content)
+    return filled(json.loads(head))
+
+
+def at_rest(view, values, slider, stop):
+    """The view's content once the slider is let go at this stop, in the form of a frame."""
+    content = view.content({**values, slider.name: slider.parse(exact(stop))})
+    return frame_of(drag.packed(content), 0)

@@ -12,7 +12,7 @@ from pbcore.theory.threshold_task import ThresholdTask
 from pbcore.ui import drag
 from pbcore.ui.content import encoded
 from pbcore.ui.views.learn.views import PAGE as LEARN
-from tests.ui.frames import frame_of
+from tests.ui.frames import at_rest, frame_of
 from tests.ui.wild import wild_values
 
 content = LEARN.content
@@ -101,10 +101,9 @@ def test_a_whole_drag_from_any_link_says_and_draws_what_the_page_does_at_rest(le
     rng, view, setting = random.Random(0), LEARN.views[lesson], LEARN.settings[slider]
     for _ in range(3):
         values = wild_values(LEARN, {"lesson": lesson, "pay": "spread", "seed": "0"}, rng)
-        frames = drag.frames(view, values, setting, setting.stops)
+        frames = drag.frames(view, values, slider, setting.stops)
         for at in (0, rng.randrange(len(setting.stops)), len(setting.stops) - 1):
-            at_rest = drag.at_stop(view, values, setting, setting.stops[at])
-            moved, exact = frame_of(frames, at), frame_of(drag.packed([at_rest]), 0)
+            moved, exact = frame_of(frames, at), at_rest(view, values, setting, setting.stops[at])
             for name in ("sentence", "remark", "cards", "lesson"):
                 assert moved[name] == exact[name]
             for name, figure in exact["figures"].items():

@@ -40,12 +40,14 @@ async def drag_frames(
     page = page_named(name)
     values, setting = page.read_strictly(query), page.settings.get(slider)
     view = page.view(values)
-    last = first + min(count, drag.stops_at_once(view))
-    if not isinstance(setting, Number) or not (stops := setting.within(values).stops[first:last]):
+    stops = (
+        setting.within(values).stops[first : first + count] if isinstance(setting, Number) else ()
+    )
+    if not stops or not view.follows_drags:
         raise ValueError(f"The page {name!r} has no slider {slider!r} with such stops.")
     async with _drag_turn:
         await asyncio.sleep(_PAUSE_SECONDS)
-        return await _computed(view, lambda: drag.frames(view, values, setting, stops))
+        return await _computed(view, lambda: drag.frames(view, values, slider, stops))
 
 
 HANDLERS: dict[str, Handler] = {

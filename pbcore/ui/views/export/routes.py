@@ -1,15 +1,14 @@
-"""The route behind "Save as a web page". It works in short turns, on one file at a time."""
+"""The route behind "Save as a web page". It works on one file at a time."""
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from pbcore.ui.content import encoded
 from pbcore.ui.server.routes import Handler, computed
 from pbcore.ui.server.seats import ServerFull
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Page
 from pbcore.ui.views.export.replay import ReplayPage
 from pbcore.ui.views.export.sliders import SliderPage
 from pbcore.ui.views.export.web_page import require_savable
@@ -31,21 +30,6 @@ async def _one_at_a_time() -> AsyncIterator[None]:
 
 def _file(page: SliderPage | ReplayPage) -> bytes:
     return encoded({"file": page.html()})
-
-
-async def _with_slider(page: Page, values: Values, slider: str | None) -> bytes:
-    def turns() -> Iterator[bytes]:
-        file = SliderPage(page, values, slider)
-        while not file.finished:
-            yield b""
-            file.advance()
-        yield _file(file)
-
-    answer, next_turn = b"", turns().__next__
-    async with _one_at_a_time():
-        while not answer:
-            answer = await computed(next_turn)
-    return answer
 
 
 async def _replay(query: dict[str, str], values: Values) -> bytes:
@@ -73,7 +57,8 @@ async def _export(query: dict[str, str], name: str) -> bytes:
     require_savable(page, values, slider)
     if page.view(values).training:
         return await _replay(query, values)
-    return await _with_slider(page, values, slider)
+    async with _one_at_a_time():
+        return await computed(lambda: _file(SliderPage(page, values, slider)))
 
 
 HANDLERS: dict[str, Handler] = {"export/{name}": _export}

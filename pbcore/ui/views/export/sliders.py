@@ -1,23 +1,21 @@
 """A view with one slider: its content at each of that slider's stops."""
 
 import math
-import time
 
 from pbcore.rounding import exact
 from pbcore.tables.numbers import quoted
 from pbcore.ui import drag
-from pbcore.ui.content import PageContent, encoded
+from pbcore.ui.content import encoded
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.view import Page
 from pbcore.ui.views.export.document import document
 
 #: A view whose frames would take more than this, uncompressed, gets fewer of the slider's stops.
 _MOST_FRAME_BYTES = 12e6
-_TURN_SECONDS = 0.05
 
 
 class SliderPage:
-    """The file for one slider of one view. Call `advance` until `finished`, then `html`."""
+    """The file for one slider of one view."""
 
     def __init__(self, page: Page, values: Values, slider: str | None = None) -> None:
         self._page, self._view = page, page.view(values)
@@ -30,24 +28,9 @@ class SliderPage:
         self.stops = sorted({values[name], *stops[::stride], stops[-1]})
         in_use = self._view.controls(values).in_use
         self.fixed = [each for each in in_use if each != name and not _is_off(page, values, each)]
-        self._frames: list[PageContent] = []
-
-    @property
-    def finished(self) -> bool:
-        return not self._view.stop_by_stop or len(self._frames) == len(self.stops)
-
-    def advance(self) -> None:
-        """Compute a few more frames of a view that goes stop by stop."""
-        deadline = time.monotonic() + _TURN_SECONDS
-        while not self.finished and time.monotonic() < deadline:
-            stop = self.stops[len(self._frames)]
-            self._frames.append(drag.at_stop(self._view, self._values, self.slider, stop))
 
     def html(self) -> str:
-        if self._frames:
-            frames = drag.packed(self._frames)
-        else:
-            frames = drag.frames(self._view, self._values, self.slider, self.stops)
+        frames = drag.frames(self._view, self._values, self.slider.name, self.stops)
         widget = self.slider.shown(self._values).widget | {
             "stops": " ".join(map(exact, self.stops))
         }

@@ -19,10 +19,7 @@ def web_page(link: str, slider: str | None = None) -> str:
     require_savable(page, values, slider)
     if page.view(values).training:
         return _replay(values)
-    file = SliderPage(page, values, slider)
-    while not file.finished:
-        file.advance()
-    return file.html()
+    return SliderPage(page, values, slider).html()
 
 
 def save_web_page(link: str, path: Path, slider: str | None = None) -> None:

@@ -97,7 +97,9 @@ def content(values: Values) -> LessonContent:
     )
     on_best = formatted(_on_best_rules, values["spoil"])
     return LessonContent(
-        lesson=Lesson(_SETUP, _question(), "So far one rule made each prediction. What if many vote?"),
+        lesson=Lesson(
+            _SETUP, _question(), "So far one rule made each prediction. What if many vote?"
+        ),
         sentence=formatted("With {:,.0f} labels, {}", n, verdict),
         remark=formatted(remark, _BEST, on_best, n - tested, tested),
         cards=[_card(each) for each in methods],

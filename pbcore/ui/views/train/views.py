@@ -59,6 +59,7 @@ def _refusal_of_upload(values: Values) -> str:
 
 _view = partial(
     View,
+    follows_drags=False,
     conditions="The promise needs independent examples, and settings fixed beforehand.",
     notes=_NOTES,
 )

@@ -16,7 +16,7 @@ export interface Meta {
   /** The settings that dragging this marker sets. */
   drag?: Partial<Record<AxisName, string>>;
   /** The setting is the marker's distance from `from`, in this unit, in place of its position. */
-  measure?: { from: number; unit: number };
+  measure?: { from: number | [number]; unit: number };
   /** Where a marker really is, if it is drawn at the edge. */
   true?: Record<AxisName, number[]>;
   /** It has a point for each epoch, and is drawn up to the epoch on screen. */

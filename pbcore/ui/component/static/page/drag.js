@@ -1,5 +1,5 @@
-// Redrawing while a slider or a marker is held. Python computes the frames of many stops in one
-// batch: for most views, all of a slider's. The release brings the exact content.
+// Redrawing while a slider or a marker is held. Python computes the frames of all its stops in one
+// batch. The release brings the exact content.
 /** @import { Trace } from "../figure/types" */
 /** @import { Content, FrameAt, Stops } from "./types" */
 /** @import { Frame } from "./frame.js" */
@@ -7,17 +7,13 @@
 import { lightUp } from "./cards.js";
 import { changed } from "./state.js";
 
-/** The batches to have at hand, counted from the one under the pointer in the direction of the drag. */
-const NEARBY = [0, 1, 2, 3, -1];
-/** A pointer that only passes over a slider asks for less. */
-const NEAREST = [0, 1, -1];
 const MOST_REQUESTS = 4;
 const MOST_BATCHES = 32;
 const RETRY_MS = 500;
 
 export class Drag {
-  /** How many stops a batch of this view has. With 0, the view is drawn only on release. */
-  stopsAtOnce = 0;
+  /** If not, the view is drawn only on release. */
+  isFollowed = false;
   /**
    * A point in a plane holds two sliders.
    * @type {Slider[]}
@@ -32,8 +28,6 @@ export class Drag {
   /** Counts the pointer's moves, so that a late answer never replaces a newer frame. */
   #move = 0;
   #drawnMove = 0;
-  #lastStop = 0;
-  #direction = 1;
   #frame;
 
   /** @param {Frame} frame */
@@ -47,7 +41,7 @@ export class Drag {
 
   /** @param {Slider} slider */
   prepare(slider) {
-    if (!this.isActive) this.#fetchRound(slider, NEAREST);
+    if (!this.isActive) this.#fetch(slider);
   }
 
   /** @param {Slider} slider */
@@ -57,9 +51,6 @@ export class Drag {
       lightUp(this.#frame.node, slider.widget.name);
     }
     if (!this.#inHand.includes(slider)) this.#inHand.push(slider);
-    const { stop } = this.#inHand[0];
-    this.#direction = Math.sign(stop - this.#lastStop) || this.#direction;
-    this.#lastStop = stop;
     this.#move++;
     this.#follow();
   }
@@ -84,58 +75,44 @@ export class Drag {
     this.#frame.node.classList.toggle("pb-dragging", isStill);
   }
 
-  /** Draws the frame under the pointer if it is at hand, and sends for those that are not. */
+  /** Draws the frame under the pointer if it is at hand, and otherwise sends for it. */
   #follow() {
     const [slider, second] = this.#inHand;
-    if (!slider || !this.stopsAtOnce) return;
-    const batch = this.#batchOf(slider, 0);
+    if (!slider || !this.isFollowed) return;
+    const batch = this.#batchOf(slider);
     const frameAt = this.#batches.get(JSON.stringify(batch));
     if (frameAt) this.#draw(frameAt(slider.stop - batch.first), this.#move);
     else if (second && this.#frame.content) this.#draw(this.#frame.content, this.#drawnMove);
-    this.#fetchRound(slider, second ? [0] : NEARBY);
+    this.#fetch(slider);
   }
 
   /**
    * @param {Slider} slider
-   * @param {number} ahead How many batches past the one under the pointer.
    * @returns {Stops}
    */
-  #batchOf({ widget: { name, also }, stop }, ahead) {
+  #batchOf({ widget: { name, also }, stop, stops }) {
     const { settings, held } = this.#frame.state;
     // With two sliders in hand, each move changes the other setting, so further stops are of no use.
-    const count = this.#inHand.length > 1 ? 1 : this.stopsAtOnce;
-    const first = count * (Math.floor(stop / count) + ahead * this.#direction);
+    const [first, count] = this.#inHand.length > 1 ? [stop, 1] : [0, stops.length];
     // It names the other settings, so frames that were made for older ones are never shown.
     return { slider: name, first, count, settings: changed(settings, { ...held, ...also, [name]: null }) };
   }
 
-  /**
-   * @param {Slider} slider
-   * @param {number[]} steps
-   */
-  #fetchRound(slider, steps) {
-    if (!this.stopsAtOnce) return;
-    for (const batch of steps.map((ahead) => this.#batchOf(slider, ahead))) {
-      const exists = batch.first >= 0 && batch.first < slider.stops.length;
-      if (exists && this.#requests < MOST_REQUESTS && !this.#batches.has(JSON.stringify(batch))) this.#fetch(batch);
-    }
-  }
-
-  /** @param {Stops} batch */
-  async #fetch(batch) {
-    const [key, move] = [JSON.stringify(batch), this.#move];
+  /** @param {Slider} slider */
+  async #fetch(slider) {
+    const batch = this.#batchOf(slider);
+    const [key, move, stop] = [JSON.stringify(batch), this.#move, slider.stop];
+    if (!this.isFollowed || this.#requests >= MOST_REQUESTS || this.#batches.has(key)) return;
     const [oldest] = this.#batches.keys();
     if (this.#batches.size >= MOST_BATCHES) this.#batches.delete(oldest);
     this.#batches.set(key, null);
-    const wasUnderPointer = this.isActive && key === JSON.stringify(this.#batchOf(this.#inHand[0], 0));
-    const stop = this.#lastStop;
     this.#requests++;
     const frameAt = await this.#frame.state.source.frames(batch);
     this.#requests--;
     if (frameAt) {
       this.#batches.set(key, frameAt);
-      // The pointer may have moved on. Until its own frame comes, this is the newest that there is.
-      if (wasUnderPointer && move > this.#drawnMove) this.#draw(frameAt(stop - batch.first), move);
+      // A point in a plane may have moved on. Until its own frame comes, this is the newest that there is.
+      if (batch.count === 1 && move > this.#drawnMove) this.#draw(frameAt(stop - batch.first), move);
     } else {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       this.#batches.delete(key);

@@ -113,7 +113,7 @@ export class Frame {
     const { view, controls } = answer;
     document.documentElement.classList.toggle("pb-present", answer.link.present === "1");
     Object.assign(this.node.dataset, { layout: view.layout, view: view.name });
-    this.#drag.stopsAtOnce = view.stops_at_once;
+    this.#drag.isFollowed = view.follows_drags;
     setText(this.#title, view.title);
     setText(this.#introduction, answer.introduction);
     showLinks(this.state, this.#firstStep, answer.first_step ? [answer.first_step] : []);

@@ -40,7 +40,7 @@ export function framesOf(body) {
   const end = new Uint8Array(body).indexOf(10);
   const frames = JSON.parse(new TextDecoder().decode(body.slice(0, end)));
   return (at) =>
-    mapped(Array.isArray(frames) ? frames[at] : frames, ({ pieces, start, shape, type }, key) => {
+    mapped(frames, ({ pieces, start, shape, type }, key) => {
       if (pieces) return pieces.map((/** @type {string | string[]} */ p) => (Array.isArray(p) ? p[at] : p)).join("");
       if (start === undefined) return undefined;
       const Numbers = ARRAYS[/** @type {keyof typeof ARRAYS} */ (type)];

@@ -101,7 +101,7 @@ export interface Answer {
     conditions: string;
     notes: string[];
     next: Link | null;
-    stops_at_once: number;
+    follows_drags: boolean;
   };
   controls: Record<"main" | "folded" | "bounds" | "options" | "hide", Widget[]> & {
     idle: Settings;
