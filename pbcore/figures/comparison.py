@@ -18,6 +18,8 @@ from pbcore.theory.lowest import lowest_possible
 from pbcore.validation import Array, Value
 
 _POINTS = 72
+#: `lowest_possible` takes a hundred times as long as a bound.
+_FLOOR_POINTS = 25
 #: Just past the vacuous level. No axis of risk goes higher.
 _TOP = 1.08
 #: A zoomed axis shows this factor either side of the marker.
@@ -89,13 +91,14 @@ class BoundCurves:
     def _whole(self) -> Axis:
         return input_axis(self.name, [f(each) for each in self._places for f in (np.min, np.max)])
 
-    @cached_property
-    def _grid(self) -> Array:
-        """It spans the whole range, since a drag may hold the axes or move them anywhere."""
+    def _points(self, count: int) -> Array:
+        """They span the whole range, since a drag may hold the axes or move them anywhere."""
         usual, whole = input_axis(self.name), self._whole
-        along = grid(self.name, usual) if usual.log else usual.points(_POINTS) ** 2 / usual.high
+        along = (
+            grid(self.name, usual, count) if usual.log else usual.points(count) ** 2 / usual.high
+        )
         if whole != usual:
-            beyond = grid(self.name, whole)
+            beyond = grid(self.name, whole, count)
             along = np.append(along, beyond[(beyond < usual.low) | (beyond > usual.high)])
         marked = [place for place in self._places if np.ndim(place) == 0 and place >= whole.low]
         along = np.union1d(along, marked)
@@ -105,6 +108,10 @@ class BoundCurves:
             first, last = np.searchsorted(along, [self.x.low, self.x.high])
             return along[max(first - 1, 0) : last + 1]
         return along
+
+    @cached_property
+    def _grid(self) -> Array:
+        return self._points(_POINTS)
 
     @cached_property
     def _now(self) -> dict[str, Value]:
@@ -165,10 +172,11 @@ class BoundCurves:
     def _curves(self) -> dict[str, Array]:
         return {bound.id: self._curve(bound, self.inputs) for bound in self.bounds}
 
+    @cached_property
     def _floor(self) -> list[Trace]:
         if not self.floor:
             return []
-        along = self._grid
+        along = self._points(_FLOOR_POINTS)
         top = lowest_possible(**arguments({**self.inputs, self.name: along})) * np.ones(len(along))
         x = np.concatenate([along, along[[-1, 0]]])
         y = np.concatenate([top, np.zeros((*top.shape[:-1], 2))], axis=-1)
@@ -183,7 +191,7 @@ class BoundCurves:
         if not self.gap:
             risk = ends if self.name == "risk" else self.inputs["risk"] * np.ones(2)
             level = parts.line("risk", ends, risk, name="training error", dash="dot", width=1.5)
-            return [*self._floor(), parts.vacuous_line(self._whole), level]
+            return [*self._floor, parts.vacuous_line(self._whole), level]
         slopes = {"slope of 1/√n": 0.5, "slope of 1/n": 1} if self.name == "n" else {}
         return [
             parts.line(f"slope{i}", ends, 0.3 * (ends / ends[0]) ** -power, name=name, width=1)

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pbcore.planning.search import least_counts
 from pbcore.planning.targets import OutOfReach, checked_number, under_the_risk
 from pbcore.rounding import exact
 from pbcore.theory.baselines import clopper_pearson
+from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.inputs import RISK
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.validation import Array, Value, stacked
@@ -114,38 +116,51 @@ def no_test_set(risk: float, target: float) -> OutOfReach:
     )
 
 
+@np.errstate(divide="ignore")
 def holdout_sizes(risk: Value, target: Value, delta: Value) -> Array:
     """`holdout_size` where one input may be a column, with NaN in place of an error."""
-    from scipy.special import betaincc  # Deferred: it would double start-up time.
-
     risk, target, delta = stacked(risk, target, delta)[:, :, None]
     # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
-    rates = [Fraction(repr(each)) for each in risk.ravel().tolist()]
+    rates = {each: Fraction(repr(each)) for each in np.unique(risk).tolist()}
 
-    def meets(rows: Value, errors: Value, n: Value) -> Value:
-        # The margin covers the rounding of the tail.
-        return betaincc(errors + 1, n - errors, target[rows]) <= delta[rows] * (1 + 1e-9)
+    def excess(rows: Value, errors: Value, n: Value) -> Value:
+        """At most 0 if the bound meets the target. The margin covers the rounding of the tail."""
+        return np.log(_tail(errors, n, target[rows]) / delta[rows]) - 1e-9
 
     def least_n(rows: Value, errors: Value, low: Value, high: Value) -> Array:
         def bound(n: Value) -> Value:
             return clopper_pearson(errors=errors, n=n, delta=delta[rows])
 
-        return least_counts(bound, target[rows], low=low, high=high)
+        near = np.fmin(least_counts(partial(excess, rows, errors), 0, low=low, high=high), high)
+        # The bound itself, which is far slower to compute, has the last word.
+        if (bound(near) <= target[rows]).all():
+            return np.asarray(near)
+        return least_counts(bound, target[rows], low=near, high=high)
 
     # A fractional count of errors gives a smooth curve below the bound, so the answer is at least
     # that curve's. From there on, each count of errors is tried in turn.
     sizes, start = np.full((2, *risk.shape), np.nan)
     if (above := np.flatnonzero(target > risk)).size:
-        start[above] = least_counts(
-            lambda n: ~meets(above, risk[above] * n, n), 0, high=_LARGEST_TEST_SET
-        )
+        # Chernoff's bound is looser, and so needs more.
+        enough = -np.log(delta[above]) / bernoulli_kl(risk[above], target[above])
+        high = np.clip(np.abs(2 * enough) + 10, 1, _LARGEST_TEST_SET).astype(np.int64)
+        start[above] = least_counts(lambda n: excess(above, risk[above] * n, n), 0, high=high)
     while (rows := np.flatnonzero(np.isnan(sizes) & (start <= _LARGEST_TEST_SET))).size:
-        steps = np.array([_step(rates[row], int(start.item(row))) for row in rows])
+        steps = np.array([_step(rates[risk.item(row)], int(start.item(row))) for row in rows])
         errors, ends = steps[:, :1], steps[:, 1:]
-        if (fit := meets(rows, errors, ends).ravel()).any():
+        if (fit := excess(rows, errors, ends).ravel() <= 0).any():
             sizes[rows[fit]] = least_n(rows[fit], errors[fit], start[rows[fit]], ends[fit])
         start[rows] = ends + 1
     return np.asarray(sizes)
+
+
+def _tail(errors: Value, n: Value, true_risk: Value) -> Value:
+    """The chance of at most this many errors among n examples."""
+    from scipy.special import betainc, betaincc  # Deferred: it would double start-up time.
+
+    # The first form is ten times as quick, but 1 − true_risk loses digits that a large n needs.
+    tail = betainc(n - errors, errors + 1, 1 - true_risk)
+    return betaincc(errors + 1, n - errors, true_risk, out=tail, where=n > 1e6)
 
 
 def _step(rate: Fraction, n: int) -> tuple[int, int]:

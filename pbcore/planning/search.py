@@ -16,8 +16,10 @@ from pbcore.validation import MAX_COUNT, Array, Value
 Curve: TypeAlias = Callable[[Value], Value]
 Integers: TypeAlias = NDArray[np.int64]
 
-#: A call of a bound costs about the same for one point as for this many.
-_POINTS_A_CALL = 400
+#: Where each round tries a bracket, as shares of its length: evenly, and round the secant's guess.
+_EVEN = np.array([0.25, 0.5, 0.75])
+_NEAR = np.array([-(2.0**-5), -(2.0**-12), -(2.0**-26), 0, 2.0**-26, 2.0**-12, 2.0**-5])
+_USUAL = (4.0 ** np.arange(-8, 12)).view(np.int64)
 
 
 @np.errstate(all="ignore")
@@ -32,7 +34,7 @@ def least_counts(curve: Curve, target: Value, *, low: Value = 1, high: Value = M
     low, high = (np.array(end, dtype=np.int64, ndmin=2) for end in (low, high))
     first, last = (int(end).bit_length() for end in (low.min(), high.max()))
     powers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
-    found, exists = _first_met(lambda counts: curve(counts) <= target, powers)
+    found, exists = _first_met(curve, target, powers)
     if found.size == 1 and exists.all():
         settled = _settled(lambda n: curve(n) <= target, found.item(), low.item(), high.item())
         found[...], exists[...] = settled or 0, settled is not None
@@ -50,35 +52,42 @@ def furthest_floats(curve: Curve, target: Value, *, easy: Value, hard: float) ->
     """
     # Floats of one sign are ordered as their bits are, so this is a search over integers.
     sign = 1 if np.all(easy > hard) else -1
-    ends = np.hstack(np.broadcast_arrays(np.full((1, 1), hard), easy))
-    ranks = sign * ends.view(np.int64)
+    first, last = (sign * np.array(end, ndmin=2).view(np.int64) for end in (hard, easy))
+    # Most answers lie within a few powers of ten of 1, so those are tried first.
+    ranks = np.sort(np.hstack([first + 0 * last, last, np.clip(sign * _USUAL, first, last)]))
 
     def number(rank: Value) -> Value:
         return np.asarray(sign * rank, dtype=np.int64).view(np.float64)
 
-    found, exists = _first_met(lambda points: curve(number(points)) <= target, ranks)
+    found, exists = _first_met(lambda points: curve(number(points)), target, ranks)
     if found.size == 1 and exists.all():
-        first, last = ranks[0].tolist()
-        settled = _settled(lambda at: curve(float(number(at))) <= target, found.item(), first, last)
+        ends = first.item(), last.item()
+        settled = _settled(lambda at: curve(float(number(at))) <= target, found.item(), *ends)
         found[...], exists[...] = settled or 0, settled is not None
     return np.where(exists, number(found), np.nan)
 
 
-def _first_met(meets: Curve, points: Integers) -> tuple[Integers, NDArray[np.bool_]]:
-    """Narrow down on the first of each row's sorted `points` that meets the test, if one does."""
-    passed = meets(points)
-    exists = passed.any(axis=1, keepdims=True)
-    rows = np.arange(len(passed))[:, None]
-    points = np.broadcast_to(points, passed.shape)
-    shares = np.linspace(0, 1, max(1, _POINTS_A_CALL // len(rows)) + 2)[1:-1]
+def _first_met(curve: Curve, target: Value, points: Integers) -> tuple[Integers, NDArray[np.bool_]]:
+    """Narrow down on the first of each row's sorted `points` that meets the target, if one does.
+
+    A call of a bound costs about the same for one point as for hundreds, so each round tries ten.
+    """
+    excess = curve(points) - target
+    exists = (excess <= 0).any(axis=1, keepdims=True)
+    rows, points = np.arange(len(excess))[:, None], np.broadcast_to(points, excess.shape)
     while True:
-        at = passed.argmax(axis=1, keepdims=True)
-        missed, met = points[rows, np.maximum(at - 1, 0)], points[rows, at]
+        at = (excess <= 0).argmax(axis=1, keepdims=True)
+        before = np.maximum(at - 1, 0)
+        missed, met, above, below = (a[rows, i] for a in (points, excess) for i in (before, at))
         if (met - missed <= 1).all():
             return met, exists
+        # Points round the secant's guess double the correct digits in each round, and the even
+        # ones make progress where that guess is poor.
+        near = np.nan_to_num(above / (above - below), nan=0.5) + _NEAR
+        shares = np.sort(np.hstack([near.clip(0, 1), _EVEN + 0 * rows]))
         between = np.minimum(missed + 1 + (shares * (met - missed - 1)).astype(np.int64), met)
         points = np.hstack([missed, between, met])
-        passed = np.hstack([missed == met, meets(between), np.ones_like(exists)])
+        excess = np.hstack([above, curve(between) - target, below])
 
 
 def _settled(meets: Callable[[int], Value], found: int, low: int, high: int) -> int | None:

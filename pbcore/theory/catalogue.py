@@ -227,10 +227,10 @@ _ROWS = (
     Bound(
         unexpected_bernstein,
         name="Unexpected Bernstein",
-        latex=r"\min_\gamma \left(<risk> + \frac{{-}\gamma - \log(1 - \gamma)}{\gamma} * "
-        r"(<risk>^2 + <variance>) + \frac{<kl> + \log(K/<delta>)}{\gamma * <n>}\right)",
-        reading="γ is one of the K values 1/2, 1/4, and so on. A variance above r(1 − r), which is "
-        "that of a loss of 0 or 1, is lowered to that.",
+        latex=r"<risk> + c * (<risk>^2 + <variance>) + \frac{<kl> + \log(K/<delta>)}{\gamma * <n>}",
+        reading="γ is the best of the K values 1/2, 1/4, and so on, where K is "
+        "⌈log₂(√(n/log(1/δ))/2)⌉ but at least 1, and c is −log(1 − γ)/γ − 1. A variance above "
+        "r(1 − r), which is that of a loss of 0 or 1, is lowered to that.",
         source="Mhammedi, Grünwald and Guedj (2019), in the form of Wu and Seldin (2022)",
         colour="#D1495B",
         dash="14px,4px",
@@ -254,7 +254,7 @@ _ROWS = (
         latex=r"4 * \mathrm{kl}^{-1}\left(<tandem_risk>,\ \frac{2 * " + _COST + r"}{<n>}\right)",
         reading="Where the vote errs, two drawn voters both err at least a quarter of the time.",
         source="Masegosa, Lorenzen, Igel and Seldin (2020)",
-        colour="#B5762A",
+        colour="#9A62B3",
         dash="7px,3px,2px,3px",
         conditions=_OF_THE_VOTE,
         inputs=(TANDEM_RISK, KL, N, DELTA),

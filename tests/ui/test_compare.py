@@ -98,7 +98,7 @@ def test_a_printed_formula_gives_the_bound_s_value(bound):
     given = {"risk": 0.07, "kl": 9, "n": 700, "delta": 0.03, "lam": 450} | measured(0.07)
     grid = pbcore.lambda_grid(700)
     code = bound.latex.replace(r"\min_j", "").replace("{-}", "-").replace(r"\lambda_j", "grid")
-    code = code.replace(r"\min_\gamma", "").replace(r"\min(", "minimum(")
+    code = code.replace(r"\min(", "minimum(")
     code = code.replace(r"\mathrm{kl}^{-1}_\mathrm{low}", "kl_inverse_lower")
     code = re.sub(r"\\log <n>", "log(<n>)", code).replace(r"2\sqrt", r"2 * \sqrt")
     code = code.replace(r"\mathrm{kl}^{-1}", "kl_inverse").replace("}{", ")/(").replace("^", "**")
@@ -106,7 +106,7 @@ def test_a_printed_formula_gives_the_bound_s_value(bound):
     names = {"grid": grid, "K": len(grid), "xi": xi, "kl_inverse": pbcore.kl_inverse}
     names |= {"kl_inverse_lower": pbcore.kl_inverse_lower, "gamma": 0.5 ** np.arange(1, 4)}
     if "gamma" in code:
-        names["K"] = 3
+        names |= {"K": 3, "c": -np.log(1 - names["gamma"]) / names["gamma"] - 1}
     value = eval(re.sub(r"<(\w+)>", lambda key: str(given[key[1]]), code), vars(np) | names)
     assert np.min(value) == pytest.approx(evaluate(bound, given), rel=1e-12)
 

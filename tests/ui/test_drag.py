@@ -47,7 +47,7 @@ def assert_same_curve(moved, trace, axis):
     if trace["uid"] == "floor":
         # Two corners close its outline.
         xs, ys, moved_xs, moved_ys = xs[:-2], ys[:-2], moved_xs[:-2], moved_ys[:-2]
-    if len(xs) != len(moved_xs):
+    if len(xs) != len(moved_xs) or moved_xs[-1] > xs[-1] * 1.001:
         # A drag leaves out points beyond a still axis, and the one at a moving marker. It adds
         # those that other frames' axes need.
         same = np.isclose(xs[:, None], moved_xs, rtol=1e-6, atol=0)

@@ -69,14 +69,10 @@ def form_of(name: str, *, tuned: bool) -> Bound:
 
 def chosen_bounds(values: Values, *also: str) -> list[Bound]:
     """The three main bounds, any formula and those switched on, with λ tuned if that is asked."""
-    proven = []
-    for name in (*MAIN, *also, *values["also"]):
-        bound = form_of(name, tuned=values["tune"])
-        if bound.covers is Predictor.GIBBS:
-            proven.append(bound)
-        elif loss_of(values) == UNIT:
-            proven += [YARDSTICKS[bound.covers], bound]
-    proven = list(dict.fromkeys(proven))
+    named = [form_of(name, tuned=values["tune"]) for name in (*MAIN, *also, *values["also"])]
+    if loss_of(values) != UNIT:
+        named = [bound for bound in named if bound.covers is Predictor.GIBBS]
+    proven = list(dict.fromkeys([*named, *(YARDSTICKS[bound.covers] for bound in named)]))
     return [*proven[: len(MAIN)], *own_bound(values), *proven[len(MAIN) :]]
 
 

@@ -34,7 +34,7 @@ PARTS = ("training error", "+ a finite sample", "+ KL")
 
 _VOTES = (
     "A bound named “Vote” covers the posterior's majority vote. That is another predictor, so it "
-    "is compared only with its own kind."
+    "is compared only with its own kind. A box that is left empty assumes nothing."
 )
 PROMISES_LITTLE = "A bound of 0.5 or more promises little: on two classes a coin toss errs 0.5."
 _CAVEATS = (

@@ -157,7 +157,8 @@ def row(values: Values) -> PageContent:
 
 
 def row_actions(values: Values, shown: PageContent) -> Actions:
-    (result,), loss = _checked(values), loss_of(values)
+    # Only the inputs are needed, and without a claim no cause is searched for.
+    (result,), loss = _checked({**values, "claimed": ""}), loss_of(values)
     if not shown.figures or result.inputs is None:
         return Actions()
     bound = bound_of(values)

@@ -38,8 +38,8 @@ _LESSON = Lesson(
     Glide("Pull the errors apart", sets={"coincide": "0"}, seconds=5, restart={"coincide": "1"}),
 )
 _LEADERS = (
-    "Twice Maurer's bound is the tightest here.",
-    "A bound that looks at pairs of rules is now the tightest.",
+    "Twice Maurer is tightest.",
+    "A bound on pairs is tightest.",
 )
 
 
@@ -52,7 +52,7 @@ def content(values: Values) -> LessonContent:
     sample, true = voters.measured(coincide, seed), voters.true_vote_error(coincide)
     now, curves = _bounds(sample), _bounds(voters.measured(_ALONG, seed))
     first_order, *second_order = now.values()
-    truth = Readout(value=formatted("{:.4f}", true), detail="known only in this made-up world")
+    truth = Readout(value=formatted("{:.4f}", true), detail="known in this world")
     return LessonContent(
         lesson=_LESSON,
         sentence=formatted(

@@ -35,6 +35,9 @@ def _content(values: Values) -> PageContent:
     card = results.card(bound, formula=True, numbers=values["numbers"])
     source = card.readout | {"value": "", "badge": "", "detail": f"Source: {bound.source}"}
     own = "" if bound.conditions == Bound.conditions else bound.conditions
+    if bound.measures_more:
+        # Its formula has symbols of its own.
+        source |= {"detail": f"{bound.reading} Source: {bound.source}", "note": ""}
     cards = [
         replace(card, readout=source, bound=""),
         _words("Conditions", phrases.sentences(_COMMON, own)),

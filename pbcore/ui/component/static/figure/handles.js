@@ -41,6 +41,7 @@ export class Handles {
         .map(([axis]) => axis)
         .join("");
       node.style.translate = `${geometry.x.pixel(trace.x[0])}px ${geometry.y.pixel(trace.y[0])}px`;
+      node.hidden = !Number.isFinite(trace.x[0] + trace.y[0]);
       node.style.color = themed(trace.marker?.color);
       if (opens) {
         node.ariaLabel = opens.label;
@@ -87,7 +88,7 @@ export class Handles {
         if (!moving.has(slider)) continue;
         const place = geometry[axis].value(geometry[axis].pixel(trace[axis][0]) + moved[axis]);
         const { from, unit } = trace.meta?.measure ?? { from: 0, unit: 1 };
-        slider.slide((place - from) / unit);
+        slider.slide((place - Number(from)) / unit);
       }
     };
     node.onlostpointercapture = () => {
