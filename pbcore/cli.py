@@ -15,7 +15,7 @@ from pbcore.rounding import exact
 from pbcore.tables.numbers import parse_number
 from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import KL, LAM, Input, N
+from pbcore.theory.inputs import KL, LAM, RISK, Input, N
 from pbcore.version import __version__
 
 _BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
@@ -109,7 +109,7 @@ def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
             meaning += f" (default {exact(each.if_not_given)})"
         needed = required and each in (KL, N)
         # A risk is checked later, against the range of the loss.
-        read = _number(None if each.loss_power else each)
+        read = _number(None if each is RISK else each)
         add(f"--{each.key.replace('_', '-')}", type=read, required=needed, help=meaning)
     _add_loss_range(parser)
     add(

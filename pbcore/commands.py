@@ -20,7 +20,7 @@ from pbcore.tables.writing.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Bound, Predictor, by_predictor
 from pbcore.theory.counterexamples import find_counterexample, none_found
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import COMMON, RISK, Input
+from pbcore.theory.inputs import COMMON, LAM, RISK, Input
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange, checked_range
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.slips import input_slips
@@ -38,7 +38,7 @@ def open_app(options: argparse.Namespace) -> int:
 
 
 def bounds(options: argparse.Namespace) -> int:
-    inputs, loss = _inputs(options), _loss(options)
+    inputs, own, loss = _inputs(options), _own_inputs(options), _loss(options)
     if options.bound:
         chosen = _named_bounds(options.bound, inputs, loss)
     else:
@@ -57,11 +57,12 @@ def bounds(options: argparse.Namespace) -> int:
         f"Each holds with probability {confidence(inputs['delta'])} if it, the prior and any λ "
         f"were chosen before seeing the data. {loss.remark}".rstrip()
     )
-    if not options.bound and loss == UNIT and RISK.name in inputs:
-        for obstacle in filter(None, (_obstacle(bound, inputs, loss) for bound in BOUNDS.values())):
+    if not options.bound and RISK.name in inputs:
+        obstacles = dict.fromkeys(_obstacle(bound, inputs, loss) for bound in BOUNDS.values())
+        for obstacle in filter(None, obstacles):
             print(obstacle)
     if options.formula:
-        row = options.formula.row
+        row, inputs = options.formula.row, inputs | own
         floor = loss.from_unit(lowest_possible(**{each.name: inputs[each.name] for each in COMMON}))
         value = _shown(row.evaluate(**inputs), loss)
         print(f"Your formula gives {value} at {_restated(inputs, [row], loss)}.")
@@ -89,6 +90,7 @@ def plan(options: argparse.Namespace) -> int:
         raise ValueError("Every input is given. Leave out the unknown, or name it with --solve.")
     unknown, inputs, loss = INPUTS[name], _inputs(options), _loss(options)
     inputs.pop(unknown.name, None)
+    own = _own_inputs(options)
     if loss != UNIT and not loss.low < options.target < loss.high:
         raise ValueError(f"--target must lie inside the range of the loss, {loss}.")
     target = checked_number("target", loss.to_unit(options.target))
@@ -99,7 +101,8 @@ def plan(options: argparse.Namespace) -> int:
     for predictor, group in by_predictor(chosen).items():
         answers = {}
         for bound in group:
-            (answer,) = Problem(bound, unknown, inputs, target, loss).answers()
+            known = inputs if bound.proven else inputs | own
+            (answer,) = Problem(bound, unknown, known, target, loss).answers()
             if isinstance(answer, ValueError):
                 why = "out of reach" if isinstance(answer, OutOfReach) else "no answer"
                 answers[bound.name] = f"{why}. {answer}"
@@ -110,7 +113,7 @@ def plan(options: argparse.Namespace) -> int:
         goal = f"a bound of {exact(options.target)}"
         if predictor is not Predictor.GIBBS:
             goal += f" on {predictor.value}"
-        print(f"{UNKNOWNS[name].label} for {goal} at {_restated(inputs, group, loss)}:")
+        print(f"{UNKNOWNS[name].label} for {goal} at {_restated(own | inputs, group, loss)}:")
         _print_lines(answers)
     if loss != UNIT:
         print(loss.remark)
@@ -166,7 +169,7 @@ def check(options: argparse.Namespace) -> int:
 
 
 def refute(options: argparse.Namespace) -> int:
-    formula, inputs = options.formula, _inputs(options)
+    formula, inputs = options.formula, _inputs(options) | _own_inputs(options)
     held = {name: inputs[name] for name in formula.further}
     found = find_counterexample(formula, **held)
     print(found or none_found(formula, **held))
@@ -192,14 +195,20 @@ def _inputs(options: argparse.Namespace) -> dict[str, float]:
         value = each.if_not_given if value is None else _rescaled(each, value, loss)
         if value is not None:
             inputs[each.name] = value
+    return inputs
+
+
+def _own_inputs(options: argparse.Namespace) -> dict[str, float]:
+    """What `--set` gives the formula. No proven bound sees these, even under one of its names."""
     own = options.formula.further if options.formula else ()
+    inputs = {}
     for name, text in options.set:
         if name not in own:
             raise ValueError(f"--set is for the further inputs of a formula, and {name} is none.")
         inputs[name] = parse_number(text)
     if own and options.formula.doubt:
         print(options.formula.doubt, file=sys.stderr)
-    if missing := [name for name in own if name not in inputs]:
+    if missing := [name for name in own if name not in (*inputs, LAM.name)]:
         raise ValueError(f"The formula needs {missing[0]}. Give it with --set {missing[0]}=VALUE.")
     return inputs
 
@@ -214,7 +223,7 @@ def _rescaled(each: Input, value: float, loss: LossRange) -> float:
             f"--risk must lie between {exact(loss.low)} and {exact(loss.high)}, got "
             f"{exact(value)}. Write 10% as 0.1. For other limits, give --loss-range LOW HIGH."
         )
-    return float(each.domain.check(each.name, loss.rescaled(each, value)))
+    return float(loss.rescaled(each, value))
 
 
 def _obstacle(

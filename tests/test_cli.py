@@ -261,3 +261,9 @@ def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
 def test_no_number_is_printed_for_inputs_that_give_no_bound(run, line, words):
     result = run(line)
     assert (result.status, result.out) == (2, "") and words in result.err
+
+
+def test_a_formula_s_own_variance_never_reaches_the_proven_bound(run):
+    line = "bounds --risk 0.1 --kl 5 --n 1000 --formula r+variance+KL/n/delta"
+    assert "Bernstein 0.1527" in run(f"{line} --set variance=0").words
+    assert "The formula needs variance" in run(line).err

@@ -11,6 +11,7 @@ from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import fits
 from pbcore.theory.catalogue import BOUNDS, Predictor
 from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
+from pbcore.theory.loss_range import UNIT
 from pbcore.validation import Array, Value
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
@@ -67,7 +68,8 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     yield _Cause(_SHARED_DELTA, _with(delta=lambda c: c.delta - c.delta_mc), shared)
     yield _Cause(_HINDSIGHT, _best_catoni, claims.on_gibbs_risk())
     yield _Cause(_HINDSIGHT, _best_catoni_linear, claims.on_gibbs_risk())
-    yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
+    if claims.loss == UNIT:
+        yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)
         if bound.covers is Predictor.VOTE:

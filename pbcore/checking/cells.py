@@ -123,6 +123,11 @@ class Cells:
         # A cell's own % or k repeats the scale of its header, and does not add to it.
         scaled = row is not None and not bare.endswith("%")
         power = multiple or (self.powers.get(name, 0) if scaled else 0)
+        if self._has_units(name) and (power == -2 or bare.endswith("%")):
+            raise ValueError(
+                f"{quoted(text)} is a percentage, and the loss runs from {self.loss}. Give plain "
+                "numbers in that range. If the column has them already, give it the scale 1."
+            )
         ambiguous = is_ambiguous(bare)
         number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
         if power:

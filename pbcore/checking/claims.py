@@ -1,8 +1,9 @@
 """Rows of text as arrays of valid inputs, which any formula can be tried on at once."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from pbcore.checking.fields import LABELS, bound_named
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import COMMON, RISK, TANDEM_RISK, Input
+from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.validation import Array, Value
@@ -62,13 +63,15 @@ class Claims:
     def suffice_for(self, bound: Bound) -> Mask:
         """Whether each row has all the inputs of `bound`."""
         taken = [each in bound.inputs for each in self.further_inputs]
-        return np.asarray(~np.isnan(self.further[:, taken]).any(axis=1))
+        has_risk = self.whose_bound(lambda own: RISK in own.inputs)
+        return np.asarray(has_risk & ~np.isnan(self.further[:, taken]).any(axis=1))
+
+    def whose_bound(self, test: Callable[[Bound], bool]) -> Mask:
+        """Whether each row's bound passes this test."""
+        return _whose(self.bounds, self.bound, test)
 
     def on_gibbs_risk(self) -> Mask:
-        return np.array([bound.covers is Predictor.GIBBS for bound in self.bounds])[self.bound]
-
-    def measure_more(self) -> Mask:
-        return np.array([bound.measures_more for bound in self.bounds])[self.bound]
+        return self.whose_bound(lambda bound: bound.covers is Predictor.GIBBS)
 
     def under_risk(self) -> Mask:
         """Whether each claim is below the empirical risk, as only a bound on a vote can be."""
@@ -91,7 +94,7 @@ class Claims:
                 given |= zip(self.further_inputs, self.further.T, strict=True)
                 taken = {each.name: given[each][rows] for each in bound.inputs}
                 for each in bound.inputs:
-                    # Rounding may leave it a little too high to occur, and less assumes less.
+                    # At the ends of `span` it may be too high to occur, and less assumes less.
                     if each.possible and each.lowers_bound:
                         taken[each.name] = np.minimum(
                             taken[each.name], each.possible(risk[rows])[1]
@@ -114,6 +117,12 @@ class Claims:
         # A typed formula may fall as its inputs grow, or be undefined at one end.
         ends = formula(low), formula(high)
         return np.fmin(*ends), np.fmax(*ends)
+
+
+def _whose(
+    bounds: Sequence[Bound], positions: NDArray[np.intp], test: Callable[[Bound], bool]
+) -> Mask:
+    return np.isin(positions, [at for at, bound in enumerate(bounds) if test(bound)])
 
 
 def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims:
@@ -143,13 +152,10 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     if exact:
         risk_rounding = np.zeros(cells.size)
 
-    def named(test: Callable[[Bound], object]) -> Mask:
-        return np.isin(bound, [at for at, entry in enumerate(bounds) if test(entry)])
-
-    refuse(
-        named(lambda entry: entry.covers is Predictor.VOTE and loss != UNIT), VOTES_COUNT_MISTAKES
-    )
-    needs_risk = named(lambda entry: RISK in entry.inputs)
+    whose_bound = partial(_whose, bounds, bound)
+    if loss != UNIT:
+        refuse(whose_bound(lambda entry: entry.covers is Predictor.VOTE), VOTES_COUNT_MISTAKES)
+    needs_risk = whose_bound(lambda entry: RISK in entry.inputs)
     refuse(np.isnan(risk) & needs_risk, f"{RISK.label} is missing. Fill it in.")
     for name, values in {"n": n, "delta": delta}.items():
         refuse(np.isnan(values), f"{LABELS[name]} is missing. Fill it in.")
@@ -166,14 +172,22 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         takers = {at: entry for at, entry in enumerate(bounds) if each in entry.inputs}
         further[:, column], further_rounding[:, column] = _read_further(cells, each, bound, takers)
         if each.possible:
-            value, half_unit = further[:, column], np.abs(further_rounding[:, column])
-            is_wrong = _cannot_occur(each, value, 0 if exact else half_unit, risk, risk_rounding)
-            for row in np.flatnonzero(is_wrong & np.isin(bound, list(takers))).tolist():
+            rows, value = np.isin(bound, list(takers)), further[:, column]
+            half_unit = 0 if exact else np.abs(further_rounding[:, column])
+            is_wrong = _cannot_occur(each, value, half_unit, risk, risk_rounding)
+            for row in np.flatnonzero(rows & is_wrong).tolist():
                 errors.setdefault(row, each.conflict(value[row], risk[row]))
+            # A pair that only rounding makes possible becomes one that prints the same and assumes
+            # less. The tandem bound takes no training error, so its own value stands in for that.
+            rows &= each.is_impossible(value, risk) | np.isnan(risk)
+            risk = np.where(rows, np.where(needs_risk, risk + risk_rounding, value), risk).clip(
+                0, 1
+            )
+            further[rows, column] = np.minimum(value, each.possible(risk)[1])[rows]
 
     sampled = draws > 0
     refuse(
-        sampled & named(lambda entry: entry.measures_more),
+        sampled & whose_bound(lambda entry: entry.measures_more),
         "The Monte Carlo step covers only the training error, and this bound measures more. Leave "
         "out the draws, and give inputs that already allow for sampling.",
     )
@@ -196,8 +210,7 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         loss=loss,
         row=np.arange(cells.size),
         bound=bound,
-        # A row of the tandem bound needs no training error, and that is at least its own.
-        risk=np.where(np.isnan(risk), further[:, further_inputs.index(TANDEM_RISK)], risk),
+        risk=risk,
         kl=kl,
         n=n,
         delta=delta,
@@ -227,6 +240,8 @@ def _read_further(
     for at, entry in takers.items():
         tuned = f", or use {BOUNDS[entry.tuned].name} if λ was tuned" if entry.tuned else ""
         missing = f"{entry.name} needs {each.symbol}. Give it{tuned}."
+        if each.measured and entry.proven:
+            missing = f"{entry.name} needs “{each.label}”. Give it, or choose its column."
         for row in np.flatnonzero((bound == at) & np.isnan(values)).tolist():
             cells.errors.setdefault(row, faults.get(row, missing))
     if not any(each.measured and entry.proven for entry in takers.values()):

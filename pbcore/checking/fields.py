@@ -59,11 +59,11 @@ _SPELLINGS = {
     "trainingsetsize nexamples numexamples samples examples m samplesizen",
     "delta": "deltabound failureprobability failurechancedelta",
     "lam": "lambda lamb lmbda catonilambda catonislambda",
-    "variance": "var empiricalvariance empvariance empvar lossvariance varianceoftheloss "
-    "samplevariance",
+    # Some papers' "empirical variance" is the mean of each model's own, which is less.
+    "variance": "var lossvariance varianceoftheloss totalvariance",
     "tandem_risk": "tandemloss empiricaltandemloss empiricaltandemrisk emptandemloss tandemerror "
-    "jointerror empiricaljointerror es",
-    "disagreement": "empiricaldisagreement empdisagreement disagreementrate dis disagr ds dhat",
+    "jointerror empiricaljointerror",
+    "disagreement": "empiricaldisagreement empdisagreement disagreementrate dis disagr dhat",
     "claimed": "claimedbound claim reported reportedbound published publishedbound "
     "riskcertificate riskcert certificate pacbayesbound riskbound boundvalue upperbound",
     "draws": "mcdraws mcsamples montecarlodraws montecarlosamples ndraws numdraws nmc",

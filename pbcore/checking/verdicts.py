@@ -32,7 +32,7 @@ def true_range(claims: Claims) -> tuple[Array, Array]:
     # Careful authors round a bound up. That is allowed only for claims of three digits or more,
     # since with fewer it would hide real differences.
     rounded_up = np.where(claimed >= 199 * half_unit, 2 * half_unit, half_unit)
-    solver = np.minimum(_SOLVER_TOLERANCE, _CLOSE * claimed)
+    solver = np.minimum(_SOLVER_TOLERANCE / max(1, claims.loss.width), _CLOSE * claimed)
     slack = _FLOAT_TOLERANCE * np.minimum(1, 100 * claimed)
     least = claimed - np.maximum(rounded_up, solver) - slack
     return least, claimed + np.maximum(half_unit, solver) + slack

@@ -26,7 +26,8 @@ ZONES: Mapping[str, str] = MappingProxyType(
 
 def find_zones(claims: Claims) -> list[str]:
     """A key of `ZONES` for each row, or "" if it has no claim that the zones are about."""
-    has_zone = ~np.isnan(claims.claimed) & claims.on_gibbs_risk() & ~claims.measure_more()
+    measures_more = claims.whose_bound(lambda bound: bound.measures_more)
+    has_zone = ~np.isnan(claims.claimed) & claims.on_gibbs_risk() & ~measures_more
     zones, claims = np.full(len(has_zone), "", dtype=object), claims.where(has_zone)
 
     def safe_from(rows: Claims) -> Value:

@@ -12,7 +12,7 @@ from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
 from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
-from pbcore.theory.inputs import COMMON
+from pbcore.theory.inputs import COMMON, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.validation import Array, Value
@@ -26,9 +26,14 @@ _TOP = 1.08
 _REACH = 30
 
 
+def value_of(each: Input, inputs: Mapping[str, Value]) -> Value:
+    """One of these inputs. One that is None has not been measured, and assumes nothing."""
+    return each.assumed(inputs["risk"]) if inputs[each.key] is None else inputs[each.key]
+
+
 def arguments(inputs: Mapping[str, Value], bound: Bound | None = None) -> dict[str, Value]:
     """Inputs named as in a link, as keywords for `bound`, or those that every bound takes."""
-    return {each.name: inputs[each.key] for each in (bound.inputs if bound else COMMON)}
+    return {each.name: value_of(each, inputs) for each in (bound.inputs if bound else COMMON)}
 
 
 def evaluate(bound: Bound, inputs: Mapping[str, Value]) -> Value:
@@ -85,7 +90,8 @@ class BoundCurves:
     @cached_property
     def _places(self) -> list[Value]:
         """The markers' positions along the x axis."""
-        return [self.inputs[self.name], *([self.pin.inputs[self.name]] if self.pin else [])]
+        marked = [self.inputs, *([self.pin.inputs] if self.pin else [])]
+        return [value_of(INPUTS[self.name], inputs) for inputs in marked]
 
     @cached_property
     def _whole(self) -> Axis:
@@ -203,7 +209,7 @@ class BoundCurves:
 
     def _marker(self, bound: Bound) -> Trace:
         height = self._shown(self._now[bound.id], self.inputs)
-        point = self._in_view(parts.bound_point(bound, self.inputs[self.name], height))
+        point = self._in_view(parts.bound_point(bound, self._places[0], height))
         return parts.with_meta(point, drag={"x": self.name})
 
     def _pinned(self, shown: Bound) -> list[Trace]:
@@ -213,7 +219,7 @@ class BoundCurves:
         style: dict[str, Any] = {"name": f"{bound.name}, pinned", "colour": bound.colour}
         uid, curve = f"{shown.id}_pinned", self._curve(bound, inputs)
         line = parts.line(uid, self._grid, curve, width=7, opacity=0.25, legend=False, **style)
-        at = inputs[self.name], self._shown(value, inputs)
+        at = self._places[1], self._shown(value, inputs)
         point = self._in_view(parts.points(f"{uid}_at", *at, symbol="circle-open", **style))
         return [line, parts.with_meta(point, label=f"pinned {round_up(self._in_units(at[1]))}")]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.figures import parts
-from pbcore.figures.comparison import evaluate, grid, input_axis
+from pbcore.figures.comparison import evaluate, grid, input_axis, value_of
 from pbcore.figures.frames import Text, formatted, numbers
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL
@@ -99,7 +99,8 @@ def tightest_map(
 ) -> Figure:
     """Which bound is least over two inputs. Each region has its name written in it."""
     across, up = names
-    x, y = (input_axis(name, [np.min(inputs[name]), np.max(inputs[name])]) for name in names)
+    place = {name: value_of(INPUTS[name], inputs) for name in names}
+    x, y = (input_axis(name, [np.min(at), np.max(at)]) for name, at in place.items())
     held = {name: value for name, value in inputs.items() if name not in names}
     count = _CELLS_IN_A_DRAG if any(map(np.ndim, held.values())) else _CELLS
     at = {name: value[..., None] if np.ndim(value) else value for name, value in held.items()}
@@ -129,7 +130,7 @@ def tightest_map(
                 f"key{i}", np.nan, np.nan, name=label, colour=colour, symbol="square"
             )
             traces += [key | {"showlegend": True}, _name_in(region, f"name{i}", label, xs, ys)]
-    here = parts.points("here", inputs[across], inputs[up], name="Your inputs", symbol="diamond")
+    here = parts.points("here", place[across], place[up], name="Your inputs", symbol="diamond")
     here = parts.kept_in_view(here, x, y)
     traces.append(parts.with_meta(here, drag={"x": across, "y": up}, label="Your inputs"))
     x, y = x.in_units(loss, INPUTS[across]), y.in_units(loss, INPUTS[up])

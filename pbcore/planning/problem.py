@@ -144,8 +144,8 @@ class Problem:
         if bound.proven and math.isnan(at_best):
             return NoInverse(bound.conflict(**{RISK.name: 0.5} | known))
         _, _, even, remedy = _SEARCHES[self.unknown]
-        if self.unknown is RISK and any(each.possible for each in bound.inputs):
-            even = "at the least training error that the other inputs allow"
+        if self.unknown is RISK and (bound.measures_more or loss != UNIT):
+            even = "at the least possible training error"
         if self.unknown is N and LAM in bound.inputs:
             reason = (
                 f"At the fixed λ = {exact(known['lam'])}, {bound.name} has a floor of "

@@ -49,6 +49,13 @@ class Input:
         """The value that may stand in for this input, or None if it has to be given."""
         return self.worst_case if self.measured else self.default
 
+    def assumed(self, risk: Value) -> Value:
+        """For a measured input, the value that assumes nothing beside this training error."""
+        if not self.possible:
+            return self.worst_case
+        least, most = self.possible(risk)
+        return least if self.lowers_bound else most
+
     def is_impossible(self, value: Value, risk: Value) -> Value:
         """Whether no sample has both this value and this training error."""
         low, high = self.possible(risk) if self.possible else (-np.inf, np.inf)
@@ -138,7 +145,7 @@ VARIANCE = Input(
     key="variance",
     symbol="v",
     label="Variance v",
-    hint="the largest assumes nothing",
+    hint="of the loss; empty assumes nothing",
     meaning="The variance of the loss over the examples and drawn models together, as measured.",
     domain=DOMAINS["variance"],
     default=0.25,

@@ -17,7 +17,7 @@ _UNBOUNDED = (
     "which can be far below the mean of the whole loss."
 )
 #: Outside these, rescaling would lose the digits that a bound is printed with.
-_LARGEST_LIMIT, _LEAST_SHARE = 1e9, 1e-6
+_LARGEST_LIMIT, _LEAST_WIDTH, _LEAST_SHARE = 1e9, 1e-6, 1e-3
 VOTES_COUNT_MISTAKES = "A bound on a vote counts mistakes, so it needs a loss from 0 to 1."
 
 
@@ -81,6 +81,6 @@ def checked_range(limits: Sequence[float]) -> LossRange:
     if not loss.low < loss.high:
         raise ValueError(f"The loss cannot run from {loss}. Give the lower limit first.")
     size = max(abs(loss.low), abs(loss.high))
-    if size > _LARGEST_LIMIT or loss.width < _LEAST_SHARE * max(size, 1):
-        raise ValueError(f"A range of {loss} is too wide or too narrow. Change the loss's unit.")
+    if size > _LARGEST_LIMIT or loss.width < max(_LEAST_WIDTH, _LEAST_SHARE * size):
+        raise ValueError(f"A range of {loss} is too wide or too narrow. Shift or scale the loss.")
     return loss

@@ -17,7 +17,7 @@ def checked(text, **options):
 
 def test_each_bound_is_found_by_the_names_that_papers_use():
     table = checked(
-        "Bound,Gibbs risk,Emp. variance,Tandem loss,Disagreement,Claimed\n"
+        "Bound,Gibbs risk,Loss variance,Tandem loss,Disagreement,Claimed\n"
         "PBUB,0.100,0.020,,,0.1304\n"
         "TND,0.100,,0.040,,0.3483\n"
         "C-bound,0.300,,,0.400,0.8341\n"
@@ -37,7 +37,7 @@ def test_the_tandem_bound_needs_no_training_error_and_allows_for_its_own_roundin
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        ({"bound": "unexpected_bernstein"}, "needs v"),
+        ({"bound": "unexpected_bernstein"}, "needs “Variance v”"),
         ({"bound": "c_bound", "disagreement": "0.190"}, "cannot occur with r = 0.1"),
         ({"bound": "tandem", "tandem_risk": "0.200"}, "between r² and r"),
         ({"bound": "tandem", "tandem_risk": "0.04", "draws": "9", "delta_mc": "0.01"}, "more"),
@@ -48,12 +48,26 @@ def test_no_measured_input_is_guessed_or_taken_if_it_cannot_be_right(cells, word
     assert result.verdict == "error" and words in result.note
 
 
-def test_a_disagreement_that_only_rounding_makes_too_high_is_lowered():
-    result = check_row(
-        ROW | {"bound": "c_bound", "empirical_risk": "0.10", "disagreement": "0.185"}
-    )
-    expected = pbcore.c_bound(empirical_risk=0.1, disagreement=0.18, **USUAL)
-    assert result.recomputed == pytest.approx(expected)
+def test_a_pair_that_only_rounding_makes_possible_is_replaced_by_one_that_can_occur():
+    cells = {"bound": "c_bound", "empirical_risk": "0.1", "disagreement": "0.3", "n": "100000"}
+    result = check_row(ROW | cells | {"claimed": "0.0484"})
+    assert result.verdict != "matches"
+    used = result.inputs.empirical_risk, result.inputs.further["disagreement"]
+    assert used == pytest.approx((0.15, 0.255))
+
+
+def test_no_cause_uses_a_training_error_that_the_row_does_not_give():
+    result = check_row(ROW | {"bound": "TND", "tandem_risk": "0.1000", "claimed": "0.3063"})
+    assert (result.verdict, result.causes) == ("unsupported", ())
+
+
+def test_a_wide_range_neither_widens_a_match_nor_takes_a_percentage():
+    row = ROW | {"empirical_risk": "100", "claimed": "153.070"}
+    assert check_row(row, exact=True, loss_range=(0, 1000)).verdict == "unsupported"
+    text = "risk (%),claimed (%)\n10.0,15.32"
+    assert "give it the scale 1" in checked(text, loss_range=(0, 100)).rows[0][-1]
+    scales = {"empirical_risk": "1", "claimed": "1"}
+    assert checked(text, loss_range=(0, 100), scales=scales).counts == {"matches": 1}
 
 
 def test_a_column_that_no_row_s_bound_takes_changes_nothing_and_is_mentioned():

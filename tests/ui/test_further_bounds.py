@@ -51,6 +51,16 @@ def test_an_empty_box_assumes_nothing_whatever_the_training_error():
     assert shown["tandem"]["value"] == round_up(pbcore.tandem(tandem_risk=0.07, **USUAL))
     worst = pbcore.c_bound(empirical_risk=0.07, disagreement=0, **USUAL)
     assert shown["c_bound"]["value"] == round_up(worst)
+    curves = at("/?also=tandem&view=chart&x=risk")["content"].figures["chart"]["data"]
+    (curve,) = (trace for trace in curves if trace["uid"] == "tandem")
+    assert curve["y"] == pytest.approx(pbcore.tandem(tandem_risk=curve["x"], **USUAL))
+
+
+def test_check_is_handed_no_variance_that_was_not_measured_and_asks_only_for_what_is_used():
+    to_check = at("/?also=unexpected_bernstein")["actions"].hand_over.links[-1]["href"]
+    assert read_link(to_check)[1]["variance"] == ""
+    link = "check?bound=tandem&tandem_risk=0.04&kl=5&n=1000&delta=0.05&claimed=0.3483"
+    assert at(link)["content"].cards[0].readout["value"] == "matches"
 
 
 @pytest.mark.parametrize("page", ["/?also=", "reference?bound=", "plan?view=kl&also="])

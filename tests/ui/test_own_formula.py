@@ -41,7 +41,7 @@ def test_any_formula_can_be_drawn_dragged_and_repeated_in_python(name, view, for
             low, high = figure["layout"][axis]["range"]
             assert low < high
     for slider in page.sliders(values).values() if page.view(values).follows_drags else ():
-        assert drag.frames(page.view(values), values, slider, slider.stops[::60])
+        assert drag.frames(page.view(values), values, slider.name, slider.stops[::60])
     monkeypatch.setattr(go.Figure, "show", lambda figure: None)
     exec(whole["actions"].code, {})
 

@@ -17,7 +17,7 @@ def wild(setting, rng):
 
 
 def wild_values(page, view, rng):
-    loss = rng.choice(["0 1", "0 1", "0 250", "-3 0.5", "1000 1000.01"])
+    loss = rng.choice(["0 1", "0 1", "0 250", "-3 0.5", "1000 1002"])
     first = {"loss_range": loss} if "loss_range" in page.settings else {}
     values = page.read_strictly(first)
     query = {name: wild(setting.within(values), rng) for name, setting in page.settings.items()}

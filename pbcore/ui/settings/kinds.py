@@ -72,6 +72,8 @@ class Number(Setting):
     whole: bool = False
     #: Whether the box may be left empty, for the value None.
     optional: bool = False
+    #: What an empty box shows, and where its slider then stands.
+    placeholder: str = ""
     #: Added to the message for a value out of range.
     remedy: str = ""
     #: For a number in the units of the loss, what each of its values for a loss in [0, 1] becomes.
@@ -132,7 +134,8 @@ class Number(Setting):
 
     def _look(self) -> dict[str, Any]:
         stops = " ".join(map(exact, self.stops))
-        return {"kind": "number", "stops": stops, "help": f"{self.help} Takes {self._range}."}
+        look = {"kind": "number", "stops": stops, "placeholder": self.placeholder}
+        return look | {"help": f"{self.help} Takes {self._range}."}
 
     @property
     def _range(self) -> str:

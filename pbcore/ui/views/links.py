@@ -48,7 +48,7 @@ def hand_over(
 def rescaled_inputs(values: Values, inputs: Values) -> dict[str, str]:
     """The changes that put Compare at these inputs of a loss from 0 to 1."""
     if loss_of(values) != UNIT:
-        inputs = {**inputs, "loss_range": UNIT, "variance": INPUTS["variance"].default}
+        inputs = {**inputs, "loss_range": UNIT, "variance": None}
     return COMPARE.to_query(inputs)
 
 

@@ -12,12 +12,11 @@ from pbcore.theory.inputs import LAM
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.slips import input_slips
 from pbcore.ui.content import Card
-from pbcore.ui.settings.inputs import given_inputs
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.validation import Value
 
 CONDITIONS = (
-    "Choose the bound and λ before you see the data. Each covers a model whose weights are drawn "
+    "Choose the bound and λ before you see the data. Each is about models whose weights are drawn "
     "at random."
 )
 ASSUMPTIONS = (
@@ -105,9 +104,13 @@ def slips(inputs: Values) -> Text:
 
 def restated(values: Values, bounds: Iterable[Bound], without: str = "") -> str:
     """The inputs that these bounds take, as "r = 0.1, KL = 5, …"."""
-    inputs = given_inputs(values)
     used = dict.fromkeys(each for bound in bounds for each in bound.inputs if each.key != without)
-    return ", ".join(f"{each.symbol}\xa0=\xa0{readable(inputs[each.key])}" for each in used)
+    return ", ".join(
+        f"{each.symbol}\xa0not measured"
+        if values[each.key] is None
+        else f"{each.symbol}\xa0=\xa0{readable(values[each.key])}"
+        for each in used
+    )
 
 
 def card_values(cards: Iterable[Card]) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pbcore.figures.comparison import Pin, arguments
+from pbcore.figures.comparison import Pin, arguments, value_of
 from pbcore.figures.frames import Text, choose_each, format_each, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import (
@@ -140,7 +140,9 @@ class Results:
         """A sentence for each input that cannot occur with the training error."""
         tied = (each for bound in self.bounds for each in bound.inputs if each.possible)
         risk = self._inputs["risk"]
-        said = (text(format_each(each.conflict, self._inputs[each.key], risk)) for each in tied)
+        said = (
+            text(format_each(each.conflict, value_of(each, self._inputs), risk)) for each in tied
+        )
         return phrases.sentences(*said)
 
     def _note(self, bound: Bound) -> Text:
@@ -208,7 +210,7 @@ class Results:
         readout = self._readout(bound)
         if numbers:
             readout["numbers"] = {
-                each.key: text(format_each(readable, self._inputs[each.key]))
+                each.key: text(format_each(readable, value_of(each, self._inputs)))
                 for each in bound.inputs
             }
         markup = formulas.mathml(bound) if formula or numbers or not bound.proven else ""

@@ -14,7 +14,7 @@ from pbcore.figures.frames import column_of, format_each, formatted, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
-from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
 from pbcore.theory.inputs import Input
 from pbcore.theory.loss_range import UNIT, LossRange
@@ -55,7 +55,7 @@ def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
 
 def _checked(values: Values) -> list[RowResult]:
     """The result in each frame."""
-    keys = {each.name: each.key for each in (*INPUTS.values(), *bound_of(values).inputs)}
+    keys = {each.name: each.key for each in (*FURTHER_INPUTS, *bound_of(values).inputs)}
     cells, varied = {}, {}
     for field, key in (keys | dict(zip(_FIELDS, _FIELDS, strict=True))).items():
         if isinstance(values[key], np.ndarray):

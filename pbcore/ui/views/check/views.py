@@ -20,7 +20,9 @@ _NOTES = (
 
 
 def _row_controls(values: Values) -> Controls:
-    main = ["claimed", *input_controls(content.bound_of(values))]
+    bound = content.bound_of(values)
+    taken = [each.key for each in bound.inputs]
+    main = ["claimed", *(name for name in input_controls(bound) if name in taken)]
     folded = ["rounded", "draws", "delta_mc"]
     if values["formula"]:
         return Controls(main=["formula", *main], folded=folded, options=["loss_range"])

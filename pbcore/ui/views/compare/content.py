@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from pbcore.figures import budget, risk_against_kl
-from pbcore.figures.comparison import BoundCurves, Pin
+from pbcore.figures.comparison import BoundCurves, Pin, value_of
 from pbcore.figures.frames import choose_each, text
 from pbcore.figures.parts import Figure
+from pbcore.rounding import readable
 from pbcore.theory.catalogue import INPUTS, MAIN
 from pbcore.theory.loss_range import UNIT
 from pbcore.ui import snippets
@@ -18,6 +19,7 @@ from pbcore.ui.views.compare import sanity
 from pbcore.ui.views.compare.presets import PRESETS, notice
 from pbcore.ui.views.compare.settings import COMPARE, PINNED
 from pbcore.ui.views.results import Results, knows_more
+from pbcore.validation import Value
 
 _BREAK_IT = Link(label="Try to break it", sets={"view": "refute"})
 _PANELS_IN_A_ROW = 4
@@ -27,6 +29,11 @@ _SHAPES = (
     "At a training error of 0, kl is nearly straight, so Maurer's bound falls like 1/n: a fast "
     "rate. The parabola gives only 1/√n.",
 )
+
+
+def _filled(inputs: Values) -> dict[str, Value]:
+    """A pin has no empty boxes, so it keeps what each of them stands for."""
+    return {**inputs, **{key: value_of(each, inputs) for key, each in INPUTS.items()}}
 
 
 class Comparison:
@@ -45,7 +52,7 @@ class Comparison:
             for name in reversed([*MAIN, *focus, *values["also"]]):
                 if (now := form_of(name, tuned=values["tune"])) in self.bounds:
                     forms[now.id] = form_of(name, tuned=values["pin_tune"])
-            self.pin = Pin(inputs_of(pinned), forms)
+            self.pin = Pin(_filled(pinned), forms)
 
     @property
     def has_floor(self) -> bool:
@@ -128,7 +135,9 @@ def plane(values: Values) -> PageContent:
 def what_helps(values: Values) -> PageContent:
     comparison = Comparison(values)
     table = sanity.table(comparison.bounds, comparison.inputs, comparison.loss)
-    return replace(comparison.content({}), table=table)
+    shown, least = comparison.content({}), comparison.loss.low
+    halving = f"To halve the error is to take it halfway to {readable(least)}." if least else ""
+    return replace(shown, table=table, remark=phrases.sentences(shown.remark, halving))
 
 
 def sweeps(values: Values) -> PageContent:
@@ -158,7 +167,7 @@ def actions(values: Values, content: PageContent, *focus: str) -> Actions:
     inputs, drawn = comparison.inputs, comparison.drawn
     cards = [card for card in content.cards if card.bound in [bound.id for bound in drawn]]
     last = max(list(PINNED).index(each.key) for b in comparison.bounds for each in b.inputs)
-    pinned = [inputs[key] for key in PINNED][: max(5, last + 1)]
+    pinned = list(map(_filled(inputs).get, PINNED))[: max(5, last + 1)]
     pin = COMPARE.to_query({"pin": pinned, "pin_tune": values["tune"]})
     pinning = [Link(label="Pin these curves for contrast", sets=pin)]
     if values["pin"]:

@@ -108,6 +108,8 @@ def _worded(setting: Setting, value: Any) -> str:
         return setting.options[value]
     if isinstance(setting, Flag):
         return (setting.sides or ("yes", "no"))[not value]
+    if value is None:
+        return "not given"
     return readable(value) if isinstance(setting, Number) else setting.to_text(value)
 
 

@@ -20,5 +20,5 @@ WHEN_TO_CHOOSE = {
     "twice_maurer": "For a vote, if the training error is all that you have measured.",
     "tandem": "For a vote whose voters seldom err together: t under r/2, and many examples.",
     "c_bound": "For a vote between two classes whose voters often disagree. With many examples it "
-    "is tighter than the tandem bound.",
+    "is at least as tight as the tandem bound.",
 }

@@ -95,7 +95,7 @@ export class ControlPanel {
     const { name } = widget;
     const control = this.#built(`${name} ${widget.label} ${widget.options} ${widget.stops}`, () => this.#build(widget));
     this.#shown.set(name, control);
-    control.show(this.#state.value(name));
+    control.show(this.#state.value(name), widget.placeholder);
     for (const input of control.node.querySelectorAll("input, select")) input.toggleAttribute("disabled", name in idle);
     control.node.classList.toggle("pb-idle", name in idle);
     control.node.classList.toggle("pb-changed", changed.includes(name));

@@ -78,6 +78,8 @@ export interface Widget {
   explained: boolean;
   also: Changes;
   stops: string;
+  /** What an empty box shows, and where its slider then stands. */
+  placeholder?: string;
   options: [value: string, label: string][];
   /** By option: a hint in place of the widget's own, and a picture as paths of dots. */
   hints?: Settings;
@@ -155,7 +157,7 @@ export interface Source {
 
 export interface Control {
   node: HTMLElement;
-  show(value: string): void;
+  show(value: string, placeholder?: string): void;
   slider?: Slider;
 }
 

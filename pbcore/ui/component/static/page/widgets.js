@@ -65,9 +65,10 @@ function number(widget, wiring) {
   const slider = new Slider(widget, state, drag);
   exact.node.ariaLabel = `${widget.label}, exact value`;
   node.append(slider.node);
-  const show = (/** @type {string} */ value) => {
+  const show = (/** @type {string} */ value, placeholder = exact.node.placeholder) => {
+    exact.node.placeholder = placeholder;
     exact.show(value);
-    slider.show(value);
+    slider.show(value || placeholder);
   };
   slider.onmove = () => show(state.value(widget.name));
   return { node, show, slider };
