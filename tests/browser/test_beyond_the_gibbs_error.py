@@ -15,7 +15,7 @@ def test_a_visitor_lowers_the_variance_and_then_gives_the_loss_another_range(vis
     expect(visitor.value("unexpected_bernstein")).to_have_text("0.1527")
     expect(visitor.box("variance")).to_have_attribute("placeholder", "0.25")
     visitor.grab("variance", 0.05)
-    expect(visitor.page.locator(".pb-remark")).to_contain_text("does, and may")
+    expect(visitor.page.locator(".pb-remark").first).to_contain_text("does, and may")
     visitor.answered(visitor.page.mouse.up)
 
     visitor.type("loss_range", "0 to inf")
@@ -35,6 +35,6 @@ def test_a_drag_into_impossible_inputs_shows_a_message_and_no_number_or_handle(v
     visitor = visit("?view=chart&also=c_bound&disagreement=0.1")
     visitor.grab("disagreement", 0.9)
     expect(visitor.value("c_bound")).to_have_text("undefined")
-    expect(visitor.page.locator(".pb-flags")).to_contain_text("cannot occur with r = 0.1")
+    expect(visitor.page.locator(".pb-flags").first).to_contain_text("cannot occur with r = 0.1")
     visitor.answered(visitor.page.mouse.up)
     expect(visitor.page.locator("[data-handle=c_bound_now]")).to_be_hidden()
