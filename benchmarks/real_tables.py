@@ -1,10 +1,10 @@
-"""The recipe `tuned_prior` on real tables, beside a plain hold-out bound.
+"""The recipe `tuned_prior` on real tables, beside plain hold-out bounds.
 
     python -m benchmarks.real_tables FOLDER [--seeds 15]
 
-The folder holds the files of `TABLES`; docs/results.md says where they are from. The hold-out bound
-is the lower of two medians of Clopper and Pearson's bound, for a logistic regression and a random
-forest that are fitted on one half of the training rows and tested on the other.
+The folder holds the files of `TABLES`; docs/results.md says where they are from. A hold-out bound
+is Clopper and Pearson's, for a classifier that is fitted on one half of the training rows and
+tested on the other. The best of them is the one with the lowest median.
 """
 
 import argparse
@@ -12,10 +12,11 @@ import math
 import statistics
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import torch
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 import pbcore
@@ -39,19 +40,50 @@ TABLES = {
 }
 #: These are large, so their medians hardly swing, and they get a fifth of the seeds.
 LARGE = ("mushrooms", "letters")
+#: Some recipe was tuned on each of these, so they flatter the certificate.
+TUNED_ON = ("iris", "heart", "wdbc", "letters", "wine")
+BASELINES = {
+    "Logistic": partial(LogisticRegression, max_iter=500),
+    "Forest": RandomForestClassifier,
+    "Boosting": HistGradientBoostingClassifier,
+}
 
 
 def measure(data: pbcore.Dataset, seed: int) -> list[float]:
-    """The certificate, its CPU time, its draw's, the test risk, and three hold-out bounds."""
+    """The certificate, its CPU time, its draw's, the test risk, and the hold-out bounds."""
     x, y, start = data.x_train, data.y_train, time.process_time()
     run = pbcore.train(x, y, recipe="tuned_prior", classes=len(data.classes), seed=seed)
     figures = [run.certify().value, time.process_time() - start]
     figures += [run.certify_draw().certificate.value, run.gibbs_risk(data.x_test, data.y_test)]
     half, others = len(y) // 2, []
-    for model in (LogisticRegression(max_iter=500), RandomForestClassifier(100, random_state=seed)):
-        errors = (model.fit(x[:half], y[:half]).predict(x[half:]) != y[half:]).sum()
+    for make in BASELINES.values():
+        model = make(random_state=seed).fit(x[:half], y[:half])
+        errors = (model.predict(x[half:]) != y[half:]).sum()
         others.append(pbcore.clopper_pearson(errors=errors, n=len(y) - half, delta=0.05))
     return [*figures, run.holdout_bound(), *others]
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_heading(*titles: str) -> None:
+    print_row(*titles)
+    print("|---|" + "--:|" * (len(titles) - 1))
+
+
+def print_means(ratios: dict[str, list[float]]) -> None:
+    print("\nThe certificate over each hold-out bound, in geometric mean:\n")
+    print_heading("Tables", *BASELINES, "The best of them", "Own hold-out")
+    groups = {
+        "that no recipe was tuned on": [name for name in ratios if name not in TUNED_ON],
+        "that were used for tuning": TUNED_ON,
+        "in all": list(ratios),
+    }
+    for title, names in groups.items():
+        columns = zip(*(ratios[name] for name in names), strict=True)
+        means = (f"{statistics.geometric_mean(column):.3f}" for column in columns)
+        print_row(f"{len(names)} {title}", *means)
 
 
 def main() -> None:
@@ -62,9 +94,9 @@ def main() -> None:
     torch.set_num_threads(1)
     warnings.simplefilter("ignore", pbcore.TableWarning)
 
-    print("| Table | Rows | Certificate | One net | Test | Hold-out | Ratio | Own hold-out | CPU |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
-    ratios, own_ratios = [], []
+    titles = "Table", "Rows", "Certificate", "One net", "Test", *BASELINES
+    print_heading(*titles, "Ratio to the best", "Own hold-out", "CPU")
+    ratios = {}
     for name, label in TABLES.items():
         rows = []
         for seed in range(math.ceil(arguments.seeds / (5 if name in LARGE else 1))):
@@ -74,15 +106,18 @@ def main() -> None:
                 data = pbcore.read_dataset(arguments.folder / f"{name}.csv", label=label, seed=seed)
             rows.append(measure(data, seed))
         value, seconds, one, test, own, *others = map(statistics.median, zip(*rows, strict=True))
-        ratios.append(value / min(others))
-        own_ratios.append(value / own)
-        print(
-            f"| {name} | {len(data.y_train):,} | {round_up(value)} | {round_up(one)} | {test:.3f} "
-            f"| {round_up(min(others))} | {ratios[-1]:.2f} | {round_up(own)} | {seconds:.1f} s |",
-            flush=True,
+        ratios[name] = [value / bound for bound in (*others, min(others), own)]
+        print_row(
+            f"{name} (tuned on)" if name in TUNED_ON else name,
+            f"{len(data.y_train):,}",
+            *map(round_up, (value, one)),
+            f"{test:.3f}",
+            *map(round_up, others),
+            f"{value / min(others):.2f}",
+            round_up(own),
+            f"{seconds:.1f} s",
         )
-    print(f"\nGeometric mean of the ratio: {statistics.geometric_mean(ratios):.3f}")
-    print(f"To that of the prior's own mean: {statistics.geometric_mean(own_ratios):.3f}")
+    print_means(ratios)
 
 
 if __name__ == "__main__":
