@@ -47,6 +47,8 @@ class Plane:
     ) -> None:
         """With `reach`, both axes run that far from 0, wherever the data lies."""
         self._data, self._prior_rows, self._caveat = data, prior_rows, ""
+        #: The data's points, which are the same in every frame of a run.
+        self._dots: dict[tuple[bool, float], list[Trace]] = {}
         rows = data.x_train[:1000].astype(np.float64)
         features = rows.shape[1]
         self._centre = np.zeros(features) if features <= 2 else rows.mean(axis=0)
@@ -144,9 +146,9 @@ class Plane:
         title, subtitle = titles
         # The axes of generated points mean nothing, and those of a table name its columns.
         bare = self._data.features == ("x₁", "x₂")
-        drawn = parts.figure(
-            title, self.x, self.y, [*lines, *self._scatter(with_test, dot_size)], bare=bare
-        )
+        if (look := (with_test, dot_size)) not in self._dots:
+            self._dots[look] = self._scatter(*look)
+        drawn = parts.figure(title, self.x, self.y, [*lines, *self._dots[look]], bare=bare)
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
         drawn["layout"]["images"] = [
             place | {"sizing": "stretch", "layer": "below", "source": shading(chances)}

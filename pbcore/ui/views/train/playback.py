@@ -18,7 +18,7 @@ from pbcore.ui.views.train.settings import DRAWING
 
 _FRAMES_AT_ONCE = 12
 #: Playback shows one frame for this much of `visible_change`, or for each epoch if that is fewer.
-_CHANGE_A_FRAME = 0.003
+_CHANGE_A_FRAME = 0.00225
 
 
 def _sentence(recorded: RecordedRun, epoch: int) -> str:

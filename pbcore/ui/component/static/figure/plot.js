@@ -170,12 +170,14 @@ export class Plot {
     this.#shading = source;
     if (!source) return this.#canvas.remove();
     const image = el("img", { src: source });
-    image.onload = () => {
+    const paint = () => {
       if (this.#shading !== source) return;
       Object.assign(this.#canvas, { width: image.width, height: image.height });
       this.#canvas.getContext("2d")?.drawImage(image, 0, 0);
       if (!this.#canvas.isConnected) this.node.prepend(this.#canvas);
     };
+    // The load event comes after the lines are on screen, so waiting for it paints each frame twice.
+    queueMicrotask(() => (image.complete ? paint() : image.addEventListener("load", paint)));
   }
 
   /**
@@ -207,7 +209,9 @@ export class Plot {
       return true;
     }
     const path = places.map((place, i) => place && (places[i - 1] ? "L" : "M") + place).join("");
-    for (const [i, node] of nodes.entries()) node.setAttribute("d", i ? "" : path);
+    // Plotly makes a path for each piece of a broken line, and a decision boundary has hundreds.
+    for (const node of nodes.splice(1)) node.remove();
+    nodes[0]?.setAttribute("d", path);
     return nodes.length > 0 || !path.includes("L");
   }
 }

@@ -7,7 +7,7 @@ import { button, el, setText } from "../page/dom.js";
 import { Frames, overlaid } from "./frames.js";
 import { Receipt } from "./receipt.js";
 
-const FRAMES_A_SECOND = 24;
+const FRAMES_A_SECOND = 32;
 
 /**
  * What the player needs of the page round it.
