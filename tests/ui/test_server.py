@@ -1,4 +1,5 @@
 import asyncio
+import re
 from functools import partial
 
 import numpy as np
@@ -49,6 +50,30 @@ def test_a_seat_outlasts_a_slow_answer_and_the_wait_follows_the_runs_so_far():
     seats.leave("first", finished=True)
     with pytest.raises(ServerFull, match="number 1 in the queue, about 3 minutes"):
         seats.take("third")
+
+
+def told(seats, key, kind="run"):
+    with pytest.raises(ServerFull) as full:
+        seats.take(key, kind)
+    return re.search(r"about (.*) away", str(full.value))[1]
+
+
+def test_the_wait_counts_the_sweeps_that_are_seated_and_those_in_the_queue():
+    seats = Seats(2, clock=lambda: 0)
+    for name in ["first", "second"]:
+        seats.take(name, "sweep")
+    waits = [told(seats, *each) for each in [("a", "sweep"), ("b", "run"), ("c", "run")]]
+    assert waits == ["60 seconds", "60 seconds", "75 seconds"]
+
+
+@pytest.mark.parametrize(("seconds", "wait"), [(2, "10 seconds"), (150, "5 minutes")])
+def test_the_wait_follows_the_pace_of_the_seated(seconds, wait):
+    """Each is half done, and has half of the worker for its other half."""
+    seats = Seats(2, clock=lambda: 0)
+    for name in ["first", "second"]:
+        seats.take(name, "sweep")
+        seats.note_progress(name, 0.5, seconds)
+    assert told(seats, "third") == wait
 
 
 @pytest.mark.parametrize("budget", [700, 1000, 8000])

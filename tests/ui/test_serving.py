@@ -7,9 +7,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from urllib.parse import urljoin
 
+import psutil
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -78,6 +80,33 @@ def test_a_host_s_secret_makes_the_server_refuse_files(tmp_path):
     with Server(APP, cwd=tmp_path) as server:
         response, body = ask(server, "/_stcore/upload_file/session/file", "PUT")
     assert (response.status, body) == (403, b"This server takes no files.")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads the libraries that Linux has mapped.")
+def test_torch_loads_unasked_and_ctrl_c_stops_the_server_meanwhile():
+    with Server(APP) as server:
+        process, deadline = psutil.Process(server.process.pid), time.monotonic() + 60
+        while not any("libtorch" in library.path for library in process.memory_maps()):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        assert ask(server, "/api/page/compare")[0].status == 200
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait(30)
+        assert "Traceback" not in server.log()
+
+
+def test_every_view_can_be_answered_while_torch_is_half_loaded():
+    """Importing scipy.stats, for one, fails if torch is in sys.modules without its classes."""
+    code = """
+import sys, types
+from pbcore.ui.answer import answer
+from pbcore.ui.views.pages import PAGES
+sys.modules["torch"] = types.ModuleType("torch")
+for page in PAGES.values():
+    for view in page.views:
+        answer(page, {}, page.read({page.selector: view}).values, {})
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.server.scheduler import SCHEDULER
 
 _TIDY_SECONDS = 5
+#: Torch waits this long, so that it does not slow the page that opens with the server.
+_WARM_UP_SECONDS = 4
 
 
 async def _tidy() -> None:
@@ -35,5 +37,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # What is loaded by now stays for good, so no collection need walk it.
     gc.freeze()
     tidying = asyncio.create_task(_tidy())
+    warming = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, SCHEDULER.warm_up)
     yield
+    warming.cancel()
     tidying.cancel()

@@ -76,6 +76,11 @@ class RecordedRun:
         return self._own_bytes + self._answer_bytes
 
     @property
+    def share(self) -> float:
+        """How far along it is, from 0 to 1."""
+        return len(self.runs) / (self.trainer.epochs + 1)
+
+    @property
     def finished(self) -> bool:
         return bool(self.failure) or len(self.runs) > self.trainer.epochs
 

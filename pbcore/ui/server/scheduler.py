@@ -5,13 +5,16 @@ Everything here runs on the event loop, except the training itself.
 
 import asyncio
 import math
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Any, Generic, Protocol, TypeVar
 
 from pbcore.ui.server.limits import LIMITS
+from pbcore.ui.server.preload import load_torch
 from pbcore.ui.server.seats import Seats
 
 
@@ -20,6 +23,8 @@ class Training(Protocol):
 
     @property
     def nbytes(self) -> int: ...
+    @property
+    def share(self) -> float: ...
     def has_reached(self, epoch: float) -> bool: ...
     def advance(self) -> None: ...
 
@@ -36,6 +41,8 @@ class RunRequest(Generic[Job]):
 
     key: Hashable
     start: Callable[[], Job]
+    #: "run" or "sweep", which tells the queue how long it is likely to take.
+    kind: str = "run"
     #: Large runs take seconds to certify, so they have their own worker and never hold up a class.
     large: bool = False
     #: False once the run's data is gone, as an upload is when its visitor has left.
@@ -46,14 +53,9 @@ class RunRequest(Generic[Job]):
 class _Slot(Generic[Job]):
     request: RunRequest[Job]
     run: Job | None = None
+    #: The worker's time that it has had so far.
+    seconds: float = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-def _use_one_torch_thread() -> None:
-    """These nets gain nothing from a second thread, and the pages need the other cores."""
-    import torch  # Deferred until the first visit to Train.
-
-    torch.set_num_threads(1)
 
 
 class RunScheduler:
@@ -63,7 +65,12 @@ class RunScheduler:
         self._seats, self._most_bytes = Seats(seats), most_bytes
         self._slots: OrderedDict[Hashable, _Slot[Any]] = OrderedDict()
         # One worker for each size is faster than several, which fight over the interpreter.
-        self._workers = [ThreadPoolExecutor(1, "pbcore", _use_one_torch_thread) for _ in range(2)]
+        self._workers = [ThreadPoolExecutor(1, "pbcore", load_torch) for _ in range(2)]
+
+    def warm_up(self) -> None:
+        """Start the small runs' worker, so that the first visitor finds torch loaded."""
+        if find_spec("torch"):
+            self._workers[0].submit(lambda: None)
 
     async def advanced(self, request: RunRequest[Job], epoch: float = math.inf) -> Job:
         """The run, after one turn of training if it has not reached `epoch`."""
@@ -72,7 +79,7 @@ class RunScheduler:
         queues = bool(epoch) or request.large
         if key not in self._slots:
             if queues:
-                self._seats.take(key)
+                self._seats.take(key, request.kind)
             self._slots[key] = _Slot(request)
         slot: _Slot[Job] = self._slots[key]
 
@@ -90,7 +97,7 @@ class RunScheduler:
             if run := enough():
                 return run
             if queues:
-                self._seats.take(key)
+                self._seats.take(key, request.kind)
             try:
                 return await self.work(request, turn)
             finally:
@@ -106,12 +113,19 @@ class RunScheduler:
     async def work(self, request: RunRequest[Any], job: Callable[[], T]) -> T:
         """Do `job` on the thread that this run belongs to."""
         # Waiting in the queue is no use of a run, so those that wait are forgotten first.
-        if request.key in self._slots:
+        if slot := self._slots.get(request.key):
             self._slots.move_to_end(request.key)
+
+        def timed() -> tuple[T, float]:
+            start = time.monotonic()
+            return job(), time.monotonic() - start
+
         with self._seats.serving(request.key):
-            return await asyncio.get_running_loop().run_in_executor(
-                self._workers[request.large], job
-            )
+            result, seconds = await asyncio.wrap_future(self._workers[request.large].submit(timed))
+        if slot and slot.run:
+            slot.seconds += seconds
+            self._seats.note_progress(request.key, slot.run.share, slot.seconds)
+        return result
 
     def tidy(self) -> None:
         """Forget the runs of departed uploads, and the least recent past the limits.

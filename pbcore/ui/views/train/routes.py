@@ -46,11 +46,12 @@ def _values(query: dict[str, str]) -> dict[str, Any]:
     return values | runs.of_text(runs.to_text(values), values["upload"])
 
 
-def _request(values: Values, start: Callable[[Values], Job], *key: str) -> RunRequest[Job]:
+def _request(values: Values, start: Callable[[Values], Job], swept: str = "") -> RunRequest[Job]:
     token = values["upload"].token if values["upload"] else ""
     return RunRequest(
-        key=(token, runs.to_text(values), *key),
+        key=(token, runs.to_text(values), swept),
         start=partial(start, values),
+        kind="sweep" if swept else "run",
         large=bool(token) or values["width"] > 128 or values["n"] > 2000,
         has_data=lambda: not token or token in TRAINING_DATA,
     )
