@@ -4,7 +4,7 @@ import http.client
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from urllib.parse import urlencode
 
 import psutil
@@ -12,15 +12,12 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from pbcore.ui.answer import parsed
-from pbcore.ui.drag import stops_at_once
-from pbcore.ui.views.pages import PAGES
 from tests.serving import STREAMLIT, Server
 
 #: Long, since the heaviest links keep a visitor waiting behind several large certificates.
 TIMEOUT = 400
 #: As in player.js and frames.js.
-FRAMES_A_SECOND, READ_AHEAD = 24, 30
+FRAMES_A_SECOND, READ_AHEAD = 32, 30
 
 
 def plain_server():
@@ -33,13 +30,22 @@ def together(count, visit, first=0, at_once=None):
         return list(pool.map(visit, range(first, first + count)))
 
 
+def cpu_seconds(server):
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
 def cpu_ms(server, change, count):
     """The server's CPU time for one call of `change`."""
-    process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
+    before = cpu_seconds(server)
     for _ in range(count):
         change()
-    return 1000 * (sum(process.cpu_times()[:2]) - before) / count
+    return 1000 * (cpu_seconds(server) - before) / count
+
+
+def warm(server):
+    """Load torch now, so that the server does not do so in the middle of a measurement."""
+    with Client(server) as client:
+        client.play("epochs=10", paced=False)
 
 
 class Client(ExitStack):
@@ -47,11 +53,19 @@ class Client(ExitStack):
         super().__init__()
         #: All that the server has said about waiting.
         self.messages = []
+        #: The bytes of all answers, apart from a drag's frames.
+        self.received = 0
+        #: Whether the open page has Streamlit run it again for each change.
+        self._reruns = False
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         options = {"proxy": None, "max_size": None, "open_timeout": TIMEOUT}
         self._socket = self.enter_context(connect(address, subprotocols=["streamlit"], **options))
-        self._http = http.client.HTTPConnection("127.0.0.1", server.port, timeout=TIMEOUT)
-        self.callback(self._http.close)
+        self._http, self._for_frames = self._connection(server), self._connection(server)
+        self._fetcher = self.enter_context(ThreadPoolExecutor(1))
+
+    def _connection(self, server):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=TIMEOUT)
+        return self.enter_context(closing(connection))
 
     def run(self, page="", query="", slider=None):
         """Run a page to its end and return its elements. `slider` is a stock one's id and value."""
@@ -67,20 +81,28 @@ class Client(ExitStack):
                 elements.append(message.delta.new_element)
         if not elements or any(element.HasField("exception") for element in elements):
             raise RuntimeError(f"The page /{page}?{query} failed.")
+        self._reruns = any(b'"reruns":true' in each.bidi_component.bytes for each in elements)
         return elements
 
     def _receive(self):
-        return ForwardMsg.FromString(self._socket.recv(TIMEOUT))
+        message = self._socket.recv(TIMEOUT)
+        self.received += len(message)
+        return ForwardMsg.FromString(message)
 
     def get(self, route):
+        body = self._get(self._http, route)
+        self.received += len(body)
+        return body
+
+    def _get(self, connection, route):
         for last_try in (False, True):
             try:
-                self._http.request("GET", f"/api/{route}")
-                response = self._http.getresponse()
+                connection.request("GET", f"/api/{route}")
+                response = connection.getresponse()
                 break
             except ConnectionError:
                 # The server closes a connection that has been idle, and a browser opens another.
-                self._http.close()
+                connection.close()
                 if last_try:
                     raise
         body = response.read()
@@ -88,12 +110,12 @@ class Client(ExitStack):
             raise RuntimeError(f"{route}: {response.status} {body[:200]}")
         return body
 
-    def change_slider(self, rng, view="panels"):
+    def change_slider(self, rng):
         """One whole drag on Compare: its frames, then the release. Returns the seconds taken.
 
         Every drag has inputs of its own, so no cache can help.
         """
-        query, start = f"view={view}&risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
+        query, start = f"risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
         slider, value = rng.choice([("kl", 20), ("n", 5000), ("delta", 0.01), ("lam", 600)])
         self.get(f"drag/compare/{slider}/0/1000?{query}")
         self.answer("compare", f"{query}&{slider}={value}", query)
@@ -103,13 +125,22 @@ class Client(ExitStack):
         """The page at rest, as any control or a slider's release asks for it."""
         return self.get(f"page/{page}?{urlencode({'asked': asked, 'shown': shown})}")
 
-    def drag(self, page, query, slider):
-        """A drag over 32 stops and the release, with all the frames that are fetched round them."""
-        at_once = stops_at_once(PAGES[page].view(PAGES[page].read_strictly(parsed(query))))
-        stops = len(PAGES[page].settings[slider].stops)
-        for first in range(0, min(64, stops), at_once):
-            self.get(f"drag/{page}/{slider}/{first}/{at_once}?{query}")
-        self.answer(page, query, query)
+    def drag(self, drag, seconds=0.0):
+        """Make a `Drag`, holding the slider this long. Returns the release's wait, and all bytes.
+
+        As in a browser, the release does not wait for frames that are still on their way.
+        """
+        received = self.received
+        frames = self._fetcher.submit(
+            lambda: sum(len(self._get(self._for_frames, route)) for route in drag.frame_routes())
+        )
+        time.sleep(seconds)
+        start = time.perf_counter()
+        if self._reruns:
+            self.run(drag.page.path, drag.after)
+        else:
+            self.answer(drag.page.name, drag.after, drag.before)
+        return time.perf_counter() - start, self.received - received + frames.result()
 
     def ask(self, route, stop=lambda: False):
         """A route's answer, through any wait. None if `stop` says so first."""

@@ -1,9 +1,12 @@
-"""A lecture hall on one process, from loopback clients. Run: python -m benchmarks.crowd
+"""A lecture hall on one process, from loopback clients. Run: python -m benchmarks.crowd [part ...]
 
 Any error in any client ends the benchmark.
 """
 
+import argparse
+import json
 import random
+import re
 import statistics
 import threading
 import time
@@ -11,9 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
+from playwright.sync_api import sync_playwright
 
-from benchmarks.clients import Client, cpu_ms, together
-from tests.serving import Server
+from benchmarks.clients import Client, cpu_ms, together, warm
+from benchmarks.every_view import drags, halls
+from pbcore.ui.server.limits import LIMITS
+from tests.serving import Server, launch_browser
 
 
 def slider_p95(server, visitors, changes, every=3.0):
@@ -139,7 +145,7 @@ def run_beside_a_sweep(server):
     )
 
 
-def memory(server):
+def memory_after_visits(server):
     process = psutil.Process(server.process.pid)
 
     def visit(seed):
@@ -159,18 +165,81 @@ def memory(server):
     )
 
 
-def main():
+def told_wait():
+    """The wait that a visitor is told behind a sweep in every seat."""
+    seated, told = threading.Event(), []
+
+    def sweep(seed):
+        with Client(server) as client:
+            # They start a moment apart, as a class does.
+            time.sleep(0.3 * seed)
+            client.sweep(f"seed={seed}", stop=seated.is_set)
+
+    with Server() as server, Client(server) as client, ThreadPoolExecutor(1) as background:
+        warm(server)
+        sweeping = background.submit(together, LIMITS.seats, sweep)
+        time.sleep(0.3 * LIMITS.seats + 1)
+        try:
+            while wait := json.loads(client.get("frames/1?seed=100")).get("wait"):
+                count, unit = re.search(r"about (\d+) (seconds|minutes)", wait).groups()
+                told.append((time.monotonic(), int(count) * (60 if unit == "minutes" else 1)))
+                time.sleep(0.7)
+            end = time.monotonic()
+        finally:
+            seated.set()
+        sweeping.result()
+    # A wait is told in steps of five seconds, so the last few cannot be near.
+    ratios = [seconds / (end - at) for at, seconds in told if end - at >= 5]
+    print(
+        f"Behind {LIMITS.seats} sweeps a visitor is told {told[0][1]} s and waits "
+        f"{end - told[0][0]:.0f} s, {ratios[0]:.2f}×; later messages are {min(ratios):.2f} to "
+        f"{max(ratios):.2f} of what is left (target 0.5 to 2)"
+    )
+
+
+def first_picture():
+    """Train's first picture on a server that has been up for ten seconds, and on a warm one."""
+
+    def seconds(server, seed):
+        with browser.new_context() as context:
+            page, start = context.new_page(), time.perf_counter()
+            page.goto(f"{server.url}train?seed={seed}", wait_until="commit")
+            page.wait_for_function("document.querySelector('.pb-bare-plot .point')")
+            return time.perf_counter() - start
+
+    def fresh_and_warm():
+        with Server() as server:
+            time.sleep(10)
+            return seconds(server, 1), seconds(server, 2)
+
+    with sync_playwright() as playwright:
+        browser = launch_browser(playwright)
+        rounds = [fresh_and_warm() for _ in range(3)]
+    fresh, warmed = map(statistics.median, zip(*rounds, strict=True))
+    print(
+        f"Train's first picture after ten seconds: {fresh:.2f} s against {warmed:.2f} s on a warm "
+        f"server, {fresh / warmed:.2f}× (target 2)"
+    )
+
+
+def compare():
+    """Hundreds of visitors on Compare."""
     with Server() as server:
-        # Measured with torch loaded, as it is in any lecture that has opened Train.
-        frame_rate(server, 1, "epochs=10")
+        warm(server)
         few = slider_p95(server, 10, 15)
-        for visitors in (100, 200):
+        for visitors, target in ((100, " (target 4)"), (200, "")):
             many = slider_p95(server, visitors, 8)
             print(
                 f"p95 of a slider change: {many:.0f} ms with {visitors} visitors against {few:.0f} "
-                f"ms with 10, {many / few:.1f}× (target 4), no errors"
+                f"ms with 10, {many / few:.1f}×{target}, no errors"
             )
         busiest(server)
+
+
+def training():
+    """A class on Train."""
+    with Server() as server:
+        warm(server)
         one, thirty = frame_rate(server, 1, "seed=1"), frame_rate(server, 30, "seed=2")
         print(
             f"30 visitors on one training link: {thirty:.1f} frames a second against {one:.1f} "
@@ -179,8 +248,32 @@ def main():
         slider_beside_training(server)
         run_beside_a_sweep(server)
         a_class_with_seeds_of_their_own(server)
+
+
+def memory():
+    """Memory after 300 visitors have trained and left."""
     with Server() as server:
-        memory(server)
+        memory_after_visits(server)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (drags, halls, told_wait, first_picture, compare, training, memory)
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name}: {part.__doc__}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="part", help="all of them if none is named")
+    names = parser.parse_args().parts or PARTS
+    if unknown := [name for name in names if name not in PARTS]:
+        parser.error(f"There is no part {unknown[0]!r}. Choose from {', '.join(PARTS)}.")
+    for name in names:
+        PARTS[name]()
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def main():
             ns[name] = min(ns[name], 1e9 * timeit.timeit(job, number=1) / count)
     print("ns an element:", ", ".join(f"{name} {time:.1f}" for name, time in ns.items()))
     print(f"10⁶ elements: {ns['brentq'] / ns['array']:.0f}× faster than brentq (target 400)")
-    print(f"10⁶ elements: {ns['array'] / ns['log']:.1f}× the time of np.log (target 20 at most)")
+    print(f"10⁶ elements: {ns['array'] / ns['log']:.1f}× the time of np.log")
     print(f"One number: {ns['brentq'] / ns['number']:.1f}× faster than brentq (target 5)")
 
 

@@ -10,30 +10,16 @@ import torch
 from playwright.sync_api import sync_playwright
 
 import pbcore
-from benchmarks.clients import Client, cpu_ms, plain_server
-from pbcore.ui.views.compare.views import PAGE as COMPARE
+from benchmarks.clients import Client, cpu_ms, plain_server, warm
+from benchmarks.drags import places
 from tests.browser.visitor import Visitor
 from tests.serving import Server, launch_browser
-
-COMPARE_VIEWS = [view.name for view in COMPARE.views.values() if view.follows_drags]
-#: A slider of each view outside Compare.
-OTHER_VIEWS = [
-    *(("plan", f"view={view}", "risk") for view in ("solve", "map", "kl", "draws")),
-    ("learn", "lesson=why", "rules"),
-    ("learn", "lesson=two_weights", "w1"),
-    ("learn", "lesson=kl", "shift"),
-    ("learn", "lesson=gibbs", "lam"),
-    ("learn", "lesson=confidence", "samples"),
-    ("learn", "lesson=alternatives", "kl"),
-    ("learn", "lesson=proof", "drawn"),
-    ("learn", "lesson=test_set", "spoil"),
-    ("reference", "", "kl"),
-]
 
 
 def cpu_for_a_change():
     rng = random.Random(0)
     with Server() as app, plain_server() as plain, Client(app) as ours, Client(plain) as theirs:
+        warm(app)
         slider = next(each.slider.id for each in theirs.run() if each.HasField("slider"))
         jobs = [
             (app, lambda: ours.change_slider(rng), 60),
@@ -41,21 +27,12 @@ def cpu_for_a_change():
             (plain, lambda: theirs.run(slider=(slider, rng.uniform(0, 100))), 8),
         ]
         rounds = [[cpu_ms(*job) for job in jobs] for _ in range(8)][1:]
-        others = {
-            f"Compare's view {view}": cpu_ms(app, partial(ours.change_slider, rng, view), 30)
-            for view in COMPARE_VIEWS[1:]
-        }
-        for page, query, slider in OTHER_VIEWS:
-            drag = partial(ours.drag, page, query, slider)
-            others[f"/{page}?{query}, 32 stops of {slider}"] = cpu_ms(app, drag, 3)
     whole, release, yardstick = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"Server CPU for a slider change, drag frames included: {whole:.1f} ms against "
         f"{yardstick:.0f} ms, {whole / yardstick:.3f} (target 0.06); any other control "
         f"{release:.1f} ms, {release / yardstick:.3f}"
     )
-    for name, cost in others.items():
-        print(f"  {name}: {cost:.1f} ms, {cost / yardstick:.3f}")
 
 
 def bare_run_ms(seed):
@@ -97,7 +74,7 @@ def first_chart(browser):
     mine, yardstick = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"First chart on a fresh server: {mine:.2f} s against {yardstick:.2f} s, "
-        f"{mine / yardstick:.2f} (target 1)"
+        f"{mine / yardstick:.2f}"
     )
 
 
@@ -113,6 +90,16 @@ _DRAG = """async (slider) => {
   }
   return performance.now() - start;
 }"""
+# The times of a press of Play, of the first and the last frame, and of the certificate.
+_PLAY = """async () => {
+  const [times, box] = [[performance.now()], document.querySelector(".pb-epoch")];
+  document.querySelector(".pb-play").click();
+  for (let epoch = box.value; !document.querySelector(".pb-receipt h2"); epoch = box.value) {
+    await new Promise(requestAnimationFrame);
+    if (box.value !== epoch) times.push(performance.now());
+  }
+  return [times[0], times[1], times.at(-1), performance.now()];
+}"""
 
 
 def redraws(browser):
@@ -125,12 +112,9 @@ def redraws(browser):
             speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
             network.send("Network.emulateNetworkConditions", speeds | {"latency": latency})
 
-        for link, slider, latency in [
-            *((f"?view={view}", "kl", 0) for view in COMPARE_VIEWS),
-            ("?view=plane", "n", 0),
-            *((f"{page}?{query}", slider, 150) for page, query, slider in OTHER_VIEWS),
-        ]:
-            visitor.open(server.url + link)
+        for place in [each for each in places() if each.is_drawn_in_a_drag and each.sliders]:
+            slider, latency = place.sliders[0], 0 if place.page.name == "compare" else 150
+            visitor.open(server.url + place.link).reveal(visitor.slider(slider))
             delay(latency)
             visitor.slider(slider).hover()
             visitor.page.wait_for_timeout(1000)
@@ -139,7 +123,7 @@ def redraws(browser):
             record = visitor.recorded()
             delay(0)
             print(
-                f"Redraws in a drag of {slider} at /{link}, with {latency} ms of latency: "
+                f"Redraws in a drag of {slider} at /{place.link}, with {latency} ms of latency: "
                 f"{record['changed']} of 120 moves (target {96 if latency else 108}), "
                 f"{120_000 / elapsed:.0f} moves a second, {record['blank']} blank"
             )
@@ -152,18 +136,24 @@ def redraws(browser):
             visitor.page.mouse.move(x + 5 * move, y - 4 * move)
             visitor.page.evaluate("new Promise(requestAnimationFrame)")
             changed += value.text_content() != before
-        print(f"New numbers in a drag of the point in the plane: {changed} of 40 moves (target 36)")
-        visitor.open(f"{server.url}train").page.wait_for_selector(".pb-bare-plot .point")
+        print(f"New numbers in a drag of the point in the plane: {changed} of 40 moves")
+
+
+def frame_rate(browser):
+    with Server() as server, browser.new_context() as context:
+        warm(server)
+        visitor = Visitor(context.new_page()).open(f"{server.url}train")
+        page = visitor.page
+        page.wait_for_selector(".pb-bare-plot .point")
         visitor.record()
-        start = time.perf_counter()
-        visitor.press("Play")
-        visitor.page.wait_for_function("document.querySelector('.pb-receipt h2')")
-        elapsed, record = time.perf_counter() - start, visitor.recorded()
-        print(
-            f"A default run, from Play to its certificate: {elapsed:.1f} s, "
-            f"{record['changed'] / elapsed:.1f} drawn frames a second (target 20), "
-            f"{record['blank']} blank"
-        )
+        start, first, last, certified = page.evaluate(_PLAY)
+        record = visitor.recorded()
+    frames = record["changed"]
+    print(
+        f"A default run: {1000 * (frames - 1) / (last - first):.1f} drawn frames a second while it "
+        f"plays (target 30), {record['blank']} blank; {(certified - start) / 1000:.1f} s from Play "
+        f"to its certificate, and {1000 * frames / (certified - start):.1f} a second over all that"
+    )
 
 
 def main():
@@ -173,6 +163,7 @@ def main():
         browser = launch_browser(playwright)
         first_chart(browser)
         redraws(browser)
+        frame_rate(browser)
 
 
 if __name__ == "__main__":
