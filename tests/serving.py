@@ -62,9 +62,14 @@ class Server:
     __enter__, __exit__ = start, stop
 
 
-def launch_browser(playwright):
-    """The Chromium or Chrome on PATH, else Playwright's own."""
+def launch_browser(playwright, *, light=False):
+    """The Chromium or Chrome on PATH, else Playwright's own.
+
+    `light` prefers the headless shell, which is the same engine without the browser's own windows.
+    """
     names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    if light:
+        names = ("chromium-headless-shell", *names)
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None)
     )

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser.tabs import Tab, Tabs
 from tests.browser.visitor import Visitor
 from tests.serving import Server, launch_browser
 
@@ -16,15 +17,20 @@ def missing():
     return pytest.fail if os.environ.get("CI") else pytest.skip
 
 
-@pytest.fixture(scope="module")
-def browser(missing):
+@pytest.fixture(scope="package")
+def playwright():
     with sync_playwright() as playwright:
-        try:
-            browser = launch_browser(playwright)
-        except Error:
-            missing("No browser: install Chromium, or run `.venv/bin/playwright install chromium`.")
-        yield browser
-        browser.close()
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright, missing):
+    try:
+        browser = launch_browser(playwright, light=True)
+    except Error:
+        missing("No browser: install Chromium, or run `.venv/bin/playwright install chromium`.")
+    yield browser
+    browser.close()
 
 
 @pytest.fixture(scope="session")
@@ -34,14 +40,20 @@ def server():
         assert "Traceback" not in server.log()
 
 
+@pytest.fixture(scope="package")
+def tabs(browser, server):
+    return Tabs(browser, server.url)
+
+
 @pytest.fixture
-def visit(browser, server):
-    """Opens a link in a browser of its own. No page may throw, or ask another origin."""
-    contexts, faults = [], []
+def visit(browser, server, tabs):
+    """Opens a link as a new visitor. No page may throw, or ask another origin."""
+    opened, faults = [], []
 
     def visit(link="", *, base=server.url, width=1280, height=720, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
+        opened.append(tabs.take(options) if base == server.url else Tab(browser, options))
+        page = opened[-1].page
+        page.set_viewport_size({"width": width, "height": height})
 
         def check(request):
             address = urlsplit(request.url)
@@ -54,7 +66,8 @@ def visit(browser, server):
         return Visitor(page).open(base + link)
 
     yield visit
-    crashed = [p.url for c in contexts for p in c.pages if p.get_by_test_id("stException").count()]
-    for context in contexts:
-        context.close()
-    assert not faults + crashed
+    pages = [page for tab in opened for page in tab.context.pages]
+    faults += [page.url for page in pages if page.get_by_test_id("stException").count()]
+    for tab in reversed(opened):
+        tabs.give_back(tab)
+    assert not faults

@@ -1,0 +1,1 @@
+"""A package, so that Playwright's event loop ends with these tests: others need their own."""
