@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import pbcore
 from pbcore.rounding import round_up
+from tests.browser.firefox import PROGRAM, launch_firefox
 from tests.browser.visitor import Visitor
 
 
@@ -67,6 +68,41 @@ def test_a_saved_slider_starts_on_the_value_just_typed_and_gives_the_librarys_nu
         file.box("kl").press("Enter")
         expect(file.problems).to_contain_text(message)
         expect_the_bound_at(50)
+
+
+@pytest.fixture
+def firefox(tmp_path, missing):
+    if not PROGRAM:
+        missing("No Firefox: install it with `apt install firefox-esr`.")
+    with launch_firefox(tmp_path / "profile") as firefox:
+        yield firefox
+
+
+def test_in_firefox_a_saved_page_s_number_and_figure_follow_its_slider(visit, firefox, tmp_path):
+    app, path = visit(), tmp_path / "saved.html"
+    app.control("combobox", "Slider of the saved page").select_option("kl")
+    path.write_bytes(app.download("Save as a web page"))
+    card = "document.querySelector('[data-card=maurer]')"
+    curve = f"{card}.querySelector('.tracemaurer .js-line')?.getAttribute('d')"
+
+    def expect_the_bound_at(kl):
+        bound = round_up(pbcore.maurer(empirical_risk=0.1, kl=kl, n=1000, delta=0.05))
+        firefox.wait_for(f"{card}.querySelector('.pb-value').textContent === '{bound}'")
+
+    firefox.open(path.as_uri())
+    kl, drawn = 5, firefox.wait_for(curve)
+    expect_the_bound_at(kl)
+    slider, box = "[data-setting=kl] input[type=range]", "document.querySelector('#pb-kl').value"
+    firefox.point_at(slider, 0.4)
+    firefox.press()
+    for share in (0.5, 0.6):
+        firefox.point_at(slider, share)
+        kl = firefox.wait_for(f"Number({box}) > {kl} && Number({box})")
+        expect_the_bound_at(kl)
+        drawn = firefox.wait_for(f"{curve} !== {drawn!r} && {curve}")
+    firefox.release()
+    expect_the_bound_at(kl)
+    assert firefox.errors == []
 
 
 def test_a_saved_run_replays_and_is_certified_only_at_its_end(visit, save_and_open):
