@@ -5,6 +5,7 @@ and plotly.js. Only the tab that did so keeps all of that work.
 """
 
 from collections import defaultdict
+from contextlib import suppress
 
 #: What `Tab.wipe` cannot undo. A tab on which a test calls one of these serves no other test.
 _LASTING = (
@@ -12,6 +13,7 @@ _LASTING = (
     *("grant_permissions", "clear_permissions", "new_cdp_session", "set_offline"),
     *("emulate_media", "route", "route_web_socket", "set_extra_http_headers"),
     *("set_default_timeout", "set_default_navigation_timeout"),
+    *("install", "pause_at", "set_fixed_time", "set_system_time", "down"),
 )
 
 
@@ -25,7 +27,7 @@ class Tab:
         self.page = self.context.new_page()
         self._devtools = self.context.new_cdp_session(self.page)
         self._listeners, self._is_altered = [], False
-        for owner in (self.page, self.context):
+        for owner in (self.page, self.context, self.page.clock, self.page.keyboard):
             self._watch(owner)
 
     def _watch(self, owner):
@@ -58,7 +60,8 @@ class Tab:
         self.page.goto(empty_page)
         while self._listeners:
             owner, event, listener = self._listeners.pop()
-            owner.remove_listener(event, listener)
+            with suppress(KeyError):
+                owner.remove_listener(event, listener)
         self.page.mouse.move(0, 0)
         self.page.mouse.up()
         self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
