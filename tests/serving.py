@@ -65,11 +65,14 @@ class Server:
 def launch_browser(playwright, *, light=False):
     """The Chromium or Chrome on PATH, else Playwright's own.
 
-    `light` prefers the headless shell, which is the same engine without the browser's own windows.
+    `light` is for tests, and not for timings. It prefers the headless shell, which is the same
+    engine without the browser's own windows, and skips work that only a long visit would repay.
     """
     names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    flags = []
     if light:
         names = ("chromium-headless-shell", *names)
+        flags = ["--v8-cache-options=none", "--js-flags=--no-turbofan --min-semi-space-size=32"]
     return playwright.chromium.launch(
-        executable_path=next(filter(None, map(shutil.which, names)), None)
+        executable_path=next(filter(None, map(shutil.which, names)), None), args=flags
     )

@@ -76,12 +76,18 @@ def test_a_slider_lights_its_symbol_and_its_number_moves_in_the_formulas(visit):
     ],
 )
 def test_a_drag_redraws_everything_and_is_exact_on_release(visit, link, slider):
-    visitor = visit(link)
+    visitor, awaited = visit(link), set()
+    visitor.page.on("request", lambda sent: "/api/drag/" in sent.url and awaited.add(sent))
+    for end in ("requestfinished", "requestfailed"):
+        visitor.page.on(end, lambda sent: awaited.discard(sent))
     before = visitor.value("maurer").text_content()
     move = visitor.grab(slider, 0.2)
     expect(visitor.value("maurer")).not_to_have_text(before)
     visitor.record()
     for step in range(1, 21):
+        # How soon a busy server sends the frames ahead is for the benchmarks to measure.
+        while awaited:
+            visitor.page.wait_for_timeout(20)
         move(0.2 + step / 50)
     record = visitor.recorded()
     assert record["changed"] >= 18

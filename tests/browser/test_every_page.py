@@ -112,11 +112,9 @@ def test_settings_survive_other_pages_back_a_reload_and_a_new_browser(visit):
 
 def test_a_copied_link_hides_controls_and_presents(visit):
     visitor = visit(permissions=["clipboard-read", "clipboard-write"])
-    page = visitor.page
     visitor.answered(visitor.reveal(visitor.page.locator("[name=pb-hide][value=lam]")).click)
     visitor.answered(lambda: visitor.press("Large type"))
-    visitor.press("Copy link")
-    student = visit("?" + page.evaluate("navigator.clipboard.readText()").partition("?")[2])
+    student = visit("?" + visitor.copy("Copy link").partition("?")[2])
     expect(student.page.locator(".pb-present .pb")).to_be_visible()
     expect(student.slider("lam")).to_have_count(0)
     expect(student.slider("kl")).to_be_visible()

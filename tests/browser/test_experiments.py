@@ -51,15 +51,23 @@ def test_kept_runs_boundaries_can_be_read_on_a_phone(visit):
 
 
 def test_a_sweep_can_be_stopped_and_resumed_and_a_point_opens_its_run(visit):
-    visitor, asked = visit("train?view=sweep&epochs=120&width=16&seed=5"), []
-    visitor.page.on("request", lambda request: "go=1" in request.url and asked.append(request))
-    points = visitor.page.locator("button.pb-handle")
+    visitor, held = visit("train?view=sweep&epochs=120&width=16&seed=5"), []
+    page, points = visitor.page, visitor.page.locator("button.pb-handle")
+    # From its first point on the sweep has to wait, so that it cannot end before Stop is pressed.
+    page.route(
+        re.compile("go=1"),
+        lambda route: held.append(route) if points.count() else route.continue_(),
+    )
     visitor.press("Run the sweep")
     expect(points.first).to_be_visible()
+    while not held:
+        page.wait_for_timeout(20)
     visitor.press("Stop")
-    count = len(asked)
-    visitor.page.wait_for_timeout(1000)
-    assert len(asked) == count and points.count() < 7
+    with page.expect_response(re.compile("go=1")):
+        held[0].continue_()
+    page.wait_for_timeout(1000)
+    assert len(held) == 1 and points.count() < 7
+    page.unroute_all()
     visitor.press("Run the sweep")
     expect(points).to_have_count(7)
     (row,) = (row for row in visitor.rows() if row["series"] == "KL weight\xa03")

@@ -8,6 +8,15 @@ from playwright.sync_api import expect
 from pbcore.ui.views.learn.views import LESSONS
 
 
+def glide_partway(visitor, start):
+    """Starts a glide with `start`, and holds its clock two seconds in, so that it cannot end."""
+    page = visitor.page
+    page.evaluate("window.time = performance.now(); void (performance.now = () => window.time)")
+    start()
+    expect(page.locator(".pb-glide")).to_have_text("Stop")
+    page.evaluate("window.time += 2000")
+
+
 @pytest.mark.parametrize("present", [0, 1])
 def test_the_lessons_lead_to_train_and_each_is_whole_on_a_projector(visit, present):
     visitor = visit(f"learn?present={present}")
@@ -92,7 +101,7 @@ def test_the_ellipse_and_its_edges_follow_the_pointer(visit):
 def test_samples_arrive_and_can_be_stopped_and_580_failures_look_like_580(visit):
     visitor = visit("learn?lesson=confidence&samples=0&cheat=1")
     button = visitor.page.locator(".pb-glide")
-    button.press("Enter")
+    glide_partway(visitor, lambda: button.press("Enter"))
     expect(visitor.sentence).to_contain_text("fell below")
     visitor.answered(lambda: button.press("Enter"))
     drawn = int(visitor.link["samples"])
@@ -110,7 +119,7 @@ def test_samples_arrive_and_can_be_stopped_and_580_failures_look_like_580(visit)
 
 def test_leaving_a_lesson_stops_its_sliders_where_they_are(visit):
     visitor = visit("learn")
-    visitor.press("Try 1,000 rules")
+    glide_partway(visitor, lambda: visitor.press("Try 1,000 rules"))
     expect(visitor.sentence).to_contain_text("The best of")
     visitor.press("4. Gibbs posterior")
     expect(visitor.sentence).to_contain_text("The Gibbs posterior has")

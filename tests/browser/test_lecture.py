@@ -218,9 +218,7 @@ def homework(lecturer):
     lecturer.drag("target", 0.03)
     lecturer.visitor.control("button", "Copy link")
     lecturer.look()
-    lecturer.visitor.press("Copy link")
-    expect(lecturer.page.get_by_role("button", name="Copied")).to_be_visible()
-    assert "target=0.03" in lecturer.page.evaluate("navigator.clipboard.readText()")
+    assert "target=0.03" in lecturer.visitor.copy("Copy link")
 
 
 def three_shapes(lecturer):

@@ -117,9 +117,7 @@ def test_a_download_holds_the_value_just_typed(visit, capsys):
     assert round_up(float(capsys.readouterr().out.split()[-1])) == maurer(70)
 
     visitor.box("kl").fill("80")
-    visitor.press("Copy Python")
-    expect(visitor.page.get_by_role("button", name="Copied")).to_be_visible()
-    assert "kl=80.0" in visitor.page.evaluate("navigator.clipboard.readText()")
+    assert "kl=80.0" in visitor.copy("Copy Python")
 
 
 def test_a_refused_value_gives_no_file_and_its_message_comes_into_view(visit):

@@ -97,8 +97,8 @@ def test_the_previous_run_is_the_whole_earlier_one_and_is_named(visit):
     # The width is typed without Enter, and the second Play is a replay.
     visitor.reveal(visitor.box("width")).fill("8")
     for _ in range(2):
-        visitor.press("Play")
-        expect(visitor.sentence).to_contain_text("not a proven bound")
+        with visitor.showing(visitor.sentence, "not a proven bound"):
+            visitor.press("Play")
         expect(visitor.sentence).to_contain_text("confidence")
     assert visitor.certificate().settings["width"] == 8
     rows = [row for row in visitor.rows() if row["figure"].startswith("Bound over")]

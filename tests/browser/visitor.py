@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
 
@@ -55,6 +56,13 @@ _HAS_OTHER_MENU_OPEN = """(node) => Boolean(document.querySelector(":popover-ope
   && !node.closest(":popover-open")"""
 _IS_OPEN = """(opener) => opener.popoverTargetElement?.matches(":popover-open")
   || opener.ariaExpanded === "true" || opener.parentElement.open"""
+_WATCH_FOR_TEXT = """(node, text) => {
+  const watch = { seen: false };
+  const look = () => (watch.seen ||= node.checkVisibility() && node.textContent.includes(text));
+  new MutationObserver(look).observe(node, { subtree: true, childList: true, characterData: true });
+  look();
+  return watch;
+}"""
 
 
 class Visitor:
@@ -69,12 +77,16 @@ class Visitor:
         return self.ready()
 
     def ready(self):
-        expect(self.page.locator(".pb[data-answer]")).to_be_visible()
+        self._wait_for(".pb[data-answer]")
         return self
+
+    def _wait_for(self, selector):
+        # Each look that `expect` takes in vain describes the whole page, for its message.
+        self.page.locator(selector).wait_for(timeout=60_000)
 
     def go_to(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
-        expect(self.page.locator(f".pb[data-answer][data-page={title.lower()}]")).to_be_visible()
+        self._wait_for(f".pb[data-answer][data-page={title.lower()}]")
 
     @property
     def link(self):
@@ -91,10 +103,23 @@ class Visitor:
 
     def answered(self, action):
         """Do `action`, and wait until the server's answer to it is drawn."""
-        root = self.page.locator(".pb[data-answer]")
-        before = root.get_attribute("data-answer")
+        before = self.page.locator(".pb[data-answer]").get_attribute("data-answer")
         action()
-        expect(root).not_to_have_attribute("data-answer", before)
+        self._wait_for(f".pb[data-answer]:not([data-answer='{before}'])")
+
+    @contextmanager
+    def showing(self, target, text):
+        """Expects `text` in `target` for however short a time, which polling could miss."""
+        watch = target.evaluate_handle(_WATCH_FOR_TEXT, text)
+        yield
+        self.page.wait_for_function("watch => watch.seen", arg=watch)
+
+    def copy(self, name):
+        """Press a button that copies. Returns the clipboard's text, once the button says so."""
+        button = self.control("button", name)
+        with self.showing(button, "Copied"):
+            button.click()
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def reveal(self, target):
         """Opens the menu or fold that holds `target`, as a visitor would, and returns it."""
@@ -112,9 +137,9 @@ class Visitor:
 
     def control(self, role, name):
         found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
-        return self.reveal(
-            found.and_(self.page.locator(":not([hidden], [hidden] *, [name=pb-hide])"))
-        )
+        # A CSS selector in `and_` would be tried on every node of the page, at each use.
+        offered = "xpath=self::*[not(ancestor-or-self::*[@hidden] or @name='pb-hide')]"
+        return self.reveal(found.locator(offered))
 
     def type(self, name, text):
         self.reveal(self.box(name)).fill(text)
