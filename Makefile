@@ -16,15 +16,16 @@ check: .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -ra -n auto --maxprocesses 4 --ignore=tests/browser
+	$(BIN)/pytest -ra -n auto --maxprocesses 4 --dist worksteal --ignore=tests/browser
 
 # The one target that needs Node.js.
 check-scripts:
 	npm ci --no-audit --no-fund
 	npm run check
 
+# Three workers keep two cores busy, since each often waits for its page.
 test: check
-	$(BIN)/pytest -ra tests/browser
+	$(BIN)/pytest -ra -n 3 --dist worksteal tests/browser
 
 bench: .venv/test.stamp
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
