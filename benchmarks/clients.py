@@ -132,7 +132,7 @@ class Client(ExitStack):
         """
         received = self.received
         frames = self._fetcher.submit(
-            lambda: sum(len(self._get(self._for_frames, route)) for route in drag.frame_routes())
+            lambda: sum(len(self._get(self._for_frames, route)) for route in drag.frame_routes)
         )
         time.sleep(seconds)
         start = time.perf_counter()

@@ -102,7 +102,7 @@ def drags():
     for costs in by_view:
         slow, large = _costliest(costs), _largest(costs)
         # On Train the release also starts a net, which is no part of the drag.
-        remark = "" if slow.place.is_drawn_in_a_drag else "; the release alone"
+        remark = "" if slow.place.view.follows_drags else "; the release alone"
         print(
             f"  /{slow.place.link}: CPU {slow.cpu_ms / cpu_ms:.1f}× for {slow.slider}, bytes "
             f"{large.size / size:.1f}× for {large.slider}{remark}"

@@ -112,7 +112,7 @@ def redraws(browser):
             speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
             network.send("Network.emulateNetworkConditions", speeds | {"latency": latency})
 
-        for place in [each for each in places() if each.is_drawn_in_a_drag and each.sliders]:
+        for place in [each for each in places() if each.view.follows_drags and each.sliders]:
             slider, latency = place.sliders[0], 0 if place.page.name == "compare" else 150
             visitor.open(server.url + place.link).reveal(visitor.slider(slider))
             delay(latency)
