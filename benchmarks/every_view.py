@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.clients import TIMEOUT, Client, cpu_seconds, together, warm
+from benchmarks.clients import TIMEOUT, Client, cpu_ms, cpu_seconds, together, warm
 from benchmarks.drags import STOPS, Drag, Place, places
 from tests.browser.visitor import Visitor
 from tests.serving import Server, launch_browser
@@ -54,18 +54,24 @@ class Cost(NamedTuple):
     slider: str
     cpu_ms: float
     size: float
+    #: The very first drag on a server may load a library, or run a simulation that is then kept.
+    first_cpu_ms: float
 
     def __str__(self):
         return f"{self.slider} at /{self.place.link}"
 
 
-def _cost(server, client, place, slider):
+def _first_cost(server, client, place, slider):
+    return cpu_ms(server, lambda: client.drag(Drag(place, slider, random.Random(0))), 1)
+
+
+def _cost(server, client, place, slider, first=0):
     rng, sizes = random.Random(next(_seeds)), []
     before, until = cpu_seconds(server), time.monotonic() + SAMPLE_SECONDS
     while len(sizes) < 3 or time.monotonic() < until:
         sizes.append(client.drag(Drag(place, slider, rng))[1])
-    cpu_ms = 1000 * (cpu_seconds(server) - before) / len(sizes)
-    return Cost(place, slider, cpu_ms, statistics.mean(sizes))
+    each = 1000 * (cpu_seconds(server) - before) / len(sizes)
+    return Cost(place, slider, each, statistics.mean(sizes), first)
 
 
 @cache
@@ -77,9 +83,8 @@ def _costs():
         for place in places():
             client.run(place.page.path, urlencode(place.query))
             if place.sliders:
-                # A view's first drag may load a library.
-                client.drag(Drag(place, place.sliders[0], random.Random(0)))
-                by_view.append([_cost(server, client, place, each) for each in place.sliders])
+                firsts = {each: _first_cost(server, client, place, each) for each in place.sliders}
+                by_view.append([_cost(server, client, place, *each) for each in firsts.items()])
                 slider = default.sliders[len(yardsticks) % len(default.sliders)]
                 yardsticks.append(_cost(server, on_compare, default, slider))
     return by_view, yardsticks
@@ -96,20 +101,22 @@ def _largest(costs):
 def drags():
     """Server CPU and bytes for a drag of every slider of every view."""
     by_view, yardsticks = _costs()
-    cpu_ms = statistics.mean(each.cpu_ms for each in yardsticks)
+    usual = statistics.mean(each.cpu_ms for each in yardsticks)
     size = statistics.mean(each.size for each in yardsticks)
-    print(f"A drag on Compare's default view: {cpu_ms:.1f} ms of server CPU, {size / 1000:.0f} kB")
+    print(f"A drag on Compare's default view: {usual:.1f} ms of server CPU, {size / 1000:.0f} kB")
     for costs in by_view:
         slow, large = _costliest(costs), _largest(costs)
         # On Train the release also starts a net, which is no part of the drag.
         remark = "" if slow.place.view.follows_drags else "; the release alone"
         print(
-            f"  /{slow.place.link}: CPU {slow.cpu_ms / cpu_ms:.1f}× for {slow.slider}, bytes "
+            f"  /{slow.place.link}: CPU {slow.cpu_ms / usual:.1f}× for {slow.slider}, bytes "
             f"{large.size / size:.1f}× for {large.slider}{remark}"
         )
     every = [cost for costs in by_view for cost in costs]
     slow, large = _costliest(every), _largest(every)
-    print(f"The most CPU: {slow}, {slow.cpu_ms:.1f} ms, {slow.cpu_ms / cpu_ms:.1f}× (target 3)")
+    print(f"The most CPU: {slow}, {slow.cpu_ms:.1f} ms, {slow.cpu_ms / usual:.1f}× (target 3)")
+    cold = max(every, key=lambda cost: cost.first_cpu_ms)
+    print(f"The costliest first drag on a server: {cold}, {cold.first_cpu_ms:.0f} ms")
     print(
         f"The most bytes: {large}, {large.size / 1000:.0f} kB, {large.size / size:.1f}× (target 3)"
     )

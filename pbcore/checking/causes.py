@@ -34,6 +34,8 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
     found: dict[int, tuple[str, ...]] = {}
 
     def try_causes(tried: Claims, *, with_rounding: bool) -> None:
+        if not len(tried.row):
+            return
         for text, formula, applies in _causes(tried):
             if not applies.any():
                 continue

@@ -80,9 +80,9 @@ class Claims:
     def risk_upper(self) -> Array:
         """The risk that goes into the bound: after the Monte Carlo step, where there is one."""
         risk, sampled = self.risk.copy(), self.draws > 0
-        risk[sampled] = monte_carlo_upper(
-            empirical_risk=risk[sampled], draws=self.draws[sampled], delta_mc=self.delta_mc[sampled]
-        )
+        if sampled.any():
+            given = {"draws": self.draws[sampled], "delta_mc": self.delta_mc[sampled]}
+            risk[sampled] = monte_carlo_upper(empirical_risk=risk[sampled], **given)
         return risk
 
     def values(self) -> Array:
@@ -122,7 +122,7 @@ class Claims:
 def _whose(
     bounds: Sequence[Bound], positions: NDArray[np.intp], test: Callable[[Bound], bool]
 ) -> Mask:
-    return np.isin(positions, [at for at, bound in enumerate(bounds) if test(bound)])
+    return np.asarray(np.array(list(map(test, bounds)))[positions])
 
 
 def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims:

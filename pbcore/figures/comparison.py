@@ -84,6 +84,8 @@ class BoundCurves:
     floor: bool = False
     #: Further values that the y axis must show.
     including: Sequence[Value] = ()
+    #: How many a curve has. A small figure needs fewer, which makes its drag smaller.
+    points: int = _POINTS
     #: All the values above are rescaled to [0, 1], and the figure shows them in this range.
     loss: LossRange = UNIT
 
@@ -97,8 +99,8 @@ class BoundCurves:
     def _whole(self) -> Axis:
         return input_axis(self.name, [f(each) for each in self._places for f in (np.min, np.max)])
 
-    def _points(self, count: int) -> Array:
-        """They span the whole range, since a drag may hold the axes or move them anywhere."""
+    def _along(self, count: int) -> Array:
+        """Points over the whole range, since a drag may hold the axes or move them anywhere."""
         usual, whole = input_axis(self.name), self._whole
         along = (
             grid(self.name, usual, count) if usual.log else usual.points(count) ** 2 / usual.high
@@ -117,7 +119,7 @@ class BoundCurves:
 
     @cached_property
     def _grid(self) -> Array:
-        return self._points(_POINTS)
+        return self._along(self.points)
 
     @cached_property
     def _now(self) -> dict[str, Value]:
@@ -182,7 +184,7 @@ class BoundCurves:
     def _floor(self) -> list[Trace]:
         if not self.floor:
             return []
-        along = self._points(_FLOOR_POINTS)
+        along = self._along(_FLOOR_POINTS)
         top = lowest_possible(**arguments({**self.inputs, self.name: along})) * np.ones(len(along))
         x = np.concatenate([along, along[[-1, 0]]])
         y = np.concatenate([top, np.zeros((*top.shape[:-1], 2))], axis=-1)

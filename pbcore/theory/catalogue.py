@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -85,7 +86,7 @@ class Bound:
         """What the library's functions take for this bound: its id, or the typed `Formula`."""
         return self.id if self.proven else self.function
 
-    @property
+    @cached_property
     def further_inputs(self) -> tuple[Input, ...]:
         """The inputs that not every bound takes, such as λ."""
         return tuple(each for each in self.inputs if each not in COMMON)

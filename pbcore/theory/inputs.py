@@ -11,7 +11,7 @@ from pbcore.validation import DOMAINS, Domain, Value
 _TOLERANCE = 1e-12
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Input:
     """One argument of a bound. Pages make a slider of it, commands a flag, and Check a column."""
 

@@ -49,6 +49,6 @@ def level_curve(
     end = _last_within(lambda log_kl: exceeds(0.0, np.exp(log_kl)), start, np.log(_MOST_KL), 14)
     # The points crowd toward the end, where the curve turns down to a risk of 0.
     kl = np.exp(end + (start - end) * np.linspace(1, 0, _CURVE_POINTS) ** 2.5)
-    risk = _last_within(lambda risk: exceeds(risk, kl), np.zeros(kl.shape), level, 10)
-    risk[..., -1] = 0
+    risk, inner = np.zeros(kl.shape), kl[..., :-1]
+    risk[..., :-1] = _last_within(lambda risk: exceeds(risk, inner), 0 * inner, level, 10)
     return kl, np.where(unreachable, np.nan, risk)

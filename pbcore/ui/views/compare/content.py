@@ -144,7 +144,7 @@ def sweeps(values: Values) -> PageContent:
     comparison = Comparison(values)
     return comparison.content(
         {
-            name: comparison.curves(name).overlay(
+            name: replace(comparison.curves(name), points=50).overlay(
                 f"Against {SYMBOLS[name]}", alike=True, quiet=True
             )
             for name in ("n", "kl", "delta", "lam")
