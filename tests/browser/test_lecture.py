@@ -29,6 +29,7 @@ _WORDS_ON_SCREEN = """() => {
 }"""
 
 # A chart is empty if it has curves, but none runs inside its axes, or if a marker is outside.
+# A bound that has no value, as VC's with more weights than examples, has no marker.
 _EMPTY_CHARTS = """() => [...document.querySelectorAll(".pb-stage .pb-plot")].filter((plot) => {
   const { left, right, top, bottom } = plot.querySelector(".pb-overlay").getBoundingClientRect();
   const seen = (path) => Array.from({ length: 200 }, (_, i) => {
@@ -37,7 +38,8 @@ _EMPTY_CHARTS = """() => [...document.querySelectorAll(".pb-stage .pb-plot")].fi
     return left - 1 <= x && x <= right + 1 && top - 1 <= y && y <= bottom + 1;
   }).filter(Boolean).length > 1;
   const curves = [...plot.querySelectorAll(".js-line")].filter((path) => path.getTotalLength());
-  const handles = [...plot.querySelectorAll(".pb-handle")].map((h) => h.getBoundingClientRect());
+  const handles = [...plot.querySelectorAll(".pb-handle:not([hidden])")]
+    .map((handle) => handle.getBoundingClientRect());
   const lost = handles.some(({ x, y, width, height }) =>
     x + width < left || x > right || y + height < top || y > bottom);
   return lost || (curves.length && !curves.some(seen));
