@@ -28,8 +28,7 @@ from pbcore.validation import DOMAINS, FINITE, Array, Domain
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)
 #: These are near 1 at most, so 12,345% has a decimal comma whatever the rest of the table has.
-_RATES = {"empirical_risk", "delta", "delta_mc", "claimed"}
-_RATES |= {"variance", "tandem_risk", "disagreement"}
+_RATES = {"claimed", "delta_mc", *(each.name for each in INPUTS.values() if each.limits[1] <= 1)}
 #: These are in the units of the loss, which may have any size.
 _IN_UNITS = {"claimed", *(each.name for each in INPUTS.values() if each.loss_power)}
 _COUNTS = {"n", "draws"}

@@ -56,9 +56,8 @@ def check_row(
     >>> result.verdict, round(result.recomputed, 4), result.causes
     ('unsupported', 0.1531, ('λ tuned in hindsight (not a proven bound)',))
     """
-    return check_variants(cells, {}, exact=exact, formula=formula, loss=checked_range(loss_range))[
-        0
-    ]
+    loss = checked_range(loss_range)
+    return check_variants(cells, {}, exact=exact, formula=formula, loss=loss)[0]
 
 
 @np.errstate(over="ignore", invalid="ignore")

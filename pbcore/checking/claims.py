@@ -96,9 +96,8 @@ class Claims:
                 for each in bound.inputs:
                     # At the ends of `span` it may be too high to occur, and less assumes less.
                     if each.possible and each.lowers_bound:
-                        taken[each.name] = np.minimum(
-                            taken[each.name], each.possible(risk[rows])[1]
-                        )
+                        _, most = each.possible(risk[rows])
+                        taken[each.name] = np.minimum(taken[each.name], most)
                 values[rows] = bound.evaluate(**taken)
         return values
 
@@ -180,9 +179,8 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
             # A pair that only rounding makes possible becomes one that prints the same and assumes
             # less. The tandem bound takes no training error, so its own value stands in for that.
             rows &= each.is_impossible(value, risk) | np.isnan(risk)
-            risk = np.where(rows, np.where(needs_risk, risk + risk_rounding, value), risk).clip(
-                0, 1
-            )
+            safer = np.where(needs_risk, risk + risk_rounding, value)
+            risk = np.where(rows, safer, risk).clip(0, 1)
             further[rows, column] = np.minimum(value, each.possible(risk)[1])[rows]
 
     sampled = draws > 0

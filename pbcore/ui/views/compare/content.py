@@ -22,6 +22,7 @@ from pbcore.ui.views.results import Results, knows_more
 from pbcore.validation import Value
 
 _BREAK_IT = Link(label="Try to break it", sets={"view": "refute"})
+#: As `IN_A_ROW` in page/stage.js.
 _PANELS_IN_A_ROW = 4
 _SHAPES = (
     "McAllester's parabola lies under kl, so it gets there later. Catoni's curve touches kl at one "

@@ -97,7 +97,7 @@ def _card(method: _Method, value: Value, least: Value, detail: Text) -> Card:
         badge=phrases.badge(np.where(is_none, np.inf, value), least),
         detail=either(is_none, "more weights than examples", detail),
     )
-    return Card(method.name, readout, "" if method.colour == INK else method.colour)
+    return Card(method.name, readout, method.colour)
 
 
 def _further(pac_bayes: _Method) -> Further:
@@ -163,7 +163,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         f"{readable(values['risk'])}, n = {values['n']:,}, {values['weights']:,} weights, KL = "
         f"{readable(values['kl'])}, δ = {DELTA}. PAC-Bayes is Maurer's bound. Each holds if chosen "
         "beforehand.",
-        code="\n".join(f"print({call})" for call in calls),
+        code=snippets.printing(calls),
     )
 
 

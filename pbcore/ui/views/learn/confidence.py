@@ -96,7 +96,7 @@ def _card(series: Series, drawn: Value, is_bound: bool) -> Card:
         detail=either(drawn > 0, formatted("of {:,} failed", drawn), "failures"),
         badge="" if is_bound else "not a bound",
     )
-    return Card(series.name, readout, "" if series.colour == INK else series.colour)
+    return Card(series.name, readout, series.colour)
 
 
 def _sentence(subject: str, failed: int, drawn: int, delta: float) -> str:

@@ -73,8 +73,7 @@ def _card(method: Method) -> Card:
         badge="simulated, not itself a bound",
         detail=formatted("Average true error {:.3f}", method.now.true_risk),
     )
-    colour = "" if method.colour == INK else method.colour
-    return Card(f"{method.name}: average bound", readout, colour)
+    return Card(f"{method.name}: average bound", readout, method.colour)
 
 
 def _on_best_rules(spoil: float) -> str:

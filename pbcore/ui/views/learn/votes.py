@@ -37,10 +37,7 @@ _LESSON = Lesson(
     "Now watch a real net earn its bound.",
     Glide("Pull the errors apart", sets={"coincide": "0"}, seconds=5, restart={"coincide": "1"}),
 )
-_LEADERS = (
-    "Twice Maurer is tightest.",
-    "A bound on pairs is tightest.",
-)
+_LEADERS = ("Twice Maurer is tightest.", "A bound on pairs is tightest.")
 
 
 def _bounds(sample: dict[str, Value]) -> dict[Bound, Value]:
@@ -62,8 +59,8 @@ def content(values: Values) -> LessonContent:
             choose_each(_LEADERS, np.min(second_order, axis=0) < first_order),
         ),
         remark=formatted(
-            "On {:,} examples, one drawn rule errs {:.1%} of the time. Two both err {:.1%} of the "
-            "time, and differ {:.1%}.",
+            "On {:,} examples, one drawn rule errs {:.1%} of the time. Two err together {:.1%} of "
+            "the time, and differ {:.1%}.",
             *(sample[name] for name in ("n", "empirical_risk", "tandem_risk", "disagreement")),
         ),
         cards=[

@@ -204,7 +204,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         snippets.call(function, {name: value.item() for name, value in given.items()} | _FIXED)
         for function, given in (each.call for each in _promises(values))
     )
-    return Actions(buttons=buttons, caption=caption, code="\n".join(f"print({c})" for c in calls))
+    return Actions(buttons=buttons, caption=caption, code=snippets.printing(calls))
 
 
 VIEW = lesson_view(

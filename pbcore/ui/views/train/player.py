@@ -10,7 +10,7 @@ from pbcore.training.recipes import RECIPES, risk_is_exact
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links
 from pbcore.ui.views.train import kept, presets, runs, sweep
-from pbcore.ui.views.train.settings import DRAWING, MOST_BLOBS, PAINT_REACH, RUN_SETTINGS, TRAIN
+from pbcore.ui.views.train.settings import DRAWING, MOST_BLOBS, PAINT_REACH, TRAIN
 
 #: These change the posterior alone, which is free where the training error is exact and the prior
 #: is not learned. Otherwise each try spends the sampling allowance's share of δ again.
@@ -38,10 +38,8 @@ def _try(values: Values) -> dict[str, Any]:
     }
 
 
-def _query(values: Values, names: Sequence[str]) -> str:
-    query = TRAIN.to_query({name: values[name] for name in (*RUN_SETTINGS, *names)})
-    token = values["upload"].token if values.get("upload") else ""
-    return urlencode(query | {"view": values["view"], "token": token})
+def _query(values: Values, also: Sequence[str]) -> str:
+    return runs.route_query(values, also, view=values["view"])
 
 
 def _described(values: Values, tried: Sequence[Values], **more: Any) -> dict[str, Any] | None:
@@ -50,7 +48,7 @@ def _described(values: Values, tried: Sequence[Values], **more: Any) -> dict[str
     fixed = "These examples cannot be drawn again, so choose your runs beforehand and share δ."
     return {
         "id": runs.to_text(values),
-        "upload": values["upload"].token if values.get("upload") else "",
+        "upload": runs.token(values),
         "tries": list(map(_try, tried)),
         "advice": "" if _is_drawn(values) else fixed,
         "remedy": [links.fresh_sample(values["seed"], epoch="0")] if _is_drawn(values) else [],

@@ -5,7 +5,6 @@ import dataclasses
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlencode
 
 from pbcore import receipt as certificate_receipt
 from pbcore.datasets import DATASETS, Dataset
@@ -15,8 +14,7 @@ from pbcore.ui.content import Bar, Ruler, encoded
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.train.runs import data_arguments
-from pbcore.ui.views.train.settings import RUN_SETTINGS, TRAIN
+from pbcore.ui.views.train.runs import data_arguments, route_query
 
 if TYPE_CHECKING:
     from pbcore.training import Run
@@ -56,11 +54,6 @@ def _source(values: Values) -> dict[str, Any]:
         for name, each in data_arguments(values).items()
     }
     return {"data": values["data"], **source}
-
-
-def _query(values: Values) -> str:
-    token = values["upload"].token if values.get("upload") else ""
-    return urlencode(TRAIN.to_query({n: values[n] for n in RUN_SETTINGS}) | {"token": token})
 
 
 def _test_error(test: float, certificate: float) -> str:
@@ -124,7 +117,7 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
         "bar": bar(bound, certificate_receipt.totals(c), "certificate"),
         "rows": certificate_receipt.rows(c),
         "promises": certificate_receipt.promises(c),
-        "net": {"promise": _one_net(run), "route": f"net/{run.epoch}?{_query(values)}"},
+        "net": {"promise": _one_net(run), "route": f"net/{run.epoch}?{route_query(values)}"},
         "value": c.value,
         "errors": [c.empirical_risk, test],
         "kl": c.kl,

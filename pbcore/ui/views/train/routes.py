@@ -47,7 +47,7 @@ def _values(query: dict[str, str]) -> dict[str, Any]:
 
 
 def _request(values: Values, start: Callable[[Values], Job], swept: str = "") -> RunRequest[Job]:
-    token = values["upload"].token if values["upload"] else ""
+    token = runs.token(values)
     return RunRequest(
         key=(token, runs.to_text(values), swept),
         start=partial(start, values),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import urlencode
 
 from pbcore import training
 from pbcore.datasets import DATASETS, Dataset, load_dataset
@@ -18,6 +19,17 @@ _SHORT_LABELS = {"n": "n\xa0=", "delta": "δ\xa0=", "blobs": "Blobs"}
 
 def lacks_upload(values: Values) -> bool:
     return values["data"] == "upload" and not values.get("upload")
+
+
+def token(values: Values) -> str:
+    """What a route finds the run's upload by, or "" if it has none."""
+    return values["upload"].token if values.get("upload") else ""
+
+
+def route_query(values: Values, also: Sequence[str] = (), **given: str) -> str:
+    """The query that tells a route this run, and the settings in `also`."""
+    query = TRAIN.to_query({name: values[name] for name in (*RUN_SETTINGS, *also)})
+    return urlencode(query | given | {"token": token(values)})
 
 
 def data_arguments(values: Values) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 // A card: one number with its name, and any formula, figure and buttons that go with it.
 /** @import { Card as CardContent } from "./types" */
 /** @import { State } from "./state.js" */
+import { INK } from "../figure/plotly-figure.js";
 import { arrange, el, setText } from "./dom.js";
 import { setProse } from "./glossary.js";
 import { showLinks } from "./links.js";
@@ -31,7 +32,9 @@ export class Card {
     this.node = el("section.pb-card", { "data-card": bound || title });
     /** The card's note, which stands under "Assumptions". */
     this.about = el("div.pb-about", { "data-about": bound || title });
-    if (colour) for (const node of [this.node, this.about]) node.style.setProperty("--colour", colour);
+    // A card for a curve in the colour of text is left plain.
+    if (colour === INK) return;
+    for (const node of [this.node, this.about]) node.style.setProperty("--colour", colour);
   }
 
   /**

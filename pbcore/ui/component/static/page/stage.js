@@ -129,7 +129,7 @@ export class Stage {
       return card;
     });
     const nodes = this.#cards.map((card) => card.node);
-    const areTooMany = cards.every(({ formula }) => formula) || (CRAMPED.matches && cards.length > 4);
+    const areTooMany = cards.every(({ formula }) => formula) || (CRAMPED.matches && cards.length > IN_A_ROW);
     const count = areTooMany ? IN_A_ROW : cards.length;
     arrange(this.#firstCards, nodes.slice(0, count));
     arrange(this.furtherCards, nodes.slice(count));
