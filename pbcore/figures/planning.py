@@ -21,7 +21,7 @@ from pbcore.validation import Value
 
 _ALONG = np.linspace(0, 1, 72)
 #: The cells along a side of the map. It is coarser while a drag changes it.
-_CELLS, _CELLS_IN_A_DRAG = 70, 32
+_CELLS, _CELLS_IN_A_DRAG = 70, 28
 #: A region has its name written in it only if it is at least this share of the map.
 _ROOM_FOR_A_NAME = 0.04
 
