@@ -21,16 +21,19 @@ REPEATS = 3
 def make_file(size: int) -> bytes:
     """The slow case: every bound, few repeated values, and claims that do not match."""
     rng = np.random.default_rng(0)
+    bounds, risks = rng.choice(list(BOUNDS), size), rng.uniform(0, 0.3, size).round(6)
+    may_be_sampled = [not BOUNDS[name].measures_more for name in bounds]
     columns = {
         "name": [f"run {row}" for row in range(size)],
-        "bound": rng.choice(list(BOUNDS), size),
-        "empirical_risk": rng.uniform(0, 0.3, size).round(6),
+        "bound": bounds,
+        "empirical_risk": risks,
         "kl": rng.uniform(0, 5000, size).round(3),
         "n": rng.integers(1000, 10**6, size),
         "delta": rng.choice([0.01, 0.025, 0.05], size),
         "lam": rng.integers(100, 10**5, size),
+        **dict.fromkeys(["variance", "tandem_risk", "disagreement"], (risks / 2).round(7)),
         "claimed": rng.uniform(0, 0.5, size).round(4),
-        "draws": rng.choice([0, 150_000], size),
+        "draws": np.where(may_be_sampled, rng.choice([0, 150_000], size), 0),
         "delta_mc": [0.01] * size,
     }
     return to_csv(list(columns), zip(*columns.values(), strict=True)).encode()

@@ -69,9 +69,10 @@ def launch_browser(playwright, *, light=False):
     engine without the browser's own windows, and skips work that only a long visit would repay.
     """
     names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-    flags = []
+    shell = "chromium-headless-shell"
+    names, flags = (*names, shell), []
     if light:
-        names = ("chromium-headless-shell", *names)
+        names = (shell, *names)
         flags = ["--v8-cache-options=none", "--js-flags=--no-turbofan --min-semi-space-size=32"]
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None), args=flags
