@@ -72,7 +72,7 @@ def sentences(*parts: Text) -> Text:
     if all(isinstance(part, str) for part in parts):
         return " ".join(filter(None, parts))
     pieces, has_begun = [], np.array(False)
-    for part in parts:
+    for part in filter(None, parts):
         has_words = np.array(format_each(str, part), dtype=object) != ""
         pieces += [choose_each(("", " "), has_begun & has_words), part]
         has_begun = has_begun | has_words
