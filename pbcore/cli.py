@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -24,6 +25,20 @@ _REFUTE_EXAMPLE = 'pbcore refute "r + (KL + log(1/delta))/n"'
 _EXPORT_EXAMPLE = 'pbcore export "/?risk=0.1&kl=5&n=1000" --slider kl --output bounds.html'
 #: What a shell reports for a program ended by SIGPIPE, and by Ctrl-C.
 _PIPE_CLOSED, _INTERRUPTED = 141, 130
+#: By command, the shortened flags that a release took, and that a newer flag would make ambiguous.
+_SHORTENED = {
+    "": {"--p": "--port"},
+    "bounds": {"--d": "--delta", "--l": "--lam"},
+    "plan": {
+        "--d": "--delta",
+        "--l": "--lam",
+        "--s": "--solve",
+        "--t": "--target",
+        "--ta": "--target",
+    },
+    "check": {"--f": "--full", "--l": "--latex", "--s": "--set"},
+}
+_NEGATIVE = re.compile(r"-(inf|[\d.]+e[-+]?\d+)", re.IGNORECASE)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str] | None) -> int:
     try:
-        options = _parser().parse_args(argv)
+        options = _parser().parse_args(_spelled_out(sys.argv[1:] if argv is None else argv))
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
@@ -54,6 +69,18 @@ def _run(argv: Sequence[str] | None) -> int:
     except ValueError as error:
         print(f"pbcore: {error}", file=sys.stderr)
         return 2
+
+
+def _spelled_out(argv: Sequence[str]) -> list[str]:
+    """The arguments in a form that argparse cannot mistake."""
+    shortened = _SHORTENED.get(argv[0] if argv else "", _SHORTENED[""])
+    words = []
+    for word in argv:
+        flag, equals, value = word.partition("=")
+        # Without the space, argparse would take -1e3 or -inf for a flag.
+        space = " " if _NEGATIVE.fullmatch(word) else ""
+        words.append(space + shortened.get(flag, flag) + equals + value)
+    return words
 
 
 def _number(of: Input | None = None) -> Callable[[str], float]:

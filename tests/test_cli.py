@@ -239,6 +239,24 @@ def test_a_vote_s_target_may_lie_below_the_risk_of_its_voters(run):
     assert "Maurer out of reach" in gibbs and f"tandem {needed:,}" in vote
 
 
+@pytest.mark.parametrize(
+    ("command", "short", "long"),
+    [
+        ("bounds --risk 0.1 --kl 5 --n 99", "--d 0.01 --l=20", "--delta 0.01 --lam 20"),
+        ("plan --risk 0.1 --kl 5 --n 99", "--t 0.4 --s kl", "--target 0.4 --solve kl"),
+        ("check rows.csv", "--s delta=0.05 --f", "--set delta=0.05 --full"),
+        ("check rows.csv --set delta=0.05", "--l", "--latex"),
+    ],
+)
+def test_a_flag_that_a_release_took_shortened_still_works(
+    run, tmp_path, monkeypatch, command, short, long
+):
+    monkeypatch.chdir(tmp_path)
+    Path("rows.csv").write_text("risk,kl,n,claimed\n0.1,5,1000,0.153")
+    result = run(f"{command} {short}")
+    assert (result.status, result.out) == (0, run(f"{command} {long}").out)
+
+
 def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
     value = round_up(-1 + 4 * pbcore.maurer(empirical_risk=0.25, kl=5, n=1000, delta=0.05))
     assert f"Maurer {value}" in run("bounds --loss-range -1 3 --risk 0 --kl 5 --n 1000").words
@@ -254,6 +272,8 @@ def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
         ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound", "needs --disagreement"),
         ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound --disagreement 0.3", "cannot occur"),
         ("bounds --risk 2.5 --kl 5 --n 9 --loss-range 0 inf", "clipped loss"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -inf inf", "clipped loss"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -1e3 -1e2", "between -1000 and -100"),
         ("bounds --kl 5 --n 9", "--risk"),
         ("plan --risk 2 --kl 5 --target 6 --loss-range 0 5", "inside the range"),
     ],
