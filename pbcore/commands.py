@@ -4,7 +4,7 @@ import argparse
 import math
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pbcore.checking import check_table, csv_report, latex_report
 from pbcore.checking.arranging import arranged
@@ -49,7 +49,7 @@ def bounds(options: argparse.Namespace) -> int:
     if not chosen or (options.formula and RISK.name not in inputs):
         raise ValueError("Give the training error with --risk.")
     for predictor, group in by_predictor(chosen).items():
-        print(f"Bounds on {predictor.value} at {_restated(inputs, group, loss)}:")
+        print(f"Bounds on {predictor.value} at {_restated(dict.fromkeys(group, inputs), loss)}:")
         values = {bound.name: bound.evaluate(**inputs) for bound in group}
         tightest_first = sorted(values.items(), key=lambda pair: pair[1])
         _print_lines({name: _shown(value, loss) for name, value in tightest_first})
@@ -65,7 +65,7 @@ def bounds(options: argparse.Namespace) -> int:
         row, inputs = options.formula.row, inputs | own
         floor = loss.from_unit(lowest_possible(**{each.name: inputs[each.name] for each in COMMON}))
         value = _shown(row.evaluate(**inputs), loss)
-        print(f"Your formula gives {value} at {_restated(inputs, [row], loss)}.")
+        print(f"Your formula gives {value} at {_restated({row: inputs}, loss)}.")
         print(f"It is {NOT_PROVEN}. No bound of r, KL, n and δ goes under {round_down(floor)}.")
     _warn_of_slips(inputs)
     return 0
@@ -99,10 +99,9 @@ def plan(options: argparse.Namespace) -> int:
     if options.formula:
         chosen.append(options.formula.row)
     for predictor, group in by_predictor(chosen).items():
-        answers = {}
+        answers, known = {}, {bound: inputs if bound.proven else inputs | own for bound in group}
         for bound in group:
-            known = inputs if bound.proven else inputs | own
-            (answer,) = Problem(bound, unknown, known, target, loss).answers()
+            (answer,) = Problem(bound, unknown, known[bound], target, loss).answers()
             if isinstance(answer, ValueError):
                 why = "out of reach" if isinstance(answer, OutOfReach) else "no answer"
                 answers[bound.name] = f"{why}. {answer}"
@@ -113,7 +112,7 @@ def plan(options: argparse.Namespace) -> int:
         goal = f"a bound of {exact(options.target)}"
         if predictor is not Predictor.GIBBS:
             goal += f" on {predictor.value}"
-        print(f"{UNKNOWNS[name].label} for {goal} at {_restated(own | inputs, group, loss)}:")
+        print(f"{UNKNOWNS[name].label} for {goal} at {_restated(known, loss)}:")
         _print_lines(answers)
     if loss != UNIT:
         print(loss.remark)
@@ -255,10 +254,16 @@ def _warn_of_slips(inputs: dict[str, float]) -> None:
         print(slip, file=sys.stderr)
 
 
-def _restated(inputs: dict[str, float], bounds: Sequence[Bound], loss: LossRange) -> str:
-    used = dict.fromkeys(each for bound in bounds for each in bound.inputs if each.name in inputs)
+def _restated(given: Mapping[Bound, dict[str, float]], loss: LossRange) -> str:
+    """The inputs that these bounds took. A formula may have its own value under a shared name."""
     say = exact if loss == UNIT else readable
-    return ", ".join(f"{e.symbol} = {say(loss.restored(e, inputs[e.name]))}" for e in used)
+    said = (
+        f"{each.symbol} = {say(loss.restored(each, inputs[each.name]))}"
+        for bound, inputs in given.items()
+        for each in bound.inputs
+        if each.name in inputs
+    )
+    return ", ".join(dict.fromkeys(said))
 
 
 def _print_lines(lines: dict[str, str]) -> None:

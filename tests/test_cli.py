@@ -287,3 +287,8 @@ def test_a_formula_s_own_variance_never_reaches_the_proven_bound(run):
     line = "bounds --risk 0.1 --kl 5 --n 1000 --formula r+variance+KL/n/delta"
     assert "Bernstein 0.1527" in run(f"{line} --set variance=0").words
     assert "The formula needs variance" in run(line).err
+
+
+def test_a_plan_states_the_value_that_its_formula_was_given(run):
+    line = "plan --risk 0.1 --kl 5 --target 0.2 --formula r+variance*KL/n/delta --set variance=0.02"
+    assert "λ = 300, variance = 0.02:" in run(line).words
