@@ -8,7 +8,9 @@ from pbcore.checking.arranging import arranged
 from pbcore.checking.cells import Cells
 from pbcore.checking.claims import read_claims
 from pbcore.checking.fields import LABELS, given, own_names
-from pbcore.checking.results import MEANS, Checked, Findings, RowResult
+from pbcore.checking.findings import MEANS, Findings
+from pbcore.checking.results import Checked
+from pbcore.checking.row_result import RowResult
 from pbcore.checking.sources import find_sources, with_formula
 from pbcore.tables import limits
 from pbcore.tables.papers.markup import has_latex

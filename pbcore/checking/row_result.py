@@ -1,0 +1,86 @@
+"""The outcome of checking one row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class RowInputs:
+    """The numbers that went into a checked row's bound, from `RowResult.inputs`.
+
+    Attributes
+    ----------
+    bound
+        The name of the bound's function.
+    empirical_risk
+        The risk after any Monte Carlo step.
+    kl, n, delta, lam
+        The bound's other arguments. `lam` is None for a bound without a λ.
+    delta_mc
+        The δ spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
+    further
+        The inputs that not every bound takes, `lam` among them, by keyword.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> inputs = check_row(row).inputs
+    >>> inputs.bound, inputs.empirical_risk, inputs.n
+    ('maurer', 0.1, 1000)
+    """
+
+    bound: str
+    empirical_risk: float
+    kl: float
+    n: int
+    delta: float
+    lam: float | None
+    delta_mc: float
+    further: Mapping[str, float] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class RowResult:
+    """One checked row, from `check_row` or `Checked.result`.
+
+    Its numbers and inputs are None when the verdict is "error".
+
+    Attributes
+    ----------
+    verdict, note
+        A key of `VERDICTS`, or "" for a row without a claim, and its explanation.
+    recomputed, claimed
+        The bound that the inputs give, and the published one.
+    low, high
+        The range of values that the rounding of the printed risk and KL allows.
+    causes
+        The usual mistakes that would explain a claim which differs.
+    inputs
+        The `RowInputs` that went into the bound.
+    questions
+        One for each number that looks like a slip, such as a δ of 0.95. The note has them too. A
+        row with a question is never "looser", but "inconclusive".
+    zone
+        A key of `ZONES`: what holds of the claim whatever theorem it came from. It is "" for a row
+        with a question or a spread, without a claim about the Gibbs risk, or whose bound uses
+        more than r, KL, n and δ.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> check_row(row | {"claimed": "0.153"}).verdict
+    'matches'
+    """
+
+    verdict: str
+    note: str
+    recomputed: float | None = None
+    claimed: float | None = None
+    low: float | None = None
+    high: float | None = None
+    causes: tuple[str, ...] = ()
+    inputs: RowInputs | None = None
+    questions: tuple[str, ...] = ()
+    zone: str = ""
