@@ -130,17 +130,15 @@ class Client(ExitStack):
 
         As in a browser, the release does not wait for frames that are still on their way.
         """
-        received = self.received
-        frames = self._fetcher.submit(
-            lambda: sum(len(self._get(self._for_frames, route)) for route in drag.frame_routes)
-        )
+        received, route = self.received, drag.frames_route
+        frames = self._fetcher.submit(lambda: self._get(self._for_frames, route) if route else b"")
         time.sleep(seconds)
         start = time.perf_counter()
         if self._reruns:
             self.run(drag.page.path, drag.after)
         else:
             self.answer(drag.page.name, drag.after, drag.before)
-        return time.perf_counter() - start, self.received - received + frames.result()
+        return time.perf_counter() - start, self.received - received + len(frames.result())
 
     def ask(self, route, stop=lambda: False):
         """A route's answer, through any wait. None if `stop` says so first."""

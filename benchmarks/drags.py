@@ -60,4 +60,4 @@ class Drag:
         self.before = urlencode(before)
         self.after = urlencode(others | {slider: setting.to_text(setting.stops[end])})
         route = f"drag/{self.page.name}/{slider}/0/{count}?{urlencode(others)}"
-        self.frame_routes = [route] if place.view.follows_drags else []
+        self.frames_route = route if place.view.follows_drags else ""

@@ -81,6 +81,13 @@ def test_plan_exits_1_when_nothing_reaches_the_target(run):
         ("check no-such-file.csv", "no-such-file.csv"),
         ("check x.csv --set colour=red", "There is no field 'colour'"),
         ("--port 70000", "65535"),
+        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound", "needs --disagreement"),
+        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound --disagreement 0.3", "cannot occur"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range 0 inf", "clipped loss"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -inf inf", "clipped loss"),
+        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -1e3 -1e2", "between -1000 and -100"),
+        ("bounds --kl 5 --n 9", "--risk"),
+        ("plan --risk 2 --kl 5 --target 6 --loss-range 0 5", "inside the range"),
     ],
 )
 def test_unusable_input_exits_2_with_a_message(run, line, message):
@@ -264,23 +271,6 @@ def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
     assert f"Maurer {needed}" in run("plan --loss-range -1 3 --risk 0 --kl 5 --target 1").words
     (tmp_path / "rows.csv").write_text(f"risk,kl,n,delta,claimed\n0.000,5.0,1000,0.05,{value}")
     assert "matches" in run(f"check {tmp_path / 'rows.csv'} --loss-range -1 3").out
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound", "needs --disagreement"),
-        ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound --disagreement 0.3", "cannot occur"),
-        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range 0 inf", "clipped loss"),
-        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -inf inf", "clipped loss"),
-        ("bounds --risk 2.5 --kl 5 --n 9 --loss-range -1e3 -1e2", "between -1000 and -100"),
-        ("bounds --kl 5 --n 9", "--risk"),
-        ("plan --risk 2 --kl 5 --target 6 --loss-range 0 5", "inside the range"),
-    ],
-)
-def test_no_number_is_printed_for_inputs_that_give_no_bound(run, line, words):
-    result = run(line)
-    assert (result.status, result.out) == (2, "") and words in result.err
 
 
 def test_a_formula_s_own_variance_never_reaches_the_proven_bound(run):
