@@ -13,7 +13,8 @@ class RowInputs:
     bound
         The name of the bound's function.
     empirical_risk
-        The risk after any Monte Carlo step.
+        The risk after any Monte Carlo step. A row of "tandem" may give none, and then has its
+        tandem risk here.
     kl, n, delta, lam
         The bound's other arguments. `lam` is None for a bound without a λ.
     delta_mc

@@ -12,7 +12,7 @@ from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
 from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
-from pbcore.theory.inputs import COMMON, Input
+from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.validation import Array, Value
@@ -199,7 +199,9 @@ class BoundCurves:
         if not self.gap:
             risk = ends if self.name == "risk" else self.inputs["risk"] * np.ones(2)
             level = parts.line("risk", ends, risk, name="training error", dash="dot", width=1.5)
-            return [*self._floor, parts.vacuous_line(self._whole), level]
+            guides = [*self._floor, parts.vacuous_line(self._whole)]
+            takes_risk = any(RISK in bound.inputs for bound in self.bounds)
+            return [*guides, level] if takes_risk else guides
         slopes = {"slope of 1/√n": 0.5, "slope of 1/n": 1} if self.name == "n" else {}
         return [
             parts.line(f"slope{i}", ends, 0.3 * (ends / ends[0]) ** -power, name=name, width=1)

@@ -63,6 +63,13 @@ def test_check_is_handed_no_variance_that_was_not_measured_and_asks_only_for_wha
     assert at(link)["content"].cards[0].readout["value"] == "matches"
 
 
+@pytest.mark.parametrize(("bound", "gives_one"), [("tandem", False), ("twice_maurer", True)])
+def test_check_draws_and_hands_on_a_training_error_only_if_the_row_gives_one(bound, gives_one):
+    shown = at(f"check?bound={bound}&risk=0.1&tandem_risk=0.04&kl=5&n=1000")
+    names = [trace["name"] for trace in shown["content"].figures["claim"]["data"]]
+    assert ("training error" in names) == bool(shown["actions"].hand_over) == gives_one
+
+
 @pytest.mark.parametrize("page", ["/?also=", "reference?bound=", "plan?view=kl&also="])
 @pytest.mark.parametrize(
     ("bound", "given"),

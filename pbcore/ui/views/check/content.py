@@ -16,7 +16,7 @@ from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import Input
+from pbcore.theory.inputs import RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
@@ -165,8 +165,10 @@ def row_actions(values: Values, shown: PageContent) -> Actions:
     inputs = _inputs(result.inputs, bound) | {"formula": values["formula"], "loss_range": loss}
     caption = phrases.bounds_caption(shown.cards, inputs, [bound])
     carried = bound.id if bound.proven else "maurer"
+    hand_over = links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc)
     return Actions(
-        hand_over=links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc),
+        # The other pages need a training error, which a row of the tandem bound does not give.
+        hand_over=hand_over if RISK in bound.inputs else None,
         caption=phrases.sentences(shown.sentence, shown.remark, caption),
         code=snippets.bound_calls([bound], inputs_of(inputs), loss),
     )
