@@ -144,7 +144,6 @@ def row(values: Values) -> PageContent:
     return PageContent(
         sentence=words.sentence,
         remark=words.remark,
-        warning=values["formula"].doubt if values["formula"] else "",
         cards=[
             verdict,
             Card("Claimed", Readout(value=claimed or "none")),
