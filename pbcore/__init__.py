@@ -16,6 +16,7 @@ from pbcore.planning import (
 )
 from pbcore.recipes import Phase, Recipe
 from pbcore.tables.encoding import read_dataset
+from pbcore.tables.features.repeats import CopiedRows
 from pbcore.tables.table import TableError, TableWarning
 from pbcore.theory.baselines import clopper_pearson, occam, vc
 from pbcore.theory.bounds import (

@@ -29,7 +29,7 @@ RESULTS = {
     "SavedRun",
     "DrawnNet",
 }
-ERRORS = {"Diverged", "OutOfReach", "PriorWarning", "TableError", "TableWarning"}
+ERRORS = {"CopiedRows", "Diverged", "OutOfReach", "PriorWarning", "TableError", "TableWarning"}
 
 
 def described_parameters(thing):

@@ -10,13 +10,14 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from os import PathLike
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pbcore.datasets import Dataset
-from pbcore.tables.features.columns import ColumnType, Numeric
+from pbcore.tables.features.columns import ColumnType, Features, Numeric
 from pbcore.tables.features.encoder import Encoder, fit_encoder, shortened
 from pbcore.tables.features.frames import as_frame, categorical_columns, table_of_frame
 from pbcore.tables.features.labels import (
@@ -26,7 +27,7 @@ from pbcore.tables.features.labels import (
     reserved_classes,
     rows_to_reserve,
 )
-from pbcore.tables.features.repeats import repeated_rows
+from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.suspects import gives_away
 from pbcore.tables.features.unfamiliar import FAULT_WORDS, FaultCounts, Faults
 from pbcore.tables.numbers import quoted
@@ -69,7 +70,7 @@ class Encoded:
     Examples
     --------
     >>> from pbcore.tables.reader import read_table
-    >>> rows = "".join(f"{i},{i % 7},{i % 2}\n" for i in range(100))
+    >>> rows = "".join(f"{i},{i % 49},{i % 2}\n" for i in range(100))
     >>> encode(read_table("id,size,kind\n" + rows), label="kind", seed=0).ignored
     {'id': 'it numbers the rows'}
     """
@@ -92,6 +93,7 @@ def read_dataset(
     sheet: str | None = None,
     ignore: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
+    rows_are_independent: bool = False,
 ) -> Dataset:
     r"""Read a file of text, a workbook or a DataFrame as scaled training and test rows.
 
@@ -117,6 +119,9 @@ def read_dataset(
         Columns to leave out.
     types
         "number" or "category" by column name, in place of the guess.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
 
     Returns
     -------
@@ -154,7 +159,13 @@ def read_dataset(
     else:
         table, categorical = table_of_frame(frame), categorical_columns(frame)
     encoded = encode(
-        table, label=label, seed=seed, ignore=ignore, types=types, categorical=categorical
+        table,
+        label=label,
+        seed=seed,
+        ignore=ignore,
+        types=types,
+        categorical=categorical,
+        rows_are_independent=rows_are_independent,
     )
     if notes := (*table.notes, *encoded.notes):
         warnings.warn("\n".join(notes), TableWarning, stacklevel=2)
@@ -169,6 +180,7 @@ def encode(
     ignore: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
     categorical: Collection[str] = (),
+    rows_are_independent: bool = False,
 ) -> Encoded:
     r"""Turn a table of text into scaled training and test rows.
 
@@ -190,6 +202,9 @@ def encode(
         "number" or "category" by column name, in place of the guess.
     categorical
         Columns that hold categories even if they look like numbers, unless `types` says otherwise.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
 
     Returns
     -------
@@ -251,7 +266,12 @@ def encode(
     encoder = replace(encoder, usual_faults=FaultCounts.of(faults, len(x)))
     y = np.array([class_of[row] for row in train + test], dtype=np.int64)
     n, names = len(train), tuple(classes.values())
-    giveaways = tuple(_giveaways(encoder, table, {row: class_of[row] for row in fitting}))
+    x_reserved, _ = encoder.transform_rows(table, fitting)
+    y_reserved = [class_of[row] for row in fitting]
+    # All three parts are judged as one, since the split hides how often each row was copied.
+    if not rows_are_independent:
+        refuse_copies(zip(chain(x_reserved, x), chain(y_reserved, y), strict=True))
+    giveaways = tuple(_giveaways(encoder, x_reserved, y_reserved))
     notes = (
         *shortened(
             [
@@ -266,8 +286,6 @@ def encode(
         *shortened(list(merged_labels(label, spellings))),
         *shortened(list(_filled_in(encoder, table, faults))),
     )
-    if repeats := repeated_rows(x):
-        notes = (repeats, *notes)
     if unseen := sorted(table.lines[row] for row, at in class_of.items() if at < 0):
         notes += (
             f"A class that no reserved row has is in {_rows(unseen)}, and counts as an error.",
@@ -283,12 +301,11 @@ def encode(
     )
 
 
-def _giveaways(encoder: Encoder, table: Table, class_of: Mapping[int, int]) -> Iterator[str]:
+def _giveaways(encoder: Encoder, x: Features, y: list[int]) -> Iterator[str]:
     """The columns that each tell the classes of these reserved rows by themselves."""
-    x, _ = encoder.transform_rows(table, list(class_of))
     edges = np.cumsum([len(column.features) for column in encoder.columns])[:-1]
     for column, features in zip(encoder.columns, np.split(x, edges, axis=1), strict=True):
-        if gives_away(column, features, list(class_of.values())):
+        if gives_away(column, features, y):
             yield column.name
 
 

@@ -20,6 +20,7 @@ from pbcore.tables.features.frames import (
     categorical_columns,
     table_of_frame,
 )
+from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.unfamiliar import FaultCounts
 from pbcore.tables.table import TableWarning
 from pbcore.training.builtin.priors import prior_rows
@@ -43,8 +44,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The certificate assumes independent rows from the distribution that the classifier will meet.
     **A step fitted on the same rows before it, such as a scaler or a feature selection in a
     Pipeline, voids the certificate**: fit that step on other rows. So does a search over its
-    settings or seeds, unless it is paid for by giving each of K candidates delta/K. Rows
-    that were oversampled or resampled are not independent, and void it too.
+    settings or seeds, unless it is paid for by giving each of K candidates delta/K.
 
     Parameters
     ----------
@@ -56,6 +56,9 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         All the labels. None reads them from `y`, which asserts that the sample lacks no class.
     random_state
         The seed for the split, the prior and the draw. None takes a new one at each fit.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
 
     Attributes
     ----------
@@ -85,11 +88,13 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         delta: float = 0.05,
         classes: Sequence[Any] | None = None,
         random_state: int | np.random.RandomState | None = None,
+        rows_are_independent: bool = False,
     ) -> None:
         self.recipe = recipe
         self.delta = delta
         self.classes = classes
         self.random_state = random_state
+        self.rows_are_independent = rows_are_independent
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -131,10 +136,19 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if encoder.notes:
             warn("\n".join(shortened(encoder.notes)), TableWarning)
 
-        x, faults = encoder.transform_rows(table, np.flatnonzero(counted).tolist())
+        x, faults = encoder.transform_rows(table, range(len(frame)))
+        # All the rows are judged, since a part of them shows the copies less plainly.
+        if not self.rows_are_independent:
+            refuse_copies(zip(x, np.unique(labels, return_inverse=True)[1], strict=True))
         encoder = dataclasses.replace(encoder, usual_faults=FaultCounts.of(faults, len(x)))
         run = train(
-            x, labels[counted], recipe=recipe, delta=self.delta, seed=seed, classes=classes.tolist()
+            x if counted.all() else x[counted],
+            labels[counted],
+            recipe=recipe,
+            delta=self.delta,
+            seed=seed,
+            classes=classes.tolist(),
+            rows_are_independent=True,
         )
         self.net_ = dataclasses.replace(run.certify_draw(), encoder=encoder, raw_columns=names)
         self.certificate_, self.holdout_bound_ = self.net_.certificate, run.holdout_bound()

@@ -16,8 +16,8 @@ class Custom(nn.Module):
         return self.function(x, *self.layers)
 
 
-def dense():
-    return nn.Sequential(nn.Linear(2, 8), nn.Tanh(), nn.Linear(8, 2))
+def dense(features=2):
+    return nn.Sequential(nn.Linear(features, 8), nn.Tanh(), nn.Linear(8, 2))
 
 
 def answers(model, x):

@@ -2,46 +2,124 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
+from scipy.special import bdtrc
+
+from pbcore.tables.table import TableError
 
 #: Fewer repeats than this are common in real tables, and move a certificate little.
 _LEAST_REPEATS, _LEAST_SHARE = 20, 0.1
 #: A few common rows, such as one of all zeros, are a trait of the population.
 _LEAST_ORIGINALS = 5
+#: A table with no more different rows than this may show all that its population has.
+_FEW_VALUES = 50
 #: Related columns make whole rows agree a few times more often than their halves would suggest.
-_TIMES_CHANCE = 20
+#: They are less related inside one class.
+_TIMES_CHANCE, _TIMES_CHANCE_IN_A_CLASS = 20, 8
+_UNLIKELY = 1e-6
 
 
-def repeated_rows(rows: Iterable[NDArray[Any]]) -> str | None:
-    """A sentence if far more of these flat rows repeat than chance explains.
+class CopiedRows(TableError):
+    """Rows were copied, so they are not independent and a certificate on them would be false.
+
+    Pass `rows_are_independent=True` if you know that each row was collected by itself.
+
+    Attributes
+    ----------
+    cause
+        What was found, without the remedy.
+
+    Examples
+    --------
+    >>> import numpy as np, pbcore
+    >>> moons = pbcore.load_dataset("moons")
+    >>> try:
+    ...     pbcore.train(np.tile(moons.x_train, (5, 1)), np.tile(moons.y_train, 5))
+    ... except CopiedRows as error:
+    ...     print(error.cause[:39])
+    560 of the 700 rows repeat another row,
+    """
+
+    @property
+    def cause(self) -> str:
+        """What was found, without the remedy."""
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return (
+            f"{self.cause} Pass the rows as they were collected. If each one was collected by "
+            "itself, pass rows_are_independent=True."
+        )
+
+
+class _Row(NamedTuple):
+    """A row as the hashes of its two halves, and its class."""
+
+    left: int
+    right: int
+    label: int
+
+
+def refuse_copies(examples: Iterable[tuple[NDArray[Any], int]]) -> None:
+    """Raise `CopiedRows` if these pairs of a row and its class repeat as chance would not.
+
+    Each class is also judged alone, since oversampling copies only the rare ones.
+    """
+    rows = [_hashed(x.ravel(), int(label)) for x, label in examples]
+    by_class: dict[int, list[_Row]] = {}
+    for row in rows:
+        by_class.setdefault(row.label, []).append(row)
+    different = len(set(rows))
+    groups = [(rows, _TIMES_CHANCE), *((g, _TIMES_CHANCE_IN_A_CLASS) for g in by_class.values())]
+    for group, times_chance in groups:
+        counts = list(Counter(group).values())
+        if len(group) - len(counts) < max(_LEAST_REPEATS, _LEAST_SHARE * len(rows)):
+            continue
+        if copies := _common_multiple(counts):
+            sign = f"and too many occur a multiple of {copies} times for that to be chance"
+        elif different > _FEW_VALUES and _excess_agreement(group) >= times_chance:
+            sign = "far more than chance explains"
+        else:
+            continue
+        raise CopiedRows(
+            f"{len(rows) - different:,} of the {len(rows):,} rows repeat another row, {sign}. "
+            "Copies, such as oversampling makes, are not independent, so a certificate on them "
+            "would be false."
+        )
+
+
+def _hashed(x: NDArray[Any], label: int) -> _Row:
+    # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
+    x, middle = x + 0, len(x) // 2
+    return _Row(hash(x[:middle].tobytes()), hash(x[middle:].tobytes()), label)
+
+
+def _common_multiple(counts: Sequence[int]) -> int | None:
+    """The number that divides the most improbably many of these counts, if that is unlikely.
+
+    In an independent sample each count is about Poisson. Whatever its mean, one that is not 0 is
+    a multiple of m with a chance of under 1/min(m, 5) + 0.02.
+    """
+    tally, chances = Counter(counts), {}
+    for m in sorted({2, 3, 5, 7, *tally} - {1}, reverse=True):
+        multiples = sum(rows for count, rows in tally.items() if count % m == 0)
+        chances[m] = bdtrc(multiples - 1, len(counts), 1 / min(m, 5) + 0.02)
+    likeliest = min(chances, key=chances.__getitem__)
+    return likeliest if chances[likeliest] < _UNLIKELY else None
+
+
+def _excess_agreement(rows: Sequence[_Row]) -> float:
+    """How many times more often two rows are equal than if their halves were unrelated.
 
     Rows with few possible values repeat by chance, and then so do their left and right halves.
-    Chance is judged from those: it is the product of how often a pair of rows agrees in each half.
     """
-    halves = [_hashed_halves(row) for row in rows]
-    counts = Counter(halves)
-    repeats = len(halves) - len(counts)
-    if repeats < max(_LEAST_REPEATS, _LEAST_SHARE * len(halves)):
-        return None
-    if sum(count > 1 for count in counts.values()) < _LEAST_ORIGINALS:
-        return None
-    left, right = zip(*halves, strict=True)
-    if _agreement(halves) < _TIMES_CHANCE * _agreement(left) * _agreement(right):
-        return None
-    return (
-        f"{repeats:,} of the {len(halves):,} rows repeat another row, far more than chance "
-        "explains. If they were copied, as oversampling and resampling do, they are not "
-        "independent and the certificate does not hold. Pass the rows as they were collected."
-    )
-
-
-def _hashed_halves(row: NDArray[Any]) -> tuple[int, int]:
-    # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
-    row, middle = row + 0, len(row) // 2
-    return hash(row[:middle].tobytes()), hash(row[middle:].tobytes())
+    if sum(count > 1 for count in Counter(rows).values()) < _LEAST_ORIGINALS:
+        return 1.0
+    left, right, _ = zip(*rows, strict=True)
+    return _agreement(rows) / (_agreement(left) * _agreement(right))
 
 
 def _agreement(values: Iterable[object]) -> float:

@@ -53,6 +53,7 @@ def certify_model(
     prior_fraction: float = 0.0,
     prior_steps: int = 2000,
     prior_is_independent: bool = False,
+    rows_are_independent: bool = False,
 ) -> CertifiedModel:
     """Train a Gaussian posterior round a copy of `model`, and certify it.
 
@@ -95,6 +96,9 @@ def certify_model(
         training on them. Only the other examples certify. 0.5 is usually far tighter than 0.
     prior_is_independent
         Your word that a trained model never saw `data`. It silences `PriorWarning`.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
 
     Returns
     -------
@@ -123,7 +127,7 @@ def certify_model(
     settings: dict[str, Scalar] = {"model": type(model).__name__, "objective": objective}
 
     posterior = GaussianPosterior(model, prior_std, prior_is_independent=prior_is_independent)
-    start = posterior._measurement(data, batch_size)
+    start = posterior._measurement(data, batch_size, rows_are_independent)
     lam, holdout = recipe.catoni_lam(start.examples.n), None
     if prior_fraction:
         if start.model.brings_priors:

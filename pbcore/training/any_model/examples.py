@@ -9,10 +9,8 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.utils import data as torch_data
 
-from pbcore.tables.features.repeats import repeated_rows
-from pbcore.tables.table import TableWarning
+from pbcore.tables.features.repeats import refuse_copies
 from pbcore.training.arrays import Columns, as_tensor, columns_of, in_order, require_dense
-from pbcore.warning import warn
 
 Data: TypeAlias = tuple[ArrayLike, ArrayLike] | torch_data.Dataset[Any] | torch_data.DataLoader[Any]
 
@@ -39,10 +37,12 @@ class Examples:
         """One pass through the examples."""
         return (self.batch(index, classes) for index in torch.split(torch.arange(self.n), size))
 
-    def warn_of_repeats(self, batch_size: int, classes: int) -> None:
-        batches = (x.detach().cpu().numpy() for x, _ in self.batches(batch_size, classes))
-        if repeats := repeated_rows(row.ravel() for batch in batches for row in batch):
-            warn(repeats, TableWarning)
+    def refuse_copies(self, batch_size: int, classes: int) -> None:
+        refuse_copies(
+            example
+            for x, y in self.batches(batch_size, classes)
+            for example in zip(x.detach().cpu().numpy(), y.tolist(), strict=True)
+        )
 
     def batch(self, index: Tensor, classes: int | None = None) -> tuple[Tensor, Tensor]:
         batch = self.read(index)

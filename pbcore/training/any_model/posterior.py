@@ -156,6 +156,7 @@ class GaussianPosterior(nn.Module):
         draws: int = 100_000,
         batch_size: int = 256,
         progress: bool = False,
+        rows_are_independent: bool = False,
     ) -> Certificate:
         """Maurer's bound on the Gibbs risk. The arguments are those of `certify_model`.
 
@@ -164,7 +165,7 @@ class GaussianPosterior(nn.Module):
         earlier one gives the same answer.
         """
         claim, draws = self._claim(delta, seed), int(one_number("draws", draws, DOMAINS["draws"]))
-        measured = self._measurement(data, batch_size)
+        measured = self._measurement(data, batch_size, rows_are_independent)
         # In another order, or on another device, the rows meet other noise: a new estimate.
         rows = _digest(*measured.examples.batch(measured.examples.spread(probes.ROWS)))
         device = measured.model.device
@@ -174,19 +175,28 @@ class GaussianPosterior(nn.Module):
         )
 
     def certify_draw(
-        self, data: Data, *, delta: float = 0.05, seed: int = 0, batch_size: int = 256
+        self,
+        data: Data,
+        *,
+        delta: float = 0.05,
+        seed: int = 0,
+        batch_size: int = 256,
+        rows_are_independent: bool = False,
     ) -> DrawnNet:
         """One drawn model, with Maurer's bound for that very model. It takes one pass of `data`.
 
         Keeping the best of several calls is valid: the first gets nine tenths of δ, and the k-th
         1/(k(k−1)) of the rest. A call that repeats an earlier one gives the same model.
         """
-        claim, measured = self._claim(delta, seed), self._measurement(data, batch_size)
+        claim = self._claim(delta, seed)
+        measured = self._measurement(data, batch_size, rows_are_independent)
         k = self._draws.number(measured.posterior, seed)
         penalty = draw_penalty(None if k == 1 else 1 / (k * (k - 1)))
         return measured.drawn_net(stream=k, penalty=penalty, **claim)
 
-    def _measurement(self, data: Data | Examples, batch_size: int) -> Measurement:
+    def _measurement(
+        self, data: Data | Examples, batch_size: int, rows_are_independent: bool = False
+    ) -> Measurement:
         """The posterior as it is now, once a model drawn from it has passed the probes."""
         batch_size = int(one_number("batch_size", batch_size, BATCH_SIZE))
         noisy, standard = self._model, self._standard().detach()
@@ -199,10 +209,10 @@ class GaussianPosterior(nn.Module):
         if (rows := _digest(x)) not in self._checked_rows:
             if not self._trusted:
                 probes.warn_if_fitted(noisy, interface, examples)
-            # Examples that were made here are part of some that have been checked already.
-            if examples is not data:
-                examples.warn_of_repeats(batch_size, interface.classes)
             self._checked_rows.add(rows)
+        # Examples that were made here are part of some that have been checked already.
+        if examples is not data and not rows_are_independent:
+            examples.refuse_copies(batch_size, interface.classes)
         return Measurement(noisy, interface, standard, examples, batch_size)
 
     @property

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
-from pbcore.tables.features.repeats import repeated_rows
+from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.table import TableWarning
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import perturbed
@@ -67,6 +67,9 @@ class Trainer:
         A count (then `y` holds codes from 0, and −1 for any other class) or a list of labels. The
         classes are part of the prior. None reads them from `y`, which asserts that no class of the
         population is missing from the sample; where a rare one could be, pass them.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
     width, activation, frozen, prior_std, objective, kl_weight, epochs, learning_rate
         Each replaces the field of that name in the recipe; see `Recipe`. None keeps the recipe's
         own.
@@ -95,13 +98,14 @@ class Trainer:
         delta: float = 0.05,
         seed: int = 0,
         classes: int | Sequence[Any] | None = None,
+        rows_are_independent: bool = False,
         **overrides: Any,
     ) -> None:
         chosen = customised(recipe, **overrides)
         delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
         rows, known = _checked_rows(x, y, classes)
-        if repeats := repeated_rows(rows.x):
-            warn(repeats, TableWarning)
+        if not rows_are_independent:
+            refuse_copies(zip(rows.x, rows.y, strict=True))
         if chosen.frozen and chosen.start != "tuned":
             _warn_of_large_inputs(rows.x)
         set_aside = prior_rows(chosen, len(rows), seed)
@@ -280,6 +284,7 @@ def train(
     delta: float = 0.05,
     seed: int = 0,
     classes: int | Sequence[Any] | None = None,
+    rows_are_independent: bool = False,
     **overrides: Any,
 ) -> Run:
     """Train a net of one hidden layer whose Gibbs risk can be certified.
@@ -305,6 +310,9 @@ def train(
         A count (then `y` holds codes from 0, and −1 for any other class) or a list of labels. The
         classes are part of the prior. None reads them from `y`, which asserts that no class of the
         population is missing from the sample; where a rare one could be, pass them.
+    rows_are_independent
+        Your word that no row is a copy of another. Without it, rows that repeat as chance would
+        not raise `CopiedRows`.
     width, activation, frozen, prior_std, objective, kl_weight, epochs, learning_rate
         Each replaces the field of that name in the recipe; see `Recipe`. None keeps the recipe's
         own.
@@ -327,7 +335,16 @@ def train(
     >>> run.gibbs_risk(moons.x_test, moons.y_test) < run.certify().value < 0.35
     True
     """
-    trainer = Trainer(x, y, recipe=recipe, delta=delta, seed=seed, classes=classes, **overrides)
+    trainer = Trainer(
+        x,
+        y,
+        recipe=recipe,
+        delta=delta,
+        seed=seed,
+        classes=classes,
+        rows_are_independent=rows_are_independent,
+        **overrides,
+    )
     while not trainer.done:
         trainer.step()
     return trainer.snapshot()
