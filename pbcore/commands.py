@@ -205,8 +205,6 @@ def _own_inputs(options: argparse.Namespace) -> dict[str, float]:
         if name not in own:
             raise ValueError(f"--set is for the further inputs of a formula, and {name} is none.")
         inputs[name] = parse_number(text)
-    if own and options.formula.doubt:
-        print(options.formula.doubt, file=sys.stderr)
     if missing := [name for name in own if name not in (*inputs, LAM.name)]:
         raise ValueError(f"The formula needs {missing[0]}. Give it with --set {missing[0]}=VALUE.")
     return inputs

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pbcore.theory.bounds import xi
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.formula_text import Node, read
-from pbcore.theory.inputs import COMMON, LAM, Input
+from pbcore.theory.inputs import COMMON, DELTA, KL, LAM, RISK, TANDEM_RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
 from pbcore.validation import FINITE, Value, unwrap
 
@@ -21,7 +22,8 @@ OWN_KEYS = ("input1", "input2", "input3", "input4")
 
 _KNOWN = {each.name: each for each in (*COMMON, LAM)}
 #: These could not be passed as keywords to the functions that take a formula's inputs.
-_RESERVED = {"bound", "formula", "target", *keyword.kwlist}
+_RESERVED = {"bound", "formula", "self", "target", *keyword.kwlist}
+_LIKE_DELTA = {"ε", "eps", "epsilon", "Δ", "Delta"}
 _CONSTANTS = {"e": (math.e, "e"), "pi": (math.pi, r"\pi")}
 _SUM, _PRODUCT, _POWER, _WHOLE = range(4)
 
@@ -43,6 +45,11 @@ def _where_defined(inverse: Callable[[Value, Value], Value]) -> Callable[[Value,
     return safe
 
 
+def _xi_where_defined(n: Value) -> Value:
+    defined = (n >= N.domain.low) & (n <= N.domain.high) & (n % 1 == 0)
+    return np.where(defined, xi(np.where(defined, n, 1)), np.nan)
+
+
 def _named(function: Callable[..., Value], name: str, count: int = 1) -> _Operation:
     arguments = r"{0},\ {1}" if count == 2 else "{0}"
     return _Operation(function, rf"{name}\left({arguments}\right)", needs=(_SUM,) * count)
@@ -59,6 +66,7 @@ _FUNCTIONS = {
     "floor": _named(np.floor, r"\mathrm{{floor}}"),
     "min": _named(np.minimum, r"\min", 2),
     "max": _named(np.maximum, r"\max", 2),
+    "xi": _named(_xi_where_defined, r"\xi"),
     "kl_inverse": _named(_where_defined(kl_inverse), r"\mathrm{{kl}}^{{-1}}", 2),
     "kl_inverse_lower": _named(_where_defined(kl_inverse_lower), r"\mathrm{{kl}}_{{-}}^{{-1}}", 2),
 }
@@ -78,8 +86,10 @@ class Formula:
     """A formula for a bound, read from text. Nothing here proves that it is one.
 
     It knows r, KL, n, delta (or δ), lam (or λ), e and pi, and the functions sqrt, log (or ln),
-    log2, log10, exp, abs, ceil, floor, min, max, kl_inverse and kl_inverse_lower. A power is ^ or
-    **, and 2n is 2*n. As in print, KL/2n is KL/(2*n). Any other name is a further input.
+    log2, log10, exp, abs, ceil, floor, min, max, xi (or ξ), kl_inverse and kl_inverse_lower. A
+    power is ^ or **, and 2n is 2*n. As in print, KL/2n is KL/(2*n). LaTeX and text from a PDF are
+    read too. Any other name is a further input. One that may be meant otherwise, as m for n, is
+    refused unless the text ends with "given m".
 
     Parameters
     ----------
@@ -92,13 +102,11 @@ class Formula:
         As it was given.
     further
         The keywords that it needs besides empirical_risk, kl, n and delta.
-    doubt
-        A question if one of its own names may be a slip for those, as N for n. Otherwise "".
 
     Raises
     ------
     ValueError
-        If the text cannot be read. The message marks the place.
+        If the text cannot be read, or can be read in two ways. The message says how to settle it.
 
     Examples
     --------
@@ -108,7 +116,8 @@ class Formula:
     """
 
     def __init__(self, text: str) -> None:
-        self._tree = read(text, {name: len(each.needs) for name, each in _FUNCTIONS.items()})
+        functions = {name: len(each.needs) for name, each in _FUNCTIONS.items()}
+        self._tree, given = read(text, functions)
         self.text, self.__name__ = text, "formula"
         names = list(dict.fromkeys(_names(self._tree)))
         own = [name for name in names if name not in _KNOWN]
@@ -119,15 +128,10 @@ class Formula:
             )
         if taken := _RESERVED.intersection(own):
             raise ValueError(f"formula cannot have an input named {min(taken)}. Rename it.")
+        _refuse_stand_ins(self._tree, [name for name in own if name not in given])
         inputs = [*COMMON, LAM] if LAM.name in names else list(COMMON)
         self._inputs = {each.name: each for each in (*inputs, *map(own_input, own, OWN_KEYS))}
         self.further = tuple(self._inputs)[len(COMMON) :]
-        self.doubt = ""
-        if own and (absent := [each.symbol for each in COMMON if each.name not in names]):
-            self.doubt = (
-                f"Your formula has no {' or '.join(absent)}, and it has {' and '.join(own)} as "
-                "further input. Is that meant?"
-            )
 
     def __repr__(self) -> str:
         return f"Formula({self.text!r})"
@@ -190,6 +194,31 @@ def own_input(name: str, key: str) -> Input:
         limits=(-1e15, 1e15),
         usual=(0.001, 1e6),
     )
+
+
+def _refuse_stand_ins(tree: Node, own: list[str]) -> None:
+    """Refuse an own name that stands where a missing r, KL, n or δ would, as m does for n."""
+    names, logged = set(_names(tree)), set(_names_in_logarithms(tree))
+    is_tandem = names & {TANDEM_RISK.symbol, TANDEM_RISK.name}
+    suspects = {
+        RISK: [] if is_tandem else own,
+        # KL stands beside the logarithm of δ. A count inside it, as in log(M/δ), is no stand-in.
+        KL: [name for name in own if name not in logged] if logged - {N.name} else [],
+        N: own,
+        DELTA: [name for name in own if name in logged | _LIKE_DELTA],
+    }
+    if absent := [each for each in COMMON if each.name not in names and suspects[each]]:
+        symbols = " or ".join(each.symbol for each in absent)
+        found = ", ".join(dict.fromkeys(name for each in absent for name in suspects[each]))
+        raise ValueError(
+            f"formula has no {symbols}, but it has {found}. If you mean {symbols}, write that. "
+            f"For a further input, end the formula with “given {found}”."
+        )
+
+
+def _names_in_logarithms(node: Node) -> Iterator[str]:
+    for operand in node.operands:
+        yield from (_names if node.word.startswith("log") else _names_in_logarithms)(operand)
 
 
 def _names(node: Node) -> Iterator[str]:

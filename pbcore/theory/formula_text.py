@@ -5,33 +5,17 @@ was typed reaches Python's parser, and nothing is ever compiled or run.
 """
 
 import ast
-import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from pbcore.theory.formula_print import as_typed
+from pbcore.theory.formula_reach import with_brackets
+from pbcore.theory.formula_tokens import mistake, tokens_of
+
 MAX_LENGTH, MAX_DEPTH = 300, 40
 
-_TOKEN = re.compile(
-    r"(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
-    r"|(?P<name>kl(?:⁻¹|\^-1|\^[({]-1[)}])(?= *\()|[Α-Ωα-ω](?:_\w+)?|√|[A-Za-z]\w*)"
-    r"|\*\*|.",
-    re.ASCII | re.DOTALL,
-)
-_SIGNS = {
-    "+": "+",
-    "-": "-−–‐‑",
-    "*": "*·×⋅",
-    "/": "/÷",
-    "**": "^",
-    "(": "([{",
-    ")": ")]}",
-    ",": ",",
-}
-_PYTHON = {sign: python for python, signs in _SIGNS.items() for sign in (python, *signs)}
-_OTHER_NAMES = {"r": "empirical_risk", "risk": "empirical_risk", "KL": "kl", "δ": "delta"}
-_OTHER_NAMES |= {"λ": "lam", "lambda": "lam", "ln": "log", "√": "sqrt", "π": "pi"}
-_OTHER_NAMES |= dict.fromkeys(["kl⁻¹", "kl^-1", "kl^(-1)", "kl^{-1}"], "kl_inverse")
+_GIVEN = re.compile(r"[,;]?\s+given\s+")
 _OPERATORS = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -40,7 +24,6 @@ _OPERATORS = {
     ast.Div: "/",
     ast.Pow: "^",
 }
-_UNCLEAR = "it is unclear whether this is part of {}. Add brackets if it is, and * if not"
 #: Each token takes this many characters of the Python, so a column there tells the token.
 _WIDTH = 3
 
@@ -52,106 +35,38 @@ class Node(NamedTuple):
     operands: tuple["Node", ...] = ()
 
 
-class _Token(NamedTuple):
-    #: "x" for a name or a number, "f" for a function, and "@" for a product without a sign.
-    python: str
-    word: str
-    place: int
+def read(text: str, functions: Mapping[str, int]) -> tuple[Node, list[str]]:
+    """The tree of `text`, and the names after any closing "given".
 
-
-def read(text: str, functions: Mapping[str, int]) -> Node:
-    """The tree of `text`. `functions` has the number of arguments that each takes."""
+    `functions` has the number of arguments that each takes.
+    """
     if not isinstance(text, str) or not text.strip():
         raise ValueError(f"formula must be text like r + sqrt(KL/n), got {text!r}.")
     if len(text) > MAX_LENGTH:
         raise ValueError(f"formula has {len(text):,} characters. Shorten it to {MAX_LENGTH}.")
-    return _Reader(text, functions).tree()
+    formula, *lists = _GIVEN.split(as_typed(text))
+    given = re.findall(r"\w+", " ".join(lists))
+    if re.search(r"[^\w\s,\u2062]", "".join(lists)):
+        raise ValueError("formula may have only names after “given”, as in “given m, K”.")
+    return _Reader(formula, functions, given).tree(), given
 
 
 class _Reader:
-    def __init__(self, text: str, functions: Mapping[str, int]) -> None:
+    def __init__(self, text: str, functions: Mapping[str, int], given: list[str]) -> None:
         self._text, self._functions = text, functions
-        self._tokens: list[_Token] = []
-        for match in _TOKEN.finditer(text):
-            self._add(match)
+        self._tokens = with_brackets(text, tokens_of(text, functions, given))
 
     def _mistake(self, reason: str, place: int) -> ValueError:
-        marked = f"{self._text[:place]}▸{self._text[place:]}"
-        return ValueError(f"At the mark in “{marked}”, {reason}.")
-
-    def _add(self, match: re.Match[str]) -> None:
-        typed, place, tokens = match[0], match.start(), self._tokens
-        if typed.isspace():
-            return
-        if typed == "²":
-            tokens += [_Token("**", "²", place), _Token("x", "2", place)]
-            return
-        word = _OTHER_NAMES.get(typed, typed)
-        if (lower := _OTHER_NAMES.get(typed.lower(), typed.lower())) in self._functions:
-            word = lower
-        token = _Token(_PYTHON.get(word, "f" if word in self._functions else "x"), word, place)
-        if reason := self._fault(match, token):
-            raise self._mistake(reason, place)
-        previous = tokens[-1].python if tokens else ""
-        if previous in ("x", ")") and token.python in ("x", "f", "("):
-            if match.lastgroup == "number":
-                raise self._mistake("a sign such as * or + is missing", place)
-            if token.python == "x" and self._is_joined(place) and self._ends_in_root_or_power():
-                raise self._mistake(_UNCLEAR.format("the root or the power"), place)
-            tokens.append(_Token("@", "*", place))
-        if previous == "f" and token.python == "x":
-            tokens += [_Token("(", "", place), token, _Token(")", "", place)]
-        else:
-            tokens.append(token)
-
-    def _fault(self, match: re.Match[str], token: _Token) -> str:
-        """What is wrong with this token by itself, if anything."""
-        typed = match[0]
-        has_bracket = self._text[match.end() :].lstrip().startswith(("(", "[", "{"))
-        if not match.lastgroup and typed not in _PYTHON:
-            return f"{typed!r} has no meaning. Use + - * / ^ and brackets"
-        if match.lastgroup == "number":
-            return "the number is too large" if math.isinf(float(typed)) else ""
-        if token.python == "f" and not has_bracket and typed != "√":
-            return f"{typed} needs brackets, as in {typed}(n)"
-        if token.python != "x" or not has_bracket or len(typed) == 1:
-            return ""
-        if token.word == "kl":
-            return f"{typed} is one number. Write it alone, or with * before a bracket"
-        if token.word in ("delta", "lam"):
-            return ""
-        return f"there is no function {typed}. There are {', '.join(self._functions)}"
-
-    def _is_joined(self, place: int) -> bool:
-        return not self._text[place - 1].isspace()
-
-    def _ends_in_root_or_power(self) -> bool:
-        """Whether the last token is all that stands after √ or ^, as the 2 in √2."""
-        words = [token.word for token in self._tokens[-3:] if token.python != "-"]
-        return words[-1] == "" or words[-2:-1] in (["^"], ["**"])
-
-    def _under_the_bar(self, fraction: Node, factor: Node, start: int) -> Node:
-        """As in print, KL/2n is KL/(2n). But 1/n (KL + 1) usually means the other thing."""
-        at = max(i for i in range(start // _WIDTH) if self._tokens[i].python == "@")
-        before, _, after = self._tokens[at - 1 : at + 2]
-        above, below = fraction.operands
-        is_multiple = below.word[0].isdigit() and above != Node("1")
-        is_clear = before.python == "x" and (after.python == "x" or is_multiple)
-        if not (is_clear and self._is_joined(after.place)):
-            raise self._mistake(_UNCLEAR.format("the denominator"), after.place)
-        return Node("/", (above, Node("*", (below, factor))))
+        return mistake(self._text, place, reason)
 
     def tree(self) -> Node:
         source = "".join(token.python.ljust(_WIDTH) for token in self._tokens)
         try:
             return self._node(ast.parse(source, mode="eval").body, depth=1)
         except SyntaxError as error:
-            reason = "something is missing or out of place"
-            if "never closed" in error.msg or "unmatched" in error.msg:
-                reason = "this bracket has no partner"
             at = ((error.offset or 0) - 1) // _WIDTH
-            place = self._tokens[at].place if 0 <= at < len(self._tokens) else len(self._text)
-            raise self._mistake(reason, place) from None
+            place = self._tokens[at].start if 0 <= at < len(self._tokens) else len(self._text)
+            raise self._mistake("something is missing or out of place", place) from None
         except MemoryError:
             # Python's parser raises this for brackets that lie too deep.
             raise self._too_deep(0) from None
@@ -162,7 +77,7 @@ class _Reader:
     def _node(self, node: ast.expr, depth: int) -> Node:
         token = self._tokens[node.col_offset // _WIDTH]
         if depth > MAX_DEPTH:
-            raise self._too_deep(token.place)
+            raise self._too_deep(token.start)
         match node:
             case ast.Name(id="x"):
                 return Node(token.word)
@@ -171,21 +86,16 @@ class _Reader:
                 return Node("negative", (operand,)) if token.python == "-" else operand
             case ast.BinOp() if type(node.op) in _OPERATORS:
                 left, right = (self._node(side, depth + 1) for side in (node.left, node.right))
-                is_bare = (
-                    isinstance(node.left, ast.BinOp) and node.left.col_offset == node.col_offset
-                )
-                if isinstance(node.op, ast.MatMult) and left.word == "/" and is_bare:
-                    return self._under_the_bar(left, right, node.right.col_offset)
                 return Node(_OPERATORS[type(node.op)], (left, right))
             case ast.Call(func=ast.Name(id="f"), keywords=[]):
                 wanted = self._functions[token.word]
                 if len(node.args) != wanted:
                     takes = "one value" if wanted == 1 else "two values, with a comma between"
-                    raise self._mistake(f"{token.word} takes {takes}", token.place)
+                    raise self._mistake(f"{token.word} takes {takes}", token.start)
                 return Node(token.word, tuple(self._node(each, depth + 1) for each in node.args))
             case ast.Tuple(elts=[_, *_]):
                 comma = next(t for t in self._tokens[node.col_offset // _WIDTH :] if t.word == ",")
                 raise self._mistake(
-                    "a comma has no place. A number is written like 1000.5", comma.place
+                    "a comma has no place. A number is written like 1000.5", comma.start
                 )
-        raise self._mistake("something is missing or out of place", token.place)
+        raise self._mistake("something is missing or out of place", token.start)

@@ -76,7 +76,7 @@ def test_an_input_without_a_column_is_asked_for_and_may_be_given():
         check_table(table, formula=PRIORS)
     assert check_table(table, formula=PRIORS, constants={"K": "10"}).result(0).verdict == "matches"
     with pytest.raises(pbcore.TableError, match="field called draws"):
-        check_table(table, formula=pbcore.Formula("r + 1/draws"))
+        check_table(table, formula=pbcore.Formula("r + n/draws"))
 
 
 def test_the_commands_take_a_formula(tmp_path, capsys):

@@ -78,9 +78,11 @@ def test_the_curve_has_a_gap_where_the_formula_is_undefined():
 
 
 def test_a_name_of_its_own_gets_a_slider_under_that_name():
-    controls = shown("compare", formula="r + σ/M")["controls"]["main"]
+    controls = shown("compare", formula="r + σ/M given σ, M")["controls"]["main"]
     assert [each["label"] for each in controls if each["name"].startswith("input")] == ["σ", "M"]
-    assert own_card("compare", formula="r + σ/M", input1=2, input2=10)["value"] == "0.3001"
+    assert (
+        own_card("compare", formula="r + σ/M given σ, M", input1=2, input2=10)["value"] == "0.3001"
+    )
 
 
 def test_the_room_under_dziugaite_and_roys_bound_is_said():

@@ -98,8 +98,7 @@ def slips(inputs: Values) -> Text:
     def asked(kl: float, n: float, delta: float) -> str:
         return " ".join(input_slips(kl=kl, n=n, delta=delta))
 
-    doubt = f" {inputs['formula'].doubt}" if inputs.get("formula") else ""
-    return text(format_each(asked, inputs["kl"], inputs["n"], inputs["delta"]), doubt.rstrip())
+    return text(format_each(asked, inputs["kl"], inputs["n"], inputs["delta"]))
 
 
 def restated(values: Values, bounds: Iterable[Bound], without: str = "") -> str:

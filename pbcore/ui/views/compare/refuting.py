@@ -40,7 +40,6 @@ def _content(values: Values) -> PageContent:
         cards=[Card(bound.name, readout, bound.colour, bound.id, formulas.mathml(bound))],
         figures={"failures": failing_values(found, bound.colour)} if found else {},
         remark="" if values["formula"] else "This formula is an example. Type your own in the box.",
-        warning=formula.doubt,
     )
 
 
