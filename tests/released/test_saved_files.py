@@ -1,4 +1,4 @@
-"""Files of release 1.1.0 open whole. That release wrote all of `1.1.0/`: never edit it."""
+"""Saved files open whole. Each release wrote the folder of its name: never edit those."""
 
 import json
 
@@ -32,6 +32,11 @@ def token_model():
     return Custom(lambda x, a, b: b(a(x).sum(1)), nn.Embedding(5, 2), nn.Linear(2, 3))
 
 
+def rectified_model(first=nn.ReLU):
+    """A model that a file can describe. Its first layer leaves positive rows as they are."""
+    return nn.Sequential(first(), nn.Linear(2, 4), nn.Tanh(), nn.Linear(4, 2))
+
+
 def checkpoint_posterior():
     model = nn.Linear(2, 1)
     model.load_state_dict({"weight": torch.tensor([[0.5, -2.0]]), "bias": torch.tensor([0.25])})
@@ -40,11 +45,15 @@ def checkpoint_posterior():
 
 #: Each file, and the rows that it is tried on.
 ROWS = {
-    "run-learned-prior": POINTS,
-    "run-frozen": POINTS,
-    "model": POINTS,
-    "draw-own-class": TOKENS,
-    "draw-table": TABLE,
+    "1.1.0/run-learned-prior": POINTS,
+    "1.1.0/run-frozen": POINTS,
+    "1.1.0/model": POINTS,
+    "1.1.0/draw-own-class": TOKENS,
+    "1.1.0/draw-table": TABLE,
+    "1.2.0/run-frozen": POINTS,
+    "1.2.0/model": POINTS,
+    "1.2.0/draw-own-class": TOKENS,
+    "1.2.0/draw-table": TABLE,
 }
 
 
@@ -75,12 +84,13 @@ def opened(path):
 
 @pytest.mark.parametrize("name", ROWS)
 def test_a_file_gives_its_numbers_and_does_so_when_saved_again(name, tmp_path):
-    path, again = (folder / f"{name}.safetensors" for folder in (FILES, tmp_path))
+    path = FOLDER / f"{name}.safetensors"
+    again, stored = tmp_path / path.name, pinned(f"{path.parent.name}/numbers")[path.stem]
     opened(path).save(again)
     for each in (path, again):
         found = numbers(opened(each), ROWS[name])
-        assert found.keys() == NUMBERS[name].keys()
-        for key, released in NUMBERS[name].items():
+        assert found.keys() == stored.keys()
+        for key, released in stored.items():
             # The nets are in single precision, which another processor rounds differently.
             rounded = np.asarray(released).dtype.kind == "f"
             expected = pytest.approx(released, rel=1e-4, abs=1e-4) if rounded else released
@@ -89,7 +99,7 @@ def test_a_file_gives_its_numbers_and_does_so_when_saved_again(name, tmp_path):
 
 @pytest.mark.parametrize("name", ROWS)
 def test_a_files_certificate_loads_whole(name):
-    path = FILES / f"{name}.safetensors"
+    path = FOLDER / f"{name}.safetensors"
     with safetensors.safe_open(path, "pt") as file:
         text = json.loads(file.metadata()["pbcore"])["certificate"]
     assert json.loads(opened(path).certificate.to_json()) == json.loads(text)
