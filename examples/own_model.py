@@ -47,10 +47,14 @@ def main() -> None:
     ).to(device)
 
     for prior in ("random start", "pre-trained"):
-        if prior == "pre-trained":
+        pretrained = prior == "pre-trained"
+        if pretrained:
             pretrain(model, DataLoader(for_prior, batch_size=64, shuffle=True), device)
         # Two priors are tried on one sample, so each gets half of δ = 0.05.
-        certified = pbcore.certify_model(model, for_bound, delta=0.025, prior_is_independent=True)
+        # Trained weights are refused without our word that they never saw the certifying rows.
+        certified = pbcore.certify_model(
+            model, for_bound, delta=0.025, prior_is_independent=pretrained
+        )
         print(f"{prior}: {certified.certificate}")
         print(f"Gibbs risk on {len(unseen)} unseen images: {certified.gibbs_risk(unseen):.4f}")
 

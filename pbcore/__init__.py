@@ -61,7 +61,7 @@ from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.monte_carlo import dziugaite_roy, monte_carlo_upper
 from pbcore.theory.variance import unexpected_bernstein
 from pbcore.theory.votes import c_bound, tandem, twice_maurer
-from pbcore.training.results import Diverged, LayerWeights, PriorWarning, Progress
+from pbcore.training.results import Diverged, LayerWeights, Progress
 from pbcore.version import __version__
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ RESULTS = {
     "SavedRun",
     "DrawnNet",
 }
-ERRORS = {"CopiedRows", "Diverged", "OutOfReach", "PriorWarning", "TableError", "TableWarning"}
+ERRORS = {"CopiedRows", "Diverged", "OutOfReach", "TableError", "TableWarning"}
 
 
 def described_parameters(thing):

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from pbcore.training.loading import load as load
     from pbcore.training.loss import bound_loss as bound_loss
     from pbcore.training.results import Diverged as Diverged
-    from pbcore.training.results import PriorWarning as PriorWarning
     from pbcore.training.results import Progress as Progress
 
 _MODULES = {
@@ -35,7 +34,7 @@ _MODULES = {
     "pbcore.training.builtin.run": ("Run",),
     "pbcore.training.builtin.trainer": ("Trainer", "train"),
     "pbcore.training.layers": ("PACBayesLinear", "PACBayesNet"),
-    "pbcore.training.results": ("Diverged", "PriorWarning", "Progress"),
+    "pbcore.training.results": ("Diverged", "Progress"),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

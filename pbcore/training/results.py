@@ -22,20 +22,6 @@ class Diverged(ValueError):
     """
 
 
-class PriorWarning(UserWarning):
-    """A model fits the certifying rows before any training here, so it may have seen them.
-
-    If it has, the certificate is false. If it was trained on other rows alone, say so with
-    `prior_is_independent=True`.
-
-    Examples
-    --------
-    >>> import warnings
-    >>> with warnings.catch_warnings():
-    ...     warnings.simplefilter("error", PriorWarning)
-    """
-
-
 @dataclass(frozen=True)
 class Progress:
     """Rough figures for a live curve, from `Run.progress`.

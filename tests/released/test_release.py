@@ -26,7 +26,14 @@ def found(path):
     return pkgutil.resolve_name(path)
 
 
-@pytest.mark.parametrize(("path", "released"), of_every_release("signatures"))
+#: Names that were removed on purpose. The changelog has the upgrade step for each.
+REMOVED = {"pbcore:PriorWarning"}
+
+
+@pytest.mark.parametrize(
+    ("path", "released"),
+    [entry for entry in of_every_release("signatures") if entry[0] not in REMOVED],
+)
 def test_a_public_name_still_takes_every_call_that_it_took(path, released):
     thing = found(path)
     if released is None:

@@ -40,7 +40,7 @@ def rectified_model(first=nn.ReLU):
 def checkpoint_posterior():
     model = nn.Linear(2, 1)
     model.load_state_dict({"weight": torch.tensor([[0.5, -2.0]]), "bias": torch.tensor([0.25])})
-    return pbcore.GaussianPosterior(model, prior_std=0.5)
+    return pbcore.GaussianPosterior(model, prior_std=0.5, prior_is_independent=True)
 
 
 #: Each file, and the rows that it is tried on.

@@ -154,7 +154,7 @@ def test_batches_do_not_change_the_answer(data):
     order, model = data[1].argsort(), nn.Linear(2, 2)
     with torch.no_grad():
         model.bias.copy_(torch.tensor([2.0, 0.0]))
-    settings = QUICK | {"steps": 0, "draws": 28_000}
+    settings = QUICK | {"steps": 0, "draws": 28_000, "prior_is_independent": True}
     receipts = [
         certify_model(model, (data[0][order], data[1][order]), batch_size=size, **settings)
         for size in (140, 75, 45)

@@ -113,7 +113,7 @@ def test_a_huge_constant_column_is_refused_or_predicted_as_it_was_certified(moon
     assert (run.predict(x, seed=0) != y).mean() == pytest.approx(run.gibbs_risk(x, y), abs=0.02)
 
 
-def test_batch_statistics_between_bayesian_layers_are_warned_of(data):
+def test_batch_statistics_between_bayesian_layers_are_refused(data):
     layers = (
         pbcore.PACBayesLinear(2, 4),
         nn.BatchNorm1d(4, affine=False),
@@ -122,7 +122,7 @@ def test_batch_statistics_between_bayesian_layers_are_warned_of(data):
     model, untrained = nn.Sequential(*layers), FEW | {"steps": 0}
     certify_model(model, data, **untrained)
     model(data[0])
-    with pytest.warns(pbcore.PriorWarning, match="layer '1' holds running statistics"):
+    with pytest.raises(ValueError, match="layer '1' holds running statistics"):
         certify_model(model, data, **untrained)
     certify_model(model, data, prior_is_independent=True, **untrained)
 

@@ -14,7 +14,7 @@ from torch.nn import functional
 from torch.nn.utils import prune
 
 import pbcore
-from pbcore import PriorWarning, certify_model
+from pbcore import certify_model
 from tests.training.models import QUICK, Custom, answers, dense
 
 
@@ -152,28 +152,6 @@ def test_a_logit_that_starts_on_one_side_is_not_taken_for_a_probability(data):
         model.bias.fill_(0.5)
     risk = certify_model(model, data, steps=0, draws=140, progress=False).certificate.empirical_risk
     assert risk == (data[1] == 0).double().mean()
-
-
-def test_a_net_that_has_memorised_the_rows_is_warned_of():
-    x, y = torch.randn(200, 20), torch.randint(2, (200,))
-    model = nn.Sequential(nn.Linear(20, 64), nn.ReLU(), nn.Linear(64, 2))
-    certify_model(model, (x, y), **QUICK)
-    optimiser = torch.optim.Adam(model.parameters(), 0.02)
-    for _ in range(60):
-        optimiser.zero_grad()
-        functional.cross_entropy(model(x), y).backward()
-        optimiser.step()
-    with pytest.warns(PriorWarning, match="may have seen these rows") as caught:
-        certify_model(model, (x, y), **QUICK)
-    assert [each.filename for each in caught] == [__file__]
-    with pytest.warns(PriorWarning) as caught:
-        pbcore.GaussianPosterior(model).certify_draw((x, y))
-    assert [each.filename for each in caught] == [__file__]
-    posterior = pbcore.GaussianPosterior(model)
-    posterior.certify_draw((x[:5], y[:5]))
-    with pytest.warns(PriorWarning):
-        posterior.certify_draw((x, y))
-    certify_model(model, (x, y), prior_is_independent=True, **QUICK)
 
 
 def test_the_textbook_net_is_certified_against_its_own_prior(data):

@@ -61,9 +61,9 @@ def certify_model(
     of at most the certificate's value. `certify_draw` on the result gives one model to ship.
 
     The prior is N(the model's present weights, prior_std²). **Those weights must not have seen
-    `data`**: they are a random start, or were trained on other examples. A model that already fits
-    `data` gets a `PriorWarning`, but nothing can prove where it was trained. Fix the settings
-    before seeing results: keeping the best of K calls needs delta/K for each.
+    `data`**: they are a random start, or were trained on other examples. Fix the settings before
+    seeing results: keeping the best of K calls needs delta/K for each, and all K must be listed
+    beforehand.
 
     Parameters
     ----------
@@ -95,7 +95,8 @@ def certify_model(
         The share of the examples that learn the prior and choose its σ, and the steps of ordinary
         training on them. Only the other examples certify. 0.5 is usually far tighter than 0.
     prior_is_independent
-        Your word that a trained model never saw `data`. It silences `PriorWarning`.
+        Your word that the weights never saw `data`. Without it, any that are not as torch
+        initialises them are refused.
     rows_are_independent
         Your word that no row is a copy of another. Without it, rows that repeat as chance would
         not raise `CopiedRows`.

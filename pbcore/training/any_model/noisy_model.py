@@ -84,15 +84,6 @@ class NoisyModel:
         return len(list(self._template.parameters())) > len(self._own_priors)
 
     @property
-    def layer_with_statistics(self) -> str | None:
-        """The name of a layer whose running statistics have left their starting values."""
-        for name, layer in self._template.named_modules():
-            mean = getattr(layer, "running_mean", None)
-            if isinstance(mean, Tensor) and mean.any():
-                return str(name)
-        return None
-
-    @property
     def linear_in_weights(self) -> bool:
         """Whether all the noise is in a last dense layer."""
         last = self._stages[-1].module

@@ -12,6 +12,7 @@ from pbcore.certificate import Certificate
 from pbcore.theory.one_draw import draw_penalty
 from pbcore.training.any_model import probes
 from pbcore.training.any_model.examples import Data, Examples, examples_of
+from pbcore.training.any_model.fresh_start import require_fresh_start
 from pbcore.training.any_model.measuring import BATCH_SIZE, Measurement, kl_of
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.arrays import bytes_of
@@ -52,7 +53,7 @@ class GaussianPosterior(nn.Module):
 
     The prior is N(the model's present weights, prior_std²). **Those weights must not have seen the
     rows that certify**: they are a random start, or were trained on other examples. Trying K
-    priors on one sample needs delta/K for each.
+    priors on one sample needs delta/K for each, and all K must be listed beforehand.
 
     Parameters
     ----------
@@ -63,7 +64,8 @@ class GaussianPosterior(nn.Module):
     prior_std
         The prior's σ for every other weight.
     prior_is_independent
-        Your word that a trained model never saw the rows that certify. It silences `PriorWarning`.
+        Your word that the weights never saw the rows that certify. Without it, any that are not as
+        torch initialises them are refused.
 
     Attributes
     ----------
@@ -101,9 +103,11 @@ class GaussianPosterior(nn.Module):
         self.log_std_ratio = nn.Parameter(log_std.clone())
         self._name, self._trusted = type(model).__name__, prior_is_independent
         self._checked_rows: set[bytes] = set()
-        centre = self._noisy.as_module(self._noisy.at_prior(), None).state_dict().values()
+        centre = self._noisy.as_module(self._noisy.at_prior(), None)
+        if not prior_is_independent:
+            require_fresh_start(centre)
         self._prior_digest = _digest(
-            self._noisy.units, *(t for t in centre if isinstance(t, Tensor))
+            self._noisy.units, *(t for t in centre.state_dict().values() if isinstance(t, Tensor))
         )
         self._interface: probes.Interface | None = None
         self._estimates, self._draws = _Requests(), _Requests()
@@ -206,9 +210,8 @@ class GaussianPosterior(nn.Module):
             examples = examples_of(examples, noisy.dtype, noisy.device)
         x, _ = examples.batch(examples.spread(probes.ROWS))
         interface = self._interface = probes.probe(noisy, standard, x, examples.columns)
-        if (rows := _digest(x)) not in self._checked_rows:
-            if not self._trusted:
-                probes.warn_if_fitted(noisy, interface, examples)
+        if not self._trusted and (rows := _digest(x)) not in self._checked_rows:
+            probes.refuse_fitted(noisy, interface, examples)
             self._checked_rows.add(rows)
         # Examples that were made here are part of some that have been checked already.
         if examples is not data and not rows_are_independent:

@@ -12,21 +12,19 @@ from scipy.stats import binom
 from torch import Tensor, nn
 
 from pbcore.training.any_model.examples import Examples
+from pbcore.training.any_model.fresh_start import fitted_prior_error
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.stages import kernels_for
 from pbcore.training.arrays import Columns
 from pbcore.training.modules import own_precision
 from pbcore.training.noise import noise_like, torch_stream
-from pbcore.training.results import PriorWarning
 from pbcore.training.scores import class_scores, mistakes
 from pbcore.training.seeds import Stream
 from pbcore.training.stored_models import InputForm
-from pbcore.warning import warn
 
 #: Rows in the batch that a model is tried on. Up to `_ALONE` of them are also scored one by one.
 ROWS, _ALONE = 256, 48
-#: A small model is often right by luck, and is quick to shuffle, so it is shuffled more.
-_SHUFFLES, _SMALL_SHUFFLES, _SMALL = 99, 1999, 5000
+_SHUFFLES = 1999
 
 
 @dataclass(frozen=True)
@@ -204,21 +202,12 @@ def _require_logit(noisy: NoisyModel, point: Tensor, x: Tensor, scores: Tensor) 
 
 
 @torch.no_grad()
-def warn_if_fitted(noisy: NoisyModel, interface: Interface, examples: Examples) -> None:
-    """Warn of a model that beats both guessing and every shuffle of its own weights.
+def refuse_fitted(noisy: NoisyModel, interface: Interface, examples: Examples) -> None:
+    """Refuse a model that beats both guessing and every shuffle of its own weights.
 
-    A random start is just another such shuffle, so it is warned of once in a hundred at most.
+    This finds training that was too brief to show in the weights. A random start is just another
+    such shuffle, so it is refused once in 2,000 at most.
     """
-    # The weights of a PACBayesLinear are no part of the prior, so no shuffle can speak for these.
-    if noisy.brings_priors and (layer := noisy.layer_with_statistics):
-        warn(
-            f"The prior may have seen these rows: model's layer {layer!r} holds running "
-            "statistics, and they are part of the prior. If they were gathered on any of these "
-            "rows, the certificate is false: use LayerNorm, or train with that layer in evaluation "
-            "mode. If they saw only other rows, pass prior_is_independent=True.",
-            PriorWarning,
-        )
-        return
     if not noisy.has_plain_weights:
         return
     x, y = examples.batch(examples.spread(ROWS), interface.classes)
@@ -231,17 +220,12 @@ def warn_if_fitted(noisy: NoisyModel, interface: Interface, examples: Examples) 
     if binom.cdf(own, len(y), guessing) > 0.01:
         return
     generator = torch_stream(0, Stream.PROBE, 2)
-    for _ in range(_SMALL_SHUFFLES if noisy.size < _SMALL else _SHUFFLES):
+    for _ in range(_SHUFFLES):
         for weight in model.parameters():
             order = torch.randperm(weight.numel(), generator=generator).to(weight.device)
             weight.copy_(weight.flatten()[order].view(weight.shape))
         if errors() <= own:
             return
-    warn(
-        "The prior may have seen these rows: before any training here, model errs "
-        f"{own / len(y):.3f} on them, where guessing errs {guessing:.3f}. If it was trained or "
-        "chosen on any of them, the certificate is false: start from random weights, and pass "
-        "prior_fraction=0.5 to certify_model. If it saw only other rows, pass "
-        "prior_is_independent=True.",
-        PriorWarning,
+    raise fitted_prior_error(
+        f"it already errs {own / len(y):.3f} on these rows, where guessing errs {guessing:.3f}"
     )
