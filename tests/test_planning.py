@@ -18,9 +18,13 @@ from pbcore.planning import (
     risk_allowed,
     samples_needed,
 )
+from pbcore.planning.problem import Problem
 from pbcore.planning.search import least_counts
+from pbcore.planning.unknowns import printed_answers
+from pbcore.rounding import round_up
 from pbcore.tables.numbers import parse_number
 from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.inputs import DELTA
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from tests.bound_inputs import ON_GIBBS, measured
 
@@ -85,6 +89,50 @@ def test_no_smaller_sample_meets_the_target_even_where_a_grid_steps_up(bound):
         assert samples_needed(bound, target=target, **inputs) == np.argmax(values <= target) + 1
 
 
+@pytest.mark.parametrize("delta", [0.05, 1e-4, 0.4])
+def test_no_smaller_sample_meets_the_target_where_bernstein_s_grid_grows(delta):
+    inputs = {"empirical_risk": 0.1, "variance": 0.002, "kl": 2, "delta": delta}
+    values = BOUNDS["unexpected_bernstein"].evaluate(n=np.arange(1, 3100), **inputs)
+    steps = np.flatnonzero(np.diff(values) > 0)
+    assert len(steps) > 1
+    for target in values[np.concatenate([steps - 2, steps, steps + 1])] * (1 + 1e-12):
+        found = samples_needed("unexpected_bernstein", target=target, **inputs)
+        assert found == np.argmax(values <= target) + 1
+
+
+STEPPING = {"empirical_risk": 0.24, "variance": 0.012, "kl": 5}
+
+
+@pytest.mark.parametrize("bound", BOUNDS)
+def test_no_smaller_delta_meets_the_target_even_where_a_grid_steps_up(bound):
+    inputs = {"empirical_risk": 0.1, "kl": 2, "n": 1000, "lam": 200} | measured(0.1)
+    deltas = np.linspace(0.001, 0.999, 999)
+    values = BOUNDS[bound].evaluate(delta=deltas, **inputs)
+    # The grid of Unexpected Bernstein grows at δ = 0.0201, 0.3766, 0.7833 and 0.9407.
+    for target in values[[0, 19, 375, 376, 782, 939, 998]] * (1 + 1e-12):
+        found = delta_needed(bound, target=target, **inputs)
+        assert BOUNDS[bound].evaluate(delta=found, **inputs) <= target
+        assert found <= deltas[np.argmax(values <= target)]
+
+
+def test_a_target_that_only_a_middling_delta_reaches_is_found_or_its_best_is_named():
+    found = delta_needed("unexpected_bernstein", n=1000, target=0.28, **STEPPING)
+    assert found < 0.5
+    values = BOUNDS["unexpected_bernstein"].evaluate(
+        n=1000, delta=np.linspace(0.001, 0.999, 99_801), **STEPPING
+    )
+    with pytest.raises(OutOfReach, match=f"best δ.* gives {round_up(values.min())}"):
+        delta_needed("unexpected_bernstein", n=1000, target=0.25, **STEPPING)
+
+
+def test_a_printed_delta_is_not_rounded_past_a_step():
+    bound, known = BOUNDS["unexpected_bernstein"], STEPPING | {"n": 1000}
+    target = bound.evaluate(delta=math.exp(-1000 / 1024) - 1e-7, **known)
+    problem = Problem(bound, DELTA, known, target)
+    (text,) = printed_answers(problem, problem.answers())
+    assert float(text) < 0.3767 and bound.evaluate(delta=float(text), **known) <= target
+
+
 def test_allowances_agree_with_the_closed_forms():
     r, n, delta, t, lam = 0.02, 10_000, 0.05, 0.05, 3000
     spent = math.log(2 * math.sqrt(n) / delta)
@@ -121,7 +169,7 @@ def test_a_target_exactly_at_the_floor_is_out_of_reach(bound):
     ("name", "changes", "reason"),
     [
         ("n", {"target": 0.02}, "not above the training error"),
-        ("n", {"kl": 1e20}, r"2\*\*53 examples"),
+        ("n", {"kl": 1e20}, "9 × 10¹⁵ examples"),
         ("kl", {}, "Even at KL = 0.*more examples"),
         ("risk", {}, "no errors"),
         ("delta", {}, "δ nears 1"),

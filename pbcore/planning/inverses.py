@@ -47,9 +47,8 @@ def samples_needed(
 ) -> int:
     """The least n at which a bound is at most `target`, with the risk and KL held fixed.
 
-    A λ grid gains a point just past each power of two, so for the two grid bounds a slightly larger
-    n can miss the target again. The grid of "unexpected_bernstein" grows at other places, so
-    there a slightly smaller n may meet the target as well.
+    The two λ grids and the grid of "unexpected_bernstein" gain a point at certain n, so for those
+    bounds a slightly larger n can miss the target again.
 
     Parameters
     ----------
@@ -194,7 +193,8 @@ def delta_needed(
 ) -> float:
     """The least δ at which a bound is at most `target`.
 
-    This is for planning: the δ of a certificate is fixed before seeing the data.
+    This is for planning: the δ of a certificate is fixed before seeing the data. The grid of
+    "unexpected_bernstein" grows with δ, so there a larger δ can miss the target again.
 
     Parameters
     ----------

@@ -8,12 +8,13 @@ from typing import TypeAlias
 import numpy as np
 
 from pbcore.planning.search import furthest_floats, least_counts
+from pbcore.planning.steps import before_steps
 from pbcore.planning.targets import NoInverse, OutOfReach, under_the_risk
 from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
 from pbcore.theory.inputs import DELTA, KL, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.validation import MAX_COUNT, Value, stacked
+from pbcore.validation import MAX_COUNT, Array, Value, stacked
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse
@@ -23,7 +24,7 @@ _SEARCHES = {
     N: (
         MAX_COUNT,
         1,
-        "with 2**53 examples",
+        "with 9 × 10¹⁵ examples",
         "Lower the KL, or move the target away from the error.",
     ),
     # Any bound is vacuous at this KL, and sums still do not overflow.
@@ -71,12 +72,15 @@ class Problem:
         if self.unknown not in self.bound.inputs:
             return [NoInverse(f"It does not depend on {self.unknown.symbol}.")] * len(rows)
         easy, hard, _, _ = _SEARCHES[self.unknown]
+        steps = self._steps()
         if self.unknown is N:
-            found = least_counts(self._curve, self.target)
+            found = least_counts(self._curve, self.target, steps=steps)
         else:
             easy = self._least_risk() if self.unknown is RISK else easy
-            found = furthest_floats(self._curve, self.target, easy=easy, hard=hard)
+            found = furthest_floats(self._curve, self.target, easy=easy, hard=hard, steps=steps)
         at_best = self._curve(easy)
+        if steps is not None:
+            at_best = np.minimum(at_best, np.min(self._curve(steps), axis=-1, keepdims=True))
         if self.unknown is N and LAM in self.bound.inputs:
             found = np.where(at_best >= self.target * _FLOOR_TOLERANCE, np.nan, found)
         outcomes = stacked(found, at_best, self._wavers(easy, hard), self._better_lambda(easy)).T
@@ -85,6 +89,14 @@ class Problem:
             self._answer(target, dict(zip(self.known, known, strict=True)), *outcome)
             for (target, *known), outcome in zip(rows, outcomes.tolist(), strict=True)
         ]
+
+    def meets(self, value: Value) -> Value:
+        """Whether the bound is at most the target at this value of the unknown."""
+        return self._curve(value) <= self.target
+
+    def _steps(self) -> Array | None:
+        n, delta = (self.known.get(each.name, each.default) for each in (N, DELTA))
+        return before_steps(self.bound, self.unknown, n=n, delta=delta)
 
     def _curve(self, value: Value, **changes: Value) -> Value:
         return self.bound.evaluate(**{**self.known, self.unknown.name: value, **changes})
@@ -146,6 +158,8 @@ class Problem:
         _, _, even, remedy = _SEARCHES[self.unknown]
         if self.unknown is RISK and (bound.measures_more or loss != UNIT):
             even = "at the least possible training error"
+        if self.unknown is DELTA and self._steps() is not None:
+            even = "at the best δ"
         if self.unknown is N and LAM in bound.inputs:
             reason = (
                 f"At the fixed λ = {exact(known['lam'])}, {bound.name} has a floor of "

@@ -56,7 +56,7 @@ def draws_needed(*, empirical_risk: float, slack: float, delta_mc: float) -> int
     delta_mc = checked_number("delta_mc", delta_mc)
     draws = fewest_draws(risk, slack, delta_mc).item()
     if math.isnan(draws):
-        raise OutOfReach(f"A slack of {exact(slack)} takes over 2**53 draws. Allow a larger one.")
+        raise OutOfReach(f"A slack of {exact(slack)} takes over 9 × 10¹⁵ draws. Allow more.")
     return int(draws)
 
 

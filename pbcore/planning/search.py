@@ -23,10 +23,18 @@ _USUAL = (4.0 ** np.arange(-8, 12)).view(np.int64)
 
 
 @np.errstate(all="ignore")
-def least_counts(curve: Curve, target: Value, *, low: Value = 1, high: Value = MAX_COUNT) -> Array:
+def least_counts(
+    curve: Curve,
+    target: Value,
+    *,
+    low: Value = 1,
+    high: Value = MAX_COUNT,
+    steps: Array | None = None,
+) -> Array:
     """The least whole number from `low` to `high` with curve ≤ target.
 
-    The curve may step up just after a power of two, as the λ grids do; elsewhere it must fall.
+    The curve may step up just after a power of two, as the λ grids do, and just after each of
+    `steps`. Elsewhere it must fall.
 
     >>> least_counts(lambda n: 1 / n, np.array([[0.003], [0.5]])).tolist()
     [[334.0], [2.0]]
@@ -34,6 +42,8 @@ def least_counts(curve: Curve, target: Value, *, low: Value = 1, high: Value = M
     low, high = (np.array(end, dtype=np.int64, ndmin=2) for end in (low, high))
     first, last = (int(end).bit_length() for end in (low.min(), high.max()))
     powers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
+    if steps is not None:
+        powers = _merged(powers, steps.astype(np.int64))
     found, exists = _first_met(curve, target, powers)
     if found.size == 1 and exists.all():
         settled = _settled(lambda n: curve(n) <= target, found.item(), low.item(), high.item())
@@ -42,10 +52,13 @@ def least_counts(curve: Curve, target: Value, *, low: Value = 1, high: Value = M
 
 
 @np.errstate(all="ignore")
-def furthest_floats(curve: Curve, target: Value, *, easy: Value, hard: float) -> Array:
+def furthest_floats(
+    curve: Curve, target: Value, *, easy: Value, hard: float, steps: Array | None = None
+) -> Array:
     """The float nearest to `hard`, on the way from `easy`, with curve ≤ target.
 
-    Both ends are 0 or more, and the curve rises from `easy` to `hard`.
+    Both ends are 0 or more, and the curve rises from `easy` to `hard`. It may step down only on
+    reaching one of `steps`.
 
     >>> furthest_floats(lambda x: x, 0.3, easy=0.0, hard=1.0).item()
     0.3
@@ -55,6 +68,8 @@ def furthest_floats(curve: Curve, target: Value, *, easy: Value, hard: float) ->
     first, last = (sign * np.array(end, ndmin=2).view(np.int64) for end in (hard, easy))
     # Most answers lie within a few powers of ten of 1, so those are tried first.
     ranks = np.sort(np.hstack([first + 0 * last, last, np.clip(sign * _USUAL, first, last)]))
+    if steps is not None:
+        ranks = _merged(ranks, sign * steps.view(np.int64))
 
     def number(rank: Value) -> Value:
         return np.asarray(sign * rank, dtype=np.int64).view(np.float64)
@@ -65,6 +80,11 @@ def furthest_floats(curve: Curve, target: Value, *, easy: Value, hard: float) ->
         settled = _settled(lambda at: curve(float(number(at))) <= target, found.item(), *ends)
         found[...], exists[...] = settled or 0, settled is not None
     return np.where(exists, number(found), np.nan)
+
+
+def _merged(points: Integers, more: Integers) -> Integers:
+    """Both in order. `points` is one row, and `more` may have a row for each search."""
+    return np.sort(np.hstack([np.repeat(points, len(more), axis=0), more]))
 
 
 def _first_met(curve: Curve, target: Value, points: Integers) -> tuple[Integers, NDArray[np.bool_]]:

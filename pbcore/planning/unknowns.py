@@ -1,12 +1,16 @@
 """The four things to solve for, behind one interface, for the Plan page and the command line."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
+import numpy as np
+
 from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
+from pbcore.planning.problem import Answer, Problem
 from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.formula import Formula
+from pbcore.theory.inputs import DELTA
 
 
 @dataclass(frozen=True)
@@ -45,3 +49,17 @@ UNKNOWNS: Mapping[str, Unknown] = MappingProxyType(
         "delta": Unknown("δ needed", "delta", delta_needed, _show_delta),
     }
 )
+
+
+def printed_answers(problem: Problem, answers: Sequence[Answer]) -> list[str]:
+    """Each answer as text that still meets the target, or "" where there is none."""
+    unknown, loss = problem.unknown, problem.loss
+    show = UNKNOWNS[unknown.key].show
+    texts = ["" if isinstance(a, ValueError) else show(loss.restored(unknown, a)) for a in answers]
+    if unknown is DELTA:
+        # Rounding δ up can take it past a step of the bound, and then every digit is needed.
+        rounded = np.array([[float(text or DELTA.default)] for text in texts])
+        for at in np.flatnonzero(~problem.meets(rounded)).tolist():
+            if not isinstance(answer := answers[at], ValueError):
+                texts[at] = exact(answer)
+    return texts

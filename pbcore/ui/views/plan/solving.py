@@ -1,6 +1,7 @@
 """Plan's first view: the value of one input at which each bound reaches the target."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pbcore.figures.comparison import arguments
 from pbcore.figures.frames import Text, column_of, either, formatted
 from pbcore.planning import UNKNOWNS, OutOfReach
 from pbcore.planning.problem import Answer, Problem
+from pbcore.planning.unknowns import printed_answers
 from pbcore.rounding import confidence, readable
 from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
@@ -43,19 +45,20 @@ def _problem(values: Values, bound: Bound) -> Problem:
     return Problem(bound, unknown, known, loss.to_unit(values["target"]), loss)
 
 
-def _said(problem: Problem, answer: Answer) -> tuple[str, str, float]:
+def _said(problem: Problem, answer: Answer, shown: str) -> tuple[str, str, float]:
     """A card's value and its detail, and the number to mark in the figure."""
     if isinstance(answer, ValueError):
         return OUT_OF_REACH if isinstance(answer, OutOfReach) else _NO_ANSWER, str(answer), math.nan
     if problem.unknown.key == "delta" and answer < DELTA.limits[0]:
         return _ANY_DELTA, "any δ that you can type will do", math.nan
-    shown = UNKNOWNS[problem.unknown.key].show(problem.loss.restored(problem.unknown, answer))
     return shown, "", answer
 
 
 def _solved(values: Values, bound: Bound) -> tuple[Card, planning.Found]:
     problem = _problem(values, bound)
-    shown, details, found = zip(*(_said(problem, each) for each in problem.answers()), strict=True)
+    answers = problem.answers()
+    said = map(partial(_said, problem), answers, printed_answers(problem, answers))
+    shown, details, found = zip(*said, strict=True)
     readout = Readout(value=formatted("{}", list(shown)), detail=formatted("{}", list(details)))
     if bound.further_inputs:
         readout["note"] = bound.conditions
