@@ -1,12 +1,15 @@
 // The numbers behind a page's figures and table, exact and unclipped.
 /** @import { Content } from "../page/types" */
 
+const NUMBER = /^[-−+]?[\d,]*\.?\d+(e[-+]?\d+)?%?$/i;
+
 /**
- * Text that a spreadsheet would run as a formula gets an apostrophe in front.
+ * Text that a spreadsheet would run as a formula gets an apostrophe in front. A number stays one.
  * @param {string} text
  */
 function cell(text) {
-  return `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
+  if (NUMBER.test(text)) return `"${text.replace("−", "-")}"`;
+  return `"${text.replace(/^(\s*[=+\-@＝＋－＠]|[\t\r])/, "'$&").replaceAll('"', '""')}"`;
 }
 
 /** @param {Content} content */
