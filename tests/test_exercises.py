@@ -38,6 +38,17 @@ ON_THE_PAGE = {
     14: [({}, "48.5%")],
     15: [({}, "0.1607 0.1604")],
 }
+#: The same for the exercises that go on to Plan.
+ON_PLAN = {
+    "risk=0.0285&target=0.1286&delta=0.0055": "test set of 68 ",
+    "risk=0.028&n=55000&delta=0.025&target=0.12&unknown=kl": "3064.",
+}
+
+
+@pytest.mark.parametrize("query", ON_PLAN)
+def test_plan_shows_the_solution_s_numbers(query):
+    shown = PAGES["plan"].content(PAGES["plan"].read_strictly(dict(parse_qsl(query))))
+    assert ON_PLAN[query] in encoded([shown.remark, shown.cards]).decode()
 
 
 def test_every_exercise_has_its_solution():

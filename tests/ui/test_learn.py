@@ -265,6 +265,13 @@ def test_the_second_lesson_hides_its_answer_on_arrival_but_an_old_link_keeps_the
     assert not curves(content(LEARN.read_strictly({}) | {"lesson": "two_weights"}))
 
 
+def test_no_winner_is_named_where_rounding_to_whole_mistakes_picks_it():
+    page = shown("alternatives", n=100, kl=8, risk=0.02)
+    assert "rounded up to 1 in 20. One fewer would give 0.1392" in page.remark
+    assert "tightest" not in [card.readout["badge"] for card in page.cards]
+    assert cards(shown("alternatives", n=250, kl=8, risk=0.02))["Hold-out"]["badge"] == "tightest"
+
+
 def test_the_alternatives_say_that_they_flatter_the_test_set_and_lead_to_the_race():
     assert "flatters the test set" in shown("alternatives").remark
     assert follow(values_of("alternatives"), "Run a fair race")["lesson"] == "test_set"

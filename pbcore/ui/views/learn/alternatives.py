@@ -43,6 +43,10 @@ _SETUP = (
     "examples: a fifth become a test set."
 )
 _FLATTERS = "This flatters the test set: its model learns from fewer examples, yet errs no more."
+_WHOLE_MISTAKES = (
+    "A test set counts whole mistakes, so its error of {} is rounded up to {:,.0f} in {:,.0f}. One "
+    "fewer would give {}, so the rounding alone may put it behind."
+)
 
 
 class _Method(NamedTuple):
@@ -90,6 +94,18 @@ def _question(values: Values, now: Sequence[Value]) -> Question:
     return Question(asked, answer, controls=("weights",))
 
 
+def _rounding_decides(values: Values, now: Sequence[Value]) -> tuple[Value, Text]:
+    """Whether rounding up to whole mistakes costs the hold-out bound its lead, and a sentence."""
+    given = _methods(values, values["n"])[-1].given
+    errors, tested = given["errors"], given["n"]
+    fewer = np.floor(np.round(values["risk"] * tested, 6))
+    with_fewer = clopper_pearson(errors=fewer, n=tested, delta=DELTA)
+    best_other = reduce(np.fmin, now[:-1])
+    risk = formatted(readable, values["risk"])
+    said = formatted(_WHOLE_MISTAKES, risk, errors, tested, printed(with_fewer))
+    return (with_fewer < best_other) & (best_other < now[-1]), said
+
+
 def _card(method: _Method, value: Value, least: Value, detail: Text) -> Card:
     is_none = np.isnan(value)
     readout = Readout(
@@ -118,10 +134,12 @@ def content(values: Values) -> LessonContent:
         formatted("pays for {:,.0f} weight{}", weights, either(weights > 1, "s", "")),
         formatted("pays for {:,.0f} bits", _BITS_A_WEIGHT * weights),
         formatted("pays for KL = {:g}", kl),
-        formatted("tests on {:,.0f} examples", n // 5),
+        formatted("errs on {:,.0f} of {:,.0f} test examples", methods[3].given["errors"], n // 5),
     )
+    is_close, about_rounding = _rounding_decides(values, now)
+    least = np.where(is_close, np.nan, reduce(np.fmin, now))
     cards = [
-        _card(method, value, reduce(np.fmin, now), detail)
+        _card(method, value, least, detail)
         for method, value, detail in zip(methods, now, details, strict=True)
     ]
     ns = grid("n", input_axis("n", [np.min(n), np.max(n)]), _POINTS)
@@ -140,7 +158,7 @@ def content(values: Values) -> LessonContent:
     return LessonContent(
         lesson=Lesson(_SETUP, question, "That ends the first course.", further=further),
         sentence=formatted(sentence, n, printed(pac_bayes), printed(hold_out)),
-        remark=formatted(phrases.sentences, _FLATTERS, caveat),
+        remark=formatted(phrases.sentences, either(is_close, about_rounding, _FLATTERS), caveat),
         cards=cards,
         figures={
             "alternatives": figures.against_n(ns, curves, n, now),
@@ -173,7 +191,7 @@ VIEW = lesson_view(
     content=content,
     controls=lambda values: Controls(main=["weights", "kl", "n"], folded=["risk"]),
     actions=actions,
-    conditions="Each holds if you choose it beforehand. All four get the same error here.",
+    conditions="Each holds if you choose it beforehand. A test set's errors are rounded up.",
     notes=[
         "The model is a linear classifier, whose VC dimension is its number of weights, stored "
         f"at {_BITS_A_WEIGHT} bits a weight. Its KL is whatever you set. A hold-out bound leaves "
