@@ -116,7 +116,7 @@ def test_check_prints_only_csv_and_exits_by_verdict(run, saved, claimed, verdict
 def test_check_takes_a_mapping_and_constants(run, saved):
     # Mapped to the claim, "risk" must not be guessed as the empirical risk too.
     path = saved("r,kl,n,risk\n0.100,5,1000,0.1526\n")
-    assert "--set delta=VALUE" in run("check", path).err
+    assert "--set delta=VALUE" in run("check --column claimed=risk", path).err
     line = "check --column claimed=risk --set delta=5%"
     assert "inconclusive" in run(line, path).out
     assert "& unsupported &" in run(f"{line} --exact --latex", path).out

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pbcore.checking.claims import Claims, Mask
-from pbcore.checking.verdicts import fits
+from pbcore.checking.verdicts import fits, has_three_digits
 from pbcore.theory.catalogue import BOUNDS, Predictor
 from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
+from pbcore.theory.inputs import COMMON
 from pbcore.theory.loss_range import UNIT
 from pbcore.validation import Array, Value
 
@@ -29,7 +30,8 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
     """What would explain each of these mismatched claims, by position in the table.
 
     A cause counts if it gives the claim from the inputs as printed. Only where none does, and
-    rounding alone cannot, may it also draw on the rounding of the risk and KL.
+    rounding alone cannot, may it also draw on the rounding of the risk and KL. One that leaves
+    the bound as it is explains nothing.
     """
     found: dict[int, tuple[str, ...]] = {}
 
@@ -42,7 +44,8 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
             rows = tried.where(applies)
             low, high = rows.span(formula) if with_rounding else [formula(rows)] * 2
             # Any mistake can make a bound vacuous, so a claim of 1 points to none of them.
-            for row in rows.row[fits(rows, low, high) & (rows.claimed != 1)].tolist():
+            rows = rows.where(fits(rows, low, high) & (rows.claimed != 1))
+            for row in rows.row[formula(rows) != rows.values()].tolist():
                 if text not in (texts := found.get(row, ())):
                     found[row] = (*texts, text)
 
@@ -68,15 +71,16 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     yield _Cause("KL divided by n once too often", _with(kl=lambda c: c.kl / c.n), every)
     yield _Cause("the Monte Carlo step skipped", _with(draws=lambda c: 0 * c.draws), sampled)
     yield _Cause(_SHARED_DELTA, _with(delta=lambda c: c.delta - c.delta_mc), shared)
-    yield _Cause(_HINDSIGHT, _best_catoni, claims.on_gibbs_risk())
-    yield _Cause(_HINDSIGHT, _best_catoni_linear, claims.on_gibbs_risk())
+    like_catoni = claims.on_gibbs_risk() & claims.use(*COMMON)
+    yield _Cause(_HINDSIGHT, _best_catoni, like_catoni)
+    yield _Cause(_HINDSIGHT, _best_catoni_linear, like_catoni)
     if claims.loss == UNIT:
         yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)
         if bound.covers is Predictor.VOTE:
-            # By chance, twice a bound would explain some claims that are about no vote.
-            usable &= ~claims.on_gibbs_risk() | bound.measures_more
+            # By chance, twice a bound would explain some short claims that are about no vote.
+            usable &= ~claims.on_gibbs_risk() | bound.measures_more | has_three_digits(claims)
         yield _Cause(f"{_FORMULA_OF}{bound.id}", _as_bound(at), usable)
 
 

@@ -9,8 +9,10 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pbcore.checking.fields import LABELS, TEXT_FIELDS
+from pbcore.checking.scales import Scale
 from pbcore.tables.numbers import (
     Mark,
     Printed,
@@ -70,8 +72,8 @@ class Cells:
     #: The decimal mark to assume where no cell shows one.
     fallback: Mark
     errors: dict[int, str] = field(default_factory=dict)
-    #: The power of ten that scales a field's column.
-    powers: Mapping[str, int] = field(default_factory=dict)
+    #: The scale of each column that has one, from its header or from the caller.
+    scales: Mapping[str, Scale] = field(default_factory=dict)
     #: For the rows whose claim was printed with a spread, its size as a share of the claim.
     claim_spreads: Mapping[int, float] = field(default_factory=dict)
     loss: LossRange = UNIT
@@ -85,6 +87,12 @@ class Cells:
         if name not in self.columns:
             return [constant] * self.size
         return [constant if is_blank(cell) else cell for cell in self.columns[name]]
+
+    def percent_or_plain(self, name: str) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Which rows give this field as a percentage, and which state no scale at all."""
+        signed = np.array([text.endswith("%") for text in self.texts(name)], dtype=bool)
+        scale = self.scales.get(name)
+        return signed | (scale == Scale(-2)), ~signed & (scale is None)
 
     def numbers(self, name: str, faults: dict[int, str]) -> tuple[Array, Array]:
         """Values and half units; NaN for a blank, and for a fault, which is added to `faults`."""
@@ -121,7 +129,8 @@ class Cells:
         bare, multiple = without_multiple(bare)
         # A cell's own % or k repeats the scale of its header, and does not add to it.
         scaled = row is not None and not bare.endswith("%")
-        power = multiple or (self.powers.get(name, 0) if scaled else 0)
+        scale = self.scales.get(name, Scale()) if scaled else Scale()
+        power = multiple or scale.power
         if self._has_units(name) and (power == -2 or bare.endswith("%")):
             raise ValueError(
                 f"{quoted(text)} is a percentage, and the loss runs from {self.loss}. Give plain "
@@ -131,6 +140,8 @@ class Cells:
         number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
         if power:
             number = Printed(*(float(Decimal(repr(part)).scaleb(power)) for part in number))
+        if scale.unit != 1:
+            number = Printed(*(part * scale.unit for part in number))
         domain = self._domain(name)
         if not domain.low <= number.value <= domain.high or (domain.whole and number.value % 1):
             remedy = "" if self._has_units(name) else _REMEDIES.get(name, "")

@@ -111,9 +111,9 @@ def check_table(
     constants
         One value as text for a field, used in the rows that have none of their own.
     scales
-        The power of ten that a field's column is multiplied by, as text such as "1000". The
-        default is what its header says, as in "KL (×10³)". If a caption states a scale, at least
-        one must be given.
+        What a field's column is multiplied by, as text such as "1000", or "8192 bits" for KL. The
+        default is what its header says, as in "KL (×10³)" or "KL (bits)". If a caption states a
+        scale, at least one must be given.
     transposed
         Whether the quantities run down the side. The default is to guess.
     exact
@@ -132,8 +132,8 @@ def check_table(
     Raises
     ------
     TableError
-        If a required field has neither a column nor a constant, or a scale or a split into
-        columns is unclear.
+        If a required field has neither a column nor a constant, if two columns could hold it, or
+        if a scale or a split into columns is unclear.
 
     Examples
     --------
@@ -164,7 +164,7 @@ def check_table(
         constants=typed,
         fallback="." if table.delimiter in ",&" else None,
         errors={row: f"The row cannot be read: {why}." for row, why in table.problems.items()},
-        powers=sources.powers,
+        scales=sources.scales,
         claim_spreads=spreads,
         loss=loss,
     )
@@ -173,7 +173,9 @@ def check_table(
         row: f"Line {table.lines[row]}. {why}" if table.lines[row] else why
         for row, why in cells.errors.items()
     }
-    findings = Findings(claims, errors, spreads, cells.found, sources.questions)
+    findings = Findings(claims, errors, spreads, cells.found)
+    if sources.doubts and findings.counts().keys() - {"error"} != {"matches"}:
+        raise sources.doubts[0]
     if spreads:
         notes.append(MEANS)
     asked = dict.fromkeys(each for row in findings.questions.values() for each in row)

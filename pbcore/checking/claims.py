@@ -10,16 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.checking.cells import Cells
-from pbcore.checking.fields import LABELS, bound_named
+from pbcore.checking.fields import LABELS, bound_named, uses
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import COMMON, RISK, Input
+from pbcore.theory.inputs import COMMON, DELTA, KL, RISK, Input, N
+from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
-from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.validation import Array, Value
 
 Mask = NDArray[np.bool_]
+_RISK_OR_PERCENT = (
+    "The claim is a percentage, and the training error {0:g} may mean {1:g}% or {0:g}%. Write it "
+    "with its sign, or give its column the scale 1 or 0.01."
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,8 @@ class Claims:
     #: 0 where the risk is exact.
     draws: Array
     delta_mc: Array
+    #: The Monte Carlo step pays log(sides/δ′). Most papers take 2, and 1 is valid too.
+    sides: Array
     #: Half of the last printed digit.
     risk_rounding: Array
     kl_rounding: Array
@@ -55,6 +61,8 @@ class Claims:
     claimed_rounding: Array
     #: The ± that was printed with the claim, or 0.
     claimed_spread: Array
+    #: Whether the claim has no sign or scale, beside a risk that is a percentage.
+    claim_lacks_sign: Mask
 
     def where(self, mask: Mask) -> Self:
         parts: Iterable[Any] = vars(self).values()
@@ -63,8 +71,11 @@ class Claims:
     def suffice_for(self, bound: Bound) -> Mask:
         """Whether each row has all the inputs of `bound`."""
         taken = [each in bound.inputs for each in self.further_inputs]
-        has_risk = self.whose_bound(lambda own: RISK in own.inputs)
-        return np.asarray(has_risk & ~np.isnan(self.further[:, taken]).any(axis=1))
+        return np.asarray(self.use(*COMMON) & ~np.isnan(self.further[:, taken]).any(axis=1))
+
+    def use(self, *inputs: Input) -> Mask:
+        """Whether all these inputs play a part in each row's bound. Others decide nothing."""
+        return self.whose_bound(lambda bound: all(uses(bound, each) for each in inputs))
 
     def whose_bound(self, test: Callable[[Bound], bool]) -> Mask:
         """Whether each row's bound passes this test."""
@@ -74,15 +85,18 @@ class Claims:
         return self.whose_bound(lambda bound: bound.covers is Predictor.GIBBS)
 
     def under_risk(self) -> Mask:
-        """Whether each claim is below the empirical risk, as only a bound on a vote can be."""
-        return np.asarray(self.on_gibbs_risk() & (self.claimed < self.risk))
+        """Whether each claim is below the empirical risk, though its bound is not."""
+        under = np.asarray(self.on_gibbs_risk() & self.use(RISK) & (self.claimed < self.risk))
+        # A typed formula may be about a vote, which can err less than its voters.
+        under[under] = self.where(under).values() >= self.risk[under]
+        return under
 
     def risk_upper(self) -> Array:
         """The risk that goes into the bound: after the Monte Carlo step, where there is one."""
         risk, sampled = self.risk.copy(), self.draws > 0
         if sampled.any():
-            given = {"draws": self.draws[sampled], "delta_mc": self.delta_mc[sampled]}
-            risk[sampled] = monte_carlo_upper(empirical_risk=risk[sampled], **given)
+            cost = np.log(self.sides[sampled]) - np.log(self.delta_mc[sampled])
+            risk[sampled] = kl_inverse(risk[sampled], cost / self.draws[sampled])
         return risk
 
     def values(self) -> Array:
@@ -154,7 +168,17 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     whose_bound = partial(_whose, bounds, bound)
     if loss != UNIT:
         refuse(whose_bound(lambda entry: entry.covers is Predictor.VOTE), VOTES_COUNT_MISTAKES)
-    needs_risk = whose_bound(lambda entry: RISK in entry.inputs)
+    if formula:
+        # A formula takes all four, so one that it does not use gets a value that changes nothing.
+        for each, values in {RISK: risk, KL: kl, N: n, DELTA: delta}.items():
+            if not uses(formula.row, each):
+                values[np.isnan(values) & (np.isnan(ratio) | (each is not KL))] = each.default
+    needs_risk = whose_bound(lambda entry: uses(entry, RISK))
+    risk_is_percent, risk_is_plain = cells.percent_or_plain("empirical_risk")
+    claim_is_percent, claim_is_plain = cells.percent_or_plain("claimed")
+    is_between = (risk / 100 <= claimed) & (claimed < risk)
+    for row in np.flatnonzero(needs_risk & claim_is_percent & risk_is_plain & is_between).tolist():
+        errors.setdefault(row, _RISK_OR_PERCENT.format(risk[row], 100 * risk[row]))
     refuse(np.isnan(risk) & needs_risk, f"{RISK.label} is missing. Fill it in.")
     for name, values in {"n": n, "delta": delta}.items():
         refuse(np.isnan(values), f"{LABELS[name]} is missing. Fill it in.")
@@ -185,7 +209,7 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
 
     sampled = draws > 0
     refuse(
-        sampled & whose_bound(lambda entry: entry.measures_more),
+        sampled & whose_bound(lambda entry: entry.measures_more or not uses(entry, RISK)),
         "The Monte Carlo step covers only the training error, and this bound measures more. Leave "
         "out the draws, and give inputs that already allow for sampling.",
     )
@@ -216,11 +240,13 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         claimed=claimed,
         draws=np.where(sampled, draws, 0),
         delta_mc=np.where(sampled, delta_mc, 0),
+        sides=np.full(cells.size, 2.0),
         risk_rounding=risk_rounding,
         kl_rounding=np.zeros(cells.size) if exact else kl_rounding,
         further_rounding=0 * further_rounding if exact else further_rounding,
         claimed_rounding=claimed_rounding,
         claimed_spread=spread_share * np.abs(claimed + loss.low / loss.width),
+        claim_lacks_sign=needs_risk & risk_is_percent & claim_is_plain,
     ).where(valid)
     if formula:
         undefined = np.isnan(claims.values())

@@ -11,6 +11,7 @@ from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS, Bound
 from pbcore.theory.formula import Formula
+from pbcore.theory.inputs import Input
 
 FIELDS: Mapping[str, str] = MappingProxyType(
     {
@@ -106,6 +107,11 @@ def _known_bounds() -> dict[str, Bound]:
         for bound in BOUNDS.values()
         for name in (bound.name, bound.id, *_BOUND_SPELLINGS.get(bound.id, "").split())
     }
+
+
+def uses(bound: Bound, each: Input) -> bool:
+    """Whether an input plays a part in a bound. A typed formula takes r even if it has none."""
+    return each in bound.inputs and (bound.proven or f"<{each.key}>" in bound.latex)
 
 
 def says_kl_over_n(name: str) -> bool:

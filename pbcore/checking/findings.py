@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from pbcore.checking.causes import find_causes, worded
 from pbcore.checking.claims import Claims
-from pbcore.checking.questions import find_questions
+from pbcore.checking.questions import find_questions, stands_anyway
 from pbcore.checking.row_result import RowInputs, RowResult
-from pbcore.checking.verdicts import VERDICTS, judge
+from pbcore.checking.verdicts import VERDICTS, judge, with_best_sides
 from pbcore.checking.zones import ZONES, find_zones
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.theory.catalogue import FURTHER_INPUTS
@@ -24,6 +24,10 @@ MEANS = (
     "means is not the mean of the bounds."
 )
 _UNDER_RISK = "It is below the training error, which no bound can be."
+_ONE_SIDED = (
+    "The Monte Carlo step was taken with log(1/δ′), which is valid, in place of the usual "
+    "log(2/δ′)."
+)
 #: The fields whose printed digits play a part.
 _ROUNDED = {"empirical_risk", "kl", "kl_over_n", "claimed"}
 _ROUNDED |= {each.name for each in FURTHER_INPUTS if each.measured}
@@ -31,7 +35,7 @@ _ROUNDED |= {each.name for each in FURTHER_INPUTS if each.measured}
 _INCONCLUSIVE = {
     "rounding": "The claim differs, but the rounding of the printed numbers could explain that.",
     "spread": "The claim is tighter than these inputs give, but by less than its own spread (±).",
-    "doubt": "The claim lies above the recomputed bound, but a number looks like a slip.",
+    "doubt": "A number may not mean what it was read as.",
 }
 _NO_CAUSE = {
     "looser": "A Monte Carlo step or a union bound that the row does not show would raise it.",
@@ -48,12 +52,9 @@ class Findings:
         errors: Mapping[int, str],
         means: Collection[int],
         numbers: Mapping[str, tuple[Array, Array]],
-        questions: Sequence[str] = (),
     ) -> None:
-        """`means` are the rows printed with a spread, and `numbers` is `Cells.found`.
-
-        `questions` concern the table as a whole, and so every row.
-        """
+        """`means` are the rows printed with a spread, and `numbers` is `Cells.found`."""
+        claims = with_best_sides(claims)
         self._claims, self._errors, self._means, self._numbers = claims, errors, means, numbers
         value, span = claims.values(), claims.span(Claims.values)
         self._is_vacuous = is_vacuous(value)
@@ -61,9 +62,10 @@ class Findings:
             claims.loss.from_unit, (claims.risk_upper(), value, *span)
         )
         self._under_risk = claims.under_risk()
-        self.questions = find_questions(claims, value, questions)
+        self.questions = find_questions(claims, value)
         self._outcomes = judge(claims, value, *span)
         self._zones = find_zones(claims)
+        is_settled = stands_anyway(claims, self._outcomes)
         for at, row in enumerate(claims.row.tolist()):
             # A mean of bounds may lie under the floor of the mean inputs. And a paper's own formula
             # may pay for something, such as several priors, that Maurer's bound does not.
@@ -73,8 +75,7 @@ class Findings:
             )
             if row in self.questions or row in means or is_short:
                 self._zones[at] = ""
-            # Nearly any slip can make a claim look cautious, so that verdict waits for the answer.
-            if row in self.questions and self._outcomes[at] == "looser":
+            if row in self.questions and not is_settled[at]:
                 self._outcomes[at] = "doubt"
         self._verdicts = ["inconclusive" if o in _INCONCLUSIVE else o for o in self._outcomes]
         differs = np.array([o not in ("", "matches") for o in self._outcomes], dtype=bool)
@@ -126,6 +127,9 @@ class Findings:
         if row in self._errors:
             return {}
         at = int(np.searchsorted(self._claims.row, row))
+        if self._outcomes[at] == "doubt":
+            # Plain numbers would answer its question without anyone having chosen to.
+            return {}
         bound = self._claims.bounds[self._claims.bound[at]]
         idle = [each.name for each in self._claims.further_inputs if each not in bound.inputs]
         used = {"bound": bound.id} if bound.proven else {}
@@ -165,6 +169,8 @@ class Findings:
             sentences.append(f"The difference {would} be explained by {listed}.")
         elif verdict in _NO_CAUSE:
             sentences.append(_NO_CAUSE[verdict])
+        if self._claims.sides[at] == 1:
+            sentences.append(_ONE_SIDED)
         if not self._claims.bounds[self._claims.bound[at]].proven:
             sentences.append(f"The formula is {NOT_PROVEN}.")
         elif self._is_vacuous[at]:
@@ -184,6 +190,9 @@ def _with_digits(value: float, half_unit: float) -> str:
     if not half_unit:
         return exact(value)
     place = round(math.log10(half_unit) + math.log10(2))
+    if half_unit != float(f"5e{place - 1}"):
+        # A change of unit leaves no last digit that would stand for the same precision.
+        return exact(value)
     return str(Decimal(f"{int(Decimal(repr(value)).scaleb(-place))}e{place}")).lower()
 
 

@@ -1,9 +1,11 @@
 """The questions that a row gets when one of its numbers looks like a slip."""
 
-from collections.abc import Sequence
+import numpy as np
 
-from pbcore.checking.claims import Claims
+from pbcore.checking.claims import Claims, Mask
+from pbcore.checking.verdicts import fits
 from pbcore.rounding import is_vacuous
+from pbcore.theory.inputs import DELTA, KL, N
 from pbcore.theory.loss_range import UNIT
 from pbcore.theory.slips import input_slips
 from pbcore.validation import Array
@@ -13,22 +15,43 @@ _ABOVE_ONE = (
     "with its sign, or give its column the scale 0.01. If it means a vacuous bound, write 1."
 )
 _ABOVE_THE_RANGE = "The claim is above the range of the loss. Is that range the paper's?"
+_LACKS_SIGN = (
+    "The training error is a percentage, and the claim {0:g} may mean {1:g}% or {0:g}%. Is it a "
+    "percentage? Write it with its sign, or give its column the scale 0.01 if so, and 1 if not."
+)
 
 
-def find_questions(
-    claims: Claims, values: Array, of_table: Sequence[str]
-) -> dict[int, tuple[str, ...]]:
+def find_questions(claims: Claims, values: Array) -> dict[int, tuple[str, ...]]:
     """The questions of each row that has any, by position in the table.
 
-    `values` are the recomputed bounds, and `of_table` the questions that concern every row.
+    `values` are the recomputed bounds.
     """
     above_one = (claims.claimed > 1) & ~is_vacuous(values)
-    columns = (claims.row, claims.kl, claims.n, claims.delta, above_one)
+    # As a percentage it must lie above the risk, unless as a fraction it is absurdly loose.
+    could_be = (claims.claimed >= 100 * claims.risk) | (claims.claimed > 10 * values)
+    lacks_sign = claims.claim_lacks_sign & could_be
+    # One that fits as a fraction is a fraction.
+    unsigned = claims.where(lacks_sign)
+    lacks_sign[lacks_sign] = ~fits(unsigned, *unsigned.span(Claims.values))
+    kl = np.where(claims.use(KL, N), claims.kl, 0)
+    delta = np.where(claims.use(DELTA), claims.delta, DELTA.default)
     found = {}
-    for row, kl, n, delta, is_above_one in zip(*(each.tolist() for each in columns), strict=True):
-        questions = [*of_table, *input_slips(kl=kl, n=n, delta=delta)]
-        if is_above_one:
+    for at, row in enumerate(claims.row.tolist()):
+        questions = input_slips(kl=kl.item(at), n=claims.n.item(at), delta=delta.item(at))
+        if above_one[at]:
             questions.append(_ABOVE_ONE if claims.loss == UNIT else _ABOVE_THE_RANGE)
+        elif lacks_sign[at]:
+            questions.append(_LACKS_SIGN.format(claims.claimed[at], 100 * claims.claimed[at]))
         if questions:
             found[row] = tuple(questions)
     return found
+
+
+def stands_anyway(claims: Claims, outcomes: list[str]) -> Mask:
+    """Whether each outcome holds however the row's questions are answered."""
+    outcome = np.array(outcomes, dtype=object)
+    # A match confirms the reading, but one at δ = 0.95 confirms only that its author slipped.
+    confirms = (outcome == "matches") & ~(claims.use(DELTA) & (claims.delta > 0.5))
+    # Only an answer about KL and n can lower the bound.
+    too_tight = (outcome == "unsupported") & ~(claims.use(KL, N) & (claims.kl > claims.n))
+    return np.asarray(confirms | too_tight | (outcome == ""))

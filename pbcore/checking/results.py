@@ -74,7 +74,7 @@ class Checked:
         return self._findings.result(range(len(self))[row])
 
     def used(self, row: int) -> dict[str, str]:
-        """The row's values as they were read, for `check_row`. Empty if its verdict is "error"."""
+        """The row's values as they were read, for `check_row`. Empty for an error or a doubt."""
         return self._findings.used(range(len(self))[row])
 
 

@@ -61,11 +61,11 @@ class RowResult:
         The `RowInputs` that went into the bound.
     questions
         One for each number that looks like a slip, such as a δ of 0.95. The note has them too. A
-        row with a question is never "looser", but "inconclusive".
+        row whose verdict would depend on the answer is "inconclusive".
     zone
         A key of `ZONES`: what holds of the claim whatever theorem it came from. It is "" for a row
         with a question or a spread, without a claim about the Gibbs risk, or whose bound uses
-        more than r, KL, n and δ.
+        other inputs than r, KL, n and δ.
 
     Examples
     --------

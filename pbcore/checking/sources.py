@@ -1,12 +1,13 @@
 """Where each field of a table comes from, and what has to be said or asked about that."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pbcore.checking import scales
-from pbcore.checking.cells import is_blank, says_vacuous
+from pbcore.checking.columns import complete_columns as complete_columns
+from pbcore.checking.columns import holds_numbers, possible_columns, unused_columns
 from pbcore.checking.fields import (
     FIELDS,
     LABELS,
@@ -18,27 +19,27 @@ from pbcore.checking.fields import (
     own_names,
     says_kl_over_n,
     spelling,
+    uses,
 )
+from pbcore.checking.scales import Scale
 from pbcore.checking.spacing import require_clear_columns
-from pbcore.rounding import exact
 from pbcore.tables.numbers import first_quoted, quoted, read_number
 from pbcore.tables.papers.markup import plain_text
-from pbcore.tables.papers.printed import bare, is_printed_number
+from pbcore.tables.papers.printed import bare
 from pbcore.tables.table import Table, TableError
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS
 from pbcore.theory.formula import Formula
 from pbcore.theory.inputs import Input
 
 #: Text copied from a PDF has 104 for 10⁴.
 _FLAT = re.compile("10[2-9]")
-_DELTAS = {"delta", "delta_mc"}
 #: Parts of a name that make a column worth a mention for a field, though not a guess.
 _HINTS = {
     "empirical_risk": "train|emp|rhat",
     "kl": "kl|div",
     "n": "size|sample|example|^num|^[nm].?$",
     "delta": "delta",
-    "claimed": "bound|cert|claim|guarantee",
+    "claimed": "bound|cert|claim|guarantee|^risk$",
 }
 
 
@@ -56,13 +57,13 @@ class Unanswered(TableError):
 
 @dataclass(frozen=True)
 class Sources:
-    """The column, the value for all rows, and the power of ten of each field that has one."""
+    """The column, the value for all rows, and the scale of each field that has one."""
 
     columns: Mapping[str, str]
     constants: Mapping[str, str]
-    powers: Mapping[str, int]
-    #: Doubts about these sources that do not stop the check. They concern every row.
-    questions: tuple[str, ...]
+    scales: Mapping[str, Scale]
+    #: Questions about this reading, which are asked unless every claim matches it.
+    doubts: tuple[Unanswered, ...]
 
     def described(self) -> dict[str, str]:
         """A phrase for each field that plays a part."""
@@ -70,24 +71,13 @@ class Sources:
         for field in dict.fromkeys([*FIELDS, *self.columns, *self.constants]):
             column, constant = self.columns.get(field), self.constants.get(field)
             if column:
-                power = self.powers.get(field)
-                scale = f", times {exact(float(f'1e{power}'))}" if power else ""
+                scale = self.scales.get(field, Scale())
+                times = "" if scale == Scale() else f", times {scale}"
                 blanks = f", or {constant} where that is blank" if constant else ""
-                phrases[field] = f"column {quoted(column)}{scale}{blanks}"
+                phrases[field] = f"column {quoted(column)}{times}{blanks}"
             elif constant or field == "bound":
                 phrases[field] = f"{constant or 'Maurer'} for all rows"
         return phrases
-
-
-def complete_columns(table: Table, chosen: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The `chosen` column of each field, and a guess for the others. "" turns a guess off."""
-    chosen = {field: name and table.name(name) for field, name in (chosen or {}).items()}
-    guessed = {}
-    for field, columns in _candidates(table).items():
-        # One column may give both δ, but no other two fields.
-        taken = {name for other, name in chosen.items() if not {field, other} <= _DELTAS}
-        guessed[field] = next((name for name in columns if name not in taken), "")
-    return given(guessed | chosen)
 
 
 def find_sources(
@@ -99,31 +89,56 @@ def find_sources(
     formula: Formula | None,
 ) -> Sources:
     """The sources, with `notes` on any choice among them, or a TableError that asks for more."""
-    constants = given(constants)
+    constants, factors = given(constants), given(factors)
     names = complete_columns(table) if columns is None else given(columns)
     names = {field: table.name(name) for field, name in names.items()}
-    if "bound" in names and _holds_numbers(table, names["bound"]):
+    if "bound" in names and holds_numbers(table, names["bound"]):
         names.setdefault("claimed", names["bound"])
     if "claimed" in names and names.get("bound") == names["claimed"]:
         del names["bound"]
+    doubts = []
     for each in _not_taken(table, names, constants, formula):
         takers = " or ".join(bound.name for bound in BOUNDS.values() if each in bound.inputs)
-        notes.append(
+        unused = (
             f"Column {quoted(names.pop(each.name))} is not used. If the claims are of “{takers}”, "
             "give that as the bound."
         )
+        notes.append(unused)
+        if not formula and "bound" not in names | constants:
+            doubts.append(Unanswered(f"{unused} If they are Maurer's, give “Maurer”.", "bound"))
     require_clear_columns(table, names)
-    if missing := missing_fields(names, constants):
+    for field, rivals in possible_columns(table, names).items():
+        if len(rivals) > 1 and field not in names | constants:
+            question = f"{LABELS[field]} may be {_listed(rivals[:5])}. Choose its column."
+            raise Unanswered(question, field)
+    idle = {each.name for each in INPUTS.values() if formula and not uses(formula.row, each)}
+    if missing := [field for field in missing_fields(names, constants) if field not in idle]:
         raise _asking_for(missing, table, names)
     notes += _notes(table, names, constants)
-    powers = _powers(table, names, given(factors), notes)
-    questions = _caption_questions(table, names, powers, notes, answered=bool(given(factors)))
+    found = _scales(table, names, factors, notes)
+    doubts += _caption_doubts(table, names, found, notes, answered=bool(factors))
+    doubts += _column_doubts(table, {f: name for f, name in names.items() if f not in factors})
+    return Sources(names, constants, found, tuple(doubts))
+
+
+def _column_doubts(table: Table, names: Mapping[str, str]) -> Iterator[Unanswered]:
+    """Questions about these columns, which a scale of 1 would answer."""
     if says_kl_over_n(names.get("kl", "")):
-        questions.append(
-            f"Column {quoted(names['kl'])} was read as the whole KL. Is it KL divided by n, as its "
-            "name says? If so, choose it for KL/n (kl_over_n). If not, rename it."
+        yield Unanswered(
+            f"Column {quoted(names['kl'])} was chosen as the whole KL. Is it KL divided by n, as "
+            "its name says? If so, choose it for KL/n (kl_over_n). If not, give it the scale 1.",
+            "kl",
+            of_scale=True,
         )
-    return Sources(names, constants, powers, tuple(questions))
+    for field in ("kl", "n", "draws"):
+        cells = table.column(names[field])[:100] if table.spaced and field in names else ()
+        for flat in filter(_FLAT.fullmatch, cells):
+            yield Unanswered(
+                f"In text from a PDF, {flat} may have been 10^{flat[2]}. If so, write that. If "
+                f"not, give {LABELS[field]} the scale 1.",
+                field,
+                of_scale=True,
+            )
 
 
 def _not_taken(
@@ -160,41 +175,49 @@ def with_formula(
     return replace(sources, columns=names, constants=typed)
 
 
-def _powers(
+def _scales(
     table: Table, names: Mapping[str, str], factors: Mapping[str, str], notes: list[str]
-) -> dict[str, int]:
-    """The power of ten of each column that has a scale, typed or in its header."""
-    powers = {field: scales.power_of_ten(LABELS[field], text) for field, text in factors.items()}
-    if stray := [field for field in powers if field not in names or field in TEXT_FIELDS]:
+) -> dict[str, Scale]:
+    """The scale of each column that has one, typed or in its header."""
+    found = {field: scales.typed_scale(field, LABELS[field], x) for field, x in factors.items()}
+    if stray := [field for field in found if field not in names or field in TEXT_FIELDS]:
         raise TableError(f"{LABELS[stray[0]]} has a scale, but no column of numbers. Remove it.")
     for field, name in names.items():
-        if field not in (*powers, *TEXT_FIELDS):
-            if (power := scales.header_power(table, field, name)) is None:
-                raise Unanswered(scales.question(table, LABELS[field], name), field, of_scale=True)
-            powers[field] = power
-            if power not in (0, -2):
-                factor = exact(float(f"1e{power}"))
+        if field in TEXT_FIELDS:
+            continue
+        stated = scales.header_scale(table, field, name)
+        if field in factors:
+            if asked := scales.about_missing_unit(table, field, name, factors[field]):
+                raise Unanswered(asked, field, of_scale=True)
+            if stated not in (None, Scale(), found[field]):
+                notes.append(f"Your scale for {quoted(name)} replaces its header's, {stated}.")
+        elif stated is None:
+            asked = scales.question(table, field, LABELS[field], name)
+            raise Unanswered(asked, field, of_scale=True)
+        elif stated != Scale():
+            found[field] = stated
+            if stated != Scale(-2):
                 notes.append(
-                    f"Column {quoted(name)} was multiplied by {factor}, as its header says."
+                    f"Column {quoted(name)} was multiplied by {stated}, as its header says."
                 )
-    return {field: power for field, power in powers.items() if power}
+    return found
 
 
-def _caption_questions(
+def _caption_doubts(
     table: Table,
     names: Mapping[str, str],
-    powers: Mapping[str, int],
+    found: Mapping[str, Scale],
     notes: list[str],
     *,
     answered: bool,
-) -> list[str]:
+) -> list[Unanswered]:
     """Asks about a scale that a title or caption states, unless the caller has `answered`."""
     if names.keys() <= set(TEXT_FIELDS):
         return []
     unscaled = [
         names[field]
         for field in names.keys() & {"empirical_risk", "claimed"}
-        if powers.get(field) != -2
+        if found.get(field) != Scale(-2)
         and not bare(table.rows[0][table.position(names[field])]).text.endswith("%")
     ]
     stated = scales.stated_elsewhere(table, skip_percent=not unscaled)
@@ -203,13 +226,15 @@ def _caption_questions(
     if answered:
         notes.append(f"{stated} Only the scales that you gave, and those in headers, were applied.")
         return []
-    # A title often says % of other columns. Numbers that can be fractions are checked as such.
+    # A title often says % of other columns. Numbers that match as fractions are fractions.
     if not any(_has_value_above_one(table, name) for name in unscaled):
         if not (other := scales.stated_elsewhere(table, skip_percent=True)):
-            return [
-                f"{stated} The numbers were read as fractions. Are they percentages? If so, give "
+            notes.append(f"{stated} The numbers match as fractions, and were read so.")
+            question = (
+                f"{stated} The numbers could be fractions too. Are they percentages? If so, give "
                 "their columns the scale 0.01. If not, give any one column the scale 1."
-            ]
+            )
+            return [Unanswered(question, of_scale=True)]
         stated = other
     raise Unanswered(
         f"{stated} Give the scale of each column that it is about: the factor that turns the "
@@ -227,34 +252,13 @@ def _has_value_above_one(table: Table, name: str) -> bool:
     return False
 
 
-def _candidates(table: Table) -> dict[str, list[str]]:
-    """As `candidates`, but a column named "Bound" that holds numbers is a claim, as in papers."""
-    found = candidates(table.header)
-    numeric = [name for name in found["bound"] if _holds_numbers(table, name)]
-    found["bound"] = [name for name in found["bound"] if name not in numeric]
-    found["claimed"] += numeric
-    return found
-
-
-def _holds_numbers(table: Table, name: str) -> bool:
-    at = table.position(name)
-    cells = [row[at] for row in table.rows[:20] if not is_blank(bare(row[at]).text)]
-    return 2 * sum(is_printed_number(c) or says_vacuous(bare(c).text) for c in cells) > len(cells)
-
-
-def _unused(table: Table, names: Mapping[str, str], hint: str = "") -> list[str]:
-    """The first few columns of numbers that no field reads, and whose names hold the `hint`."""
-    free = (name for name in table.header[:200] if name not in names.values())
-    return [n for n in free if re.search(hint, spelling(n)) and _holds_numbers(table, n)][:5]
-
-
 def _listed(names: list[str]) -> str:
     return " or ".join(map(quoted, names))
 
 
 def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> Unanswered:
     """The question about the required fields that have no source, with the likely columns."""
-    likely = {field: _unused(table, names, _HINTS[field]) for field in missing}
+    likely = {field: unused_columns(table, names, _HINTS[field]) for field in missing}
     asked_field = missing[0]
     if ratios := [name for name in likely.get("kl", ()) if says_kl_over_n(name)]:
         likely["kl"] = [name for name in likely["kl"] if name not in ratios]
@@ -262,9 +266,9 @@ def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> U
         if asked_field == "kl" and not likely["kl"]:
             asked_field = "kl_over_n"
     parts = [f"{LABELS[field]} may be {_listed(found)}" for field, found in likely.items() if found]
-    confidences = _unused(table, names, "conf") if "delta" in missing else []
+    confidences = unused_columns(table, names, "conf") if "delta" in missing else []
     mentioned = {*confidences, *(name for found in likely.values() for name in found)}
-    free = [name for name in _unused(table, names) if name not in mentioned]
+    free = [name for name in unused_columns(table, names) if name not in mentioned]
     if free and len(parts) < len(missing):
         parts.append(f"numbers that no field reads are in {', '.join(map(quoted, free))}")
     if not parts and not confidences:
@@ -287,13 +291,13 @@ def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str])
         notes.append(
             f"Column {quoted(names['claimed'])} holds numbers, so it was read as the claim."
         )
-    numbers = (n for field, n in names.items() if table.spaced and field in ("kl", "n", "draws"))
-    if flat := [c for name in numbers for c in table.column(name)[:100] if _FLAT.fullmatch(c)]:
-        notes.append(f"{flat[0]} was read as it stands. In a PDF it may have been 10^{flat[0][2]}.")
-    for field, columns in _candidates(table).items():
-        others = [column for column in columns if column not in names.values()]
+    possible = possible_columns(table, names)
+    for field, columns in candidates(table.header).items():
+        others = [c for c in dict.fromkeys(possible[field] + columns) if c not in names.values()]
         if field in _HINTS:
-            others += [name for name in _unused(table, names, _HINTS[field]) if name not in others]
+            others += [
+                name for name in unused_columns(table, names, _HINTS[field]) if name not in others
+            ]
         if field in names and others and field != "name":
             notes.append(
                 f"{LABELS[field]} was read from {quoted(names[field])}, not {_listed(others[:5])}."

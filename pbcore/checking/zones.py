@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pbcore.checking.claims import Claims
 from pbcore.checking.verdicts import first_passed, true_range
 from pbcore.theory.bounds import maurer_exact
+from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
 from pbcore.validation import Value
 
@@ -17,8 +19,8 @@ ZONES: Mapping[str, str] = MappingProxyType(
         "too low": "No theorem that uses only r, KL, n and δ can give a bound this low.",
         "needs a theorem": "Being under Maurer's exact bound, it needs a theorem of its own, as "
         "Catoni's has.",
-        "safe": "Maurer's exact bound is no higher. So the claim holds as a bound on the Gibbs "
-        "risk, whatever theorem gave it, if there was one prior and it was fixed beforehand.",
+        "safe": "Whatever theorem gave it, the claim is no lower than Maurer's exact bound. So it "
+        "bounds the Gibbs risk, if there was one prior and it was fixed beforehand.",
         "on an edge": "Rounding leaves open whether Maurer's exact bound covers it.",
     }
 )
@@ -28,12 +30,12 @@ def find_zones(claims: Claims) -> list[str]:
     """A key of `ZONES` for each row, or "" if it has no claim that the zones are about."""
     measures_more = claims.whose_bound(lambda bound: bound.measures_more)
     has_zone = ~np.isnan(claims.claimed) & claims.on_gibbs_risk() & ~measures_more
+    has_zone &= claims.use(*COMMON)
     zones, claims = np.full(len(has_zone), "", dtype=object), claims.where(has_zone)
 
     def safe_from(rows: Claims) -> Value:
-        return maurer_exact(
-            empirical_risk=rows.risk_upper(), kl=rows.kl, n=rows.n, delta=rows.delta
-        )
+        risk = replace(rows, sides=np.ones_like(rows.sides)).risk_upper()
+        return maurer_exact(empirical_risk=risk, kl=rows.kl, n=rows.n, delta=rows.delta)
 
     def floor(rows: Claims) -> Value:
         # A Monte Carlo step is one way to pay for a sampled risk, so the floor is granted all of δ.

@@ -113,11 +113,6 @@ def test_columns_can_be_mapped_and_missing_ones_given_once():
     assert [(row.n, row.delta) for row in inputs] == [(55_000, 0.01), (55_000, 0.05)]
 
 
-def test_a_choice_between_two_columns_is_said():
-    checked = check_table(read_table("risk,train error,kl,n,delta\n0.2,0.1,5,100,0.05"))
-    assert checked.notes == ("Training error r was read from 'train error', not 'risk'.",)
-
-
 def test_missing_fields_are_named():
     with pytest.raises(TableError, match=r"No column holds KL or Failure chance δ.*key is 'kl'"):
         check_table(read_table("risk,n\n0.1,100"))

@@ -64,6 +64,23 @@ def test_a_claim_under_its_own_formula_is_not_called_safe():
     assert (result.verdict, result.zone) == ("unsupported", "")
 
 
+def test_an_input_that_the_formula_does_not_use_decides_nothing():
+    tandem = pbcore.Formula("4*kl_inverse(t,(2*KL+log(2*sqrt(n)/delta))/n)")
+    row = {"t": "0.002", "kl": "5", "n": "20000", "delta": "0.05", "claimed": "0.0184"}
+    table = check_table(read_table(",".join(row) + "\n" + ",".join(row.values())), formula=tandem)
+    assert (table.result(0).verdict, table.result(0).zone) == ("matches", "")
+    for risk in ("0", "0.028", "0.9"):
+        assert check_row(row | {"empirical_risk": risk}, formula=tandem).note == table.rows[0][-1]
+    no_delta = pbcore.Formula("r + sqrt(KL/2n)")
+    result = check_row(ROW | {"delta": "0.95", "claimed": "0.1500"}, formula=no_delta)
+    assert (result.verdict, result.zone, result.questions) == ("matches", "", ())
+
+
+def test_a_formula_about_a_vote_may_match_below_the_training_error():
+    vote = pbcore.Formula("r/2 + (KL + log(1/δ))/n")
+    assert check_row(ROW | {"claimed": "0.0580"}, formula=vote).verdict == "matches"
+
+
 def test_a_claim_that_matches_an_impossible_formula_is_a_finding(tmp_path, capsys):
     (tmp_path / "t.csv").write_text("r,kl,n,delta,claimed\n0.1000,5.00,1000,0.05,0.108")
     assert main(["check", str(tmp_path / "t.csv"), "--formula", "r + (KL + log(1/δ))/n"]) == 1

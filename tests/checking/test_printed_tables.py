@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from pbcore.checking import check_row, check_table, csv_report
+from pbcore.checking import check_row, check_table, csv_report, guess_columns
 from pbcore.checking.sources import complete_columns
 from pbcore.tables.reader import TableError, read_table
 
@@ -217,8 +217,10 @@ def test_a_number_in_a_name_does_not_fill_an_empty_cell():
 
 
 def test_a_power_of_ten_that_a_pdf_may_have_flattened_is_pointed_out():
-    checked = check_table(read_table("risk  kl  n  delta\n0.1  5  104  0.05"))
-    assert checked.notes == ("104 was read as it stands. In a PDF it may have been 10^4.",)
+    table = read_table("risk  kl  n  delta\n0.1  5  104  0.05")
+    with pytest.raises(TableError, match=r"104 may have been 10\^4"):
+        check_table(table)
+    assert check_table(table, scales={"n": "1"}).result(0).inputs.n == 104
 
 
 @pytest.mark.parametrize("kl", [r"\result{512}{120}", r"512{\tiny 120}", r"512\std{120}"])
@@ -264,11 +266,11 @@ def test_a_unit_after_the_spread_belongs_to_the_number(cell):
     assert check_row(row | {"claimed": cell}).claimed == 0.153
 
 
-def test_two_candidates_for_the_risk_are_both_named():
-    checked = check_table(read_table("Emp. loss,Risk,kl,n,delta\n0.100,0.153,5,1000,0.05"))
-    assert checked.notes == ("Training error r was read from 'Emp. loss', not 'Risk'.",)
-    checked = check_table(read_table("Risk,On train,kl,n,delta,Cert.\n0.15,0.1,5,1000,0.05,0.2"))
-    assert checked.notes == (
+def test_columns_that_were_passed_over_are_named():
+    table = read_table("Risk,On train,kl,n,delta,Cert.\n0.15,0.1,5,1000,0.05,0.2")
+    with pytest.raises(TableError, match="may be 'Risk' or 'On train'"):
+        check_table(table)
+    assert check_table(table, columns=guess_columns(table.header)).notes == (
         "Training error r was read from 'Risk', not 'On train'.",
         "No column was read as the claim. It may be 'Cert.'.",
     )

@@ -3,6 +3,7 @@
 import pytest
 
 from pbcore.checking import check_row, check_table, guess_columns
+from pbcore.checking.columns import complete_columns
 from pbcore.checking.fields import says_kl_over_n
 from pbcore.tables.reader import TableError, read_table
 
@@ -61,7 +62,9 @@ def test_a_column_named_kl_over_n_is_asked_about_if_it_is_read_as_kl():
     text = "risk,KL/n_bound,n,delta,claimed\n0.10,0.25,30000,0.025,0.15"
     with pytest.raises(TableError, match=r"KL/n may be 'KL/n_bound'.*key is 'kl_over_n'"):
         checked(text)
-    assert_asks(checked(text, columns={"kl": "KL/n_bound"}), "Is it KL divided by n")
+    with pytest.raises(TableError, match="Is it KL divided by n"):
+        checked(text, columns={"kl": "KL/n_bound"})
+    assert checked(text, columns={"kl": "KL/n_bound"}, scales={"kl": "1"}).counts == {"looser": 1}
     assert checked(text, columns={"kl_over_n": "KL/n_bound"}).counts == {"unsupported": 1}
 
 
@@ -81,13 +84,66 @@ def test_which_names_say_kl_over_n(name, says):
     assert says_kl_over_n(name) is says
 
 
-def test_a_slip_changes_no_verdict_but_looser_and_touches_no_other_row():
+def test_a_slip_leaves_only_a_verdict_that_holds_either_way_and_touches_no_other_row():
     claims = [("0.95", "0.1456"), ("0.95", "0.12"), ("0.95", "0.200"), ("0.05", "0.200")]
     table = checked(HEADER + "\n".join(f"0.100,5.00,1000,{d},{claim}" for d, claim in claims))
     results = [table.result(at) for at in range(4)]
-    assert [r.verdict for r in results] == ["matches", "unsupported", "inconclusive", "looser"]
+    assert [r.verdict for r in results] == ["inconclusive", "unsupported", "inconclusive", "looser"]
     assert [len(r.questions) for r in results] == [1, 1, 1, 0]
-    assert table.unsettled == 1
+    assert table.unsettled == 2
+    assert check_row(ROW | {"kl": "5000", "n": "50", "claimed": "0.28"}).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize("claim", ["0.52", "0.2"])
+def test_a_plain_claim_beside_a_small_percentage_is_asked_about(claim):
+    text = f"Error (%),kl,n,delta,claimed\n0.400,30.0,60000,0.05,{claim}"
+    columns = {"empirical_risk": "Error (%)"}
+    asked = checked(text, columns=columns)
+    assert_asks(asked, f"may mean {100 * float(claim):g}% or {claim}%")
+    assert (asked.result(0).zone, asked.used(0)) == ("", {})
+    assert checked(text, columns=columns, scales={"claimed": "0.01"}).counts == {"unsupported": 1}
+    assert checked(text, columns=columns, scales={"claimed": "1"}).counts == {"looser": 1}
+
+
+def test_a_plain_risk_beside_a_small_percentage_is_asked_about():
+    row = ROW | {"empirical_risk": "0.40", "n": "60000", "claimed": "0.55%"}
+    assert "may mean 40% or 0.4%" in check_row(row).note
+    assert check_row(row).recomputed is None
+
+
+def test_a_plain_claim_that_matches_beside_a_percentage_is_a_fraction():
+    result = check_row(ROW | {"empirical_risk": "0%", "claimed": "0.0121"})
+    assert (result.verdict, result.questions) == ("matches", ())
+
+
+@pytest.mark.parametrize(
+    ("header", "rivals"),
+    [
+        ("risk,train_loss,kl,n,delta", "'risk' or 'train_loss'"),
+        ("risk,train error,kl,n,delta", "'train error' or 'risk'"),
+        ("train error,train error of Q,kl,n,delta", "'train error' or 'train error of Q'"),
+        ("risk,kl,m,n,delta", "'n' or 'm'"),
+        ("risk,kl,n,delta,reported,certificate", "'reported' or 'certificate'"),
+    ],
+)
+def test_of_two_columns_that_could_hold_a_field_neither_is_guessed(header, rivals):
+    with pytest.raises(TableError, match=f"may be {rivals}. Choose its column"):
+        checked(header + "\n" + ",".join(["0.1"] * len(header.split(","))))
+
+
+def test_a_column_is_taken_once_its_rival_has_another_use_or_a_vaguer_name():
+    table = read_table("risk,train_loss,kl\n0.1532,0.1,5")
+    assert complete_columns(table, {"claimed": "risk"})["empirical_risk"] == "train_loss"
+    table = read_table("train error,SNN train error,kl\n0.05,0.1,5")
+    assert complete_columns(table)["empirical_risk"] == "SNN train error"
+
+
+def test_a_measurement_that_maurer_does_not_use_raises_the_question_of_the_bound():
+    text = "risk,variance,kl,n,delta,claimed\n0.100,0.020,5.00,1000,0.05,0.1304"
+    with pytest.raises(TableError, match=r"Unexpected Bernstein.*key is 'bound'"):
+        checked(text)
+    assert checked(text, constants={"bound": "Unexpected Bernstein"}).counts == {"matches": 1}
+    assert checked(text, constants={"bound": "Maurer"}).counts == {"unsupported": 1}
 
 
 def test_a_typed_row_is_asked_the_same():
@@ -110,7 +166,8 @@ def test_a_title_s_percent_over_fractions_gets_a_note_and_no_all_clear():
     table = checked(title + "0.1,5,1000,0.05,0.1532\n0.1,5,1000,0.05,0.1532")
     assert table.counts == {"matches": 2}
     assert "'Table 2: error (%) and bounds'" in table.notes[-1]
-    assert_asks(checked(title + "0.1,5,1000,0.05,0.9"), "Are they percentages?")
+    with pytest.raises(TableError, match="Are they percentages"):
+        checked(title + "0.1,5,1000,0.05,0.9")
     assert checked(title + "0.1,5,1000,0.05,0.9", scales={"claimed": "1"}).counts == {"looser": 1}
 
 

@@ -1,8 +1,10 @@
 """A scale in a header or a caption is applied or asked about, and never ignored."""
 
+import math
+
 import pytest
 
-from pbcore.checking import check_table
+from pbcore.checking import check_row, check_table
 from pbcore.checking.fields import LABELS
 from pbcore.tables.reader import TableError, read_table
 from tests.checking.test_printed_tables import IN_THOUSANDS, INPUTS, MARKDOWN, TABULAR, values
@@ -48,7 +50,11 @@ def test_a_scale_that_means_one_thing_is_applied(header, cell, field):
         ("KL/1000", "2.0", "kl", "1e3"),
         ("KL (×10⁻³)", "2.0", "kl", "1000"),
         ("KL (1000s)", "2.0", "kl", "1000"),
-        ("KL (bits)", "2000", "kl", "1"),
+        ("KL (8 bit)", "2000", "kl", "1 nat"),
+        ("KL (bits/weight)", "2", "kl", "1000"),
+        ("KL (base 2)", "2000", "kl", "1"),
+        ("n (bits)", "20000", "n", "1"),
+        ("KL × 4 × 10³", "0.5", "kl", "4000"),
         ("KL (×103 )", "2.0", "kl", "1000"),
         ("KL (103)", "2.0", "kl", "1000"),
         ("KL 103", "2.0", "kl", "1000"),
@@ -79,6 +85,7 @@ SPACED = IN_THOUSANDS.replace(",", "  ")
         "Table 2: KL ×103\n" + SPACED,
         SPACED + "Table 2: bounds for 3 nets, with the KL of each net in thousands",
         "KL in 10^3 nats\n" + IN_THOUSANDS,
+        "KL in KB\n" + IN_THOUSANDS,
         ",,In thousands,,,\n" + IN_THOUSANDS,
         IN_THOUSANDS + "Note: KL/1000",
         "net,a (KL in thousands)\nrisk,0.100\nkl,0.0050\nn,1000\ndelta,0.05\nclaimed,0.153",
@@ -104,10 +111,53 @@ def test_numbers_in_a_title_are_no_scale():
     assert check_table(read_table(title + IN_THOUSANDS)).counts == {"looser": 1}
 
 
-@pytest.mark.parametrize("scale", ["3", "0", "-10", "big"])
-def test_a_scale_must_be_a_power_of_ten(scale):
-    with pytest.raises(TableError, match=f"power of ten.*'{scale}'"):
+@pytest.mark.parametrize("scale", ["0", "-10", "big", "1 KB"])
+def test_a_scale_must_be_one_positive_number(scale):
+    with pytest.raises(TableError, match=f"number above 0.*'{scale}'"):
         checked_with("KL", "2", scales={"kl": scale})
+
+
+@pytest.mark.parametrize(
+    ("header", "bits"),
+    [
+        ("KL (bits)", 1),
+        ("kl_bits", 1),
+        ("KL in Bits", 1),
+        ("KL [bytes]", 8),
+        ("KL (B)", 8),
+        ("KL (KiB)", 8192),
+        ("KL (MiB)", 2**23),
+        ("KL (×10³ bits)", 1000),
+        ("KL (knats)", 1000 / math.log(2)),
+        ("KL (hartleys)", math.log2(10)),
+    ],
+)
+def test_a_unit_of_kl_that_means_one_thing_is_converted(header, bits):
+    checked = check_table(read_table(f"risk,{header},n,delta\n0.100,2.5,1e9,0.05"))
+    assert checked.result(0).inputs.kl == pytest.approx(2.5 * bits * math.log(2))
+    assert check_row(checked.used(0)).recomputed == checked.result(0).recomputed
+
+
+@pytest.mark.parametrize(
+    ("unit", "readings"),
+    [
+        ("KB", "8000 bits or 8192 bits"),
+        ("megabytes", "8000000 bits or 8388608 bits"),
+        ("kbit", "1000 bits or 1024 bits"),
+        ("kb", "1000 bits or 1024 bits or 8000 bits or 8192 bits"),
+    ],
+)
+def test_a_unit_with_several_readings_is_asked_about(unit, readings):
+    with pytest.raises(TableError, match=f"may hold {readings}\\."):
+        check_table(read_table(f"risk,KL ({unit}),n,delta\n0.100,2.5,1e9,0.05"))
+
+
+def test_the_answer_about_a_unit_is_in_nats_or_names_its_own_unit():
+    for scale in ("8192 bits", "1024 bytes", "1 KiB", "KiB", "5678.26"):
+        kl = checked_with("KL (KB)", "2", scales={"kl": scale}).result(0).inputs.kl
+        assert kl == pytest.approx(2 * 8192 * math.log(2))
+    with pytest.raises(TableError, match="“8192 bits” or “8192 nats”"):
+        checked_with("KL (KB)", "2", scales={"kl": "8192"})
 
 
 def test_a_scale_carries_the_rounding_with_it():

@@ -9,6 +9,7 @@ from pbcore.checking.causes import worded
 from pbcore.rounding import exact, round_up
 from pbcore.theory import bounds
 from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.kl_inverse import kl_inverse
 from tests.bound_inputs import measured
 
 # Maurer gives 0.153110 here, and 0.15250 to 0.15372 within the rounding of the inputs.
@@ -34,6 +35,7 @@ SAMPLED |= {"draws": "150,000", "delta_mc": "0.01"}
         ("0.1526", "inconclusive"),
         ("0.1540", "looser"),
         ("0.16", "looser"),
+        ("0.2", "looser"),
         ("1", "looser"),
         ("0.1524", "unsupported"),
         ("0.152", "unsupported"),
@@ -109,6 +111,23 @@ def test_the_monte_carlo_step_is_taken_and_both_deltas_are_counted():
     assert result.inputs.delta == 0.025
     assert "96.5%" in result.note
     assert check_row(SAMPLED | {"draws": "1"}).inputs.empirical_risk == pytest.approx(0.996236)
+
+
+def test_a_one_sided_monte_carlo_step_is_valid_and_is_named():
+    risk = kl_inverse(0.1, math.log(1 / 0.01) / 5000)
+    value = bounds.maurer(**INPUTS | {"empirical_risk": risk})
+    row = ROW | {"empirical_risk": "0.10000", "draws": "5000", "delta_mc": "0.01"}
+    found = [check_row(row | {"claimed": f"{value + by:.5f}"}) for by in (-5e-4, 0, 5e-4)]
+    assert [each.verdict for each in found] == ["unsupported", "matches", "looser"]
+    assert ["log(1/δ′)" in each.note for each in found] == [False, True, True]
+    assert (found[1].recomputed, found[1].zone) == (pytest.approx(value), "safe")
+
+
+def test_a_cause_that_changes_nothing_is_never_named():
+    twice = 2 * bounds.maurer(**INPUTS | {"kl": 0})
+    assert check_row(ROW | {"kl": "0", "claimed": "0.6001"}).causes == ()
+    found = check_row(ROW | {"kl": "0", "claimed": f"{twice:.5f}"})
+    assert found.causes == ("the formula of twice_maurer",)
 
 
 def test_zero_draws_mean_an_exact_risk():
@@ -187,7 +206,7 @@ def test_a_key_that_is_no_field_is_refused():
     risk=st.floats(0, 1),
     kl=st.floats(0, 1e4) | st.floats(0, 1e300),
     n=st.integers(1, 10**12),
-    delta=st.floats(1e-300, 0.999),
+    delta=st.floats(1e-300, 0.5),
     lam=st.floats(1e-3, 1e12),
 )
 def test_a_bound_as_this_library_shows_it_always_matches(bound, risk, kl, n, delta, lam):

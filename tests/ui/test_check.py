@@ -28,6 +28,17 @@ def test_a_typed_row_gets_the_verdict_of_a_pasted_one(risk, kl, n, claimed):
     assert pasted.counts == {verdict(**row, rounded="1"): 1}
 
 
+def test_the_example_s_error_decides_nothing_for_a_formula_without_it():
+    row = {"formula": "4*kl_inverse(t,(2*KL+log(2*sqrt(n)/delta))/n)", "kl": "5", "n": "20000"}
+    row |= {"delta": "0.05", "claimed": "0.0184"}
+    assert verdict(**row) == "error"
+    assert verdict(**row, input1="0.002") == "matches"
+
+
+def test_a_claim_of_one_digit_well_above_the_example_is_looser():
+    assert verdict(claimed="0.2") == "looser"
+
+
 def test_a_typed_n_that_a_table_would_ask_about_is_asked_about():
     assert "could mean 55000 or 55.000" in CHECK.read({"n": "55.000"}).problems["n"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbcore.checking import Checked, check_table
 from pbcore.checking.arranging import arranged
-from pbcore.checking.sources import complete_columns
+from pbcore.checking.columns import complete_columns
 from pbcore.tables.reader import Table, TableError
 from pbcore.theory.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange

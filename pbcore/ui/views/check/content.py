@@ -1,13 +1,14 @@
 """Check: one published row against its inputs, or the summary of a table of them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from pbcore.checking import VERDICTS, Checked, RowInputs, RowResult
 from pbcore.checking.checks import check_variants
-from pbcore.checking.fields import LABELS
+from pbcore.checking.fields import LABELS, uses
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
 from pbcore.figures.frames import column_of, format_each, formatted, text
@@ -16,7 +17,7 @@ from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import RISK, Input
+from pbcore.theory.inputs import COMMON, DELTA, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
@@ -48,6 +49,11 @@ def bound_of(values: Values) -> Bound:
     return bound
 
 
+def _as_used(bound: Bound) -> Bound:
+    """The bound with only the inputs that play a part, for naming them."""
+    return replace(bound, inputs=tuple(each for each in bound.inputs if uses(bound, each)))
+
+
 def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
     """The text in the boxes of these inputs, by their names in the library."""
     return {each.name: CHECK.settings[each.key].to_text(values[each.key]) for each in inputs}
@@ -55,7 +61,8 @@ def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
 
 def _checked(values: Values) -> list[RowResult]:
     """The result in each frame."""
-    keys = {each.name: each.key for each in (*FURTHER_INPUTS, *bound_of(values).inputs)}
+    used = _as_used(bound_of(values))
+    keys = {each.name: each.key for each in (*FURTHER_INPUTS, *used.inputs)}
     cells, varied = {}, {}
     for field, key in (keys | dict(zip(_FIELDS, _FIELDS, strict=True))).items():
         if isinstance(values[key], np.ndarray):
@@ -97,9 +104,9 @@ def _words(result: RowResult, bound: Bound, loss: LossRange) -> _Words:
     if given.delta_mc:
         raised = round_up(given.empirical_risk)
         remarks.append(f"The sampling allowance raises the training error to {raised}.")
+    at_delta = f" at δ = {readable(given.delta)}" if uses(bound, DELTA) else ""
     return _Words(
-        f"{phrases.title_of(bound)} gives {value} for these inputs at δ = "
-        f"{readable(given.delta)}. {headline}",
+        f"{phrases.title_of(bound)} gives {value} for these inputs{at_delta}. {headline}",
         phrases.sentences(*remarks),
         result.verdict or "no claim",
         value,
@@ -162,12 +169,12 @@ def row_actions(values: Values, shown: PageContent) -> Actions:
         return Actions()
     bound = bound_of(values)
     inputs = _inputs(result.inputs, bound) | {"formula": values["formula"], "loss_range": loss}
-    caption = phrases.bounds_caption(shown.cards, inputs, [bound])
+    caption = phrases.bounds_caption(shown.cards, inputs, [_as_used(bound)])
     carried = bound.id if bound.proven else "maurer"
     hand_over = links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc)
     return Actions(
-        # The other pages need a training error, which a row of the tandem bound does not give.
-        hand_over=hand_over if RISK in bound.inputs else None,
+        # The other pages need all four, and the tandem bound or a formula may do without one.
+        hand_over=hand_over if all(uses(bound, each) for each in COMMON) else None,
         caption=phrases.sentences(shown.sentence, shown.remark, caption),
         code=snippets.bound_calls([bound], inputs_of(inputs), loss),
     )

@@ -76,7 +76,8 @@ def field_controls(choices: Choices, header: Sequence[str], columns: Mapping[str
     """For each field: its column, one value for all rows, and a scale."""
     st.text(
         "Choose the column that holds each quantity, or type one value for all rows. A scale "
-        "multiplies the column: 0.01 for percentages, or 1000 for thousands."
+        "multiplies the column: 0.01 for percentages, 1000 for thousands, or “8 bits” for a KL "
+        "in bytes."
     )
     boxes = st.container(horizontal=True, gap="medium")
     for field, meaning in FIELDS.items():
@@ -109,7 +110,7 @@ def field_controls(choices: Choices, header: Sequence[str], columns: Mapping[str
                 choices.scales.get(field, ""),
                 placeholder="Scale",
                 label_visibility="collapsed",
-                width=70,
+                width=90,
                 **_saving(f"scale {key}", partial(_set, choices.scales, field)),
             )
 

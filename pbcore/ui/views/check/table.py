@@ -96,6 +96,7 @@ def _latest_slot() -> str:
         height=130,
         persist_state="session",
     )
+    left.caption("A reload forgets your table and your choices for it. Give it again after one.")
     # After a restart the browser still has the text, but the server has lost it and the choices.
     if text and _PASTED not in visitor_storage():
         _store(_PASTED, Choices("", reset=True))
