@@ -172,7 +172,9 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         # A formula takes all four, so one that it does not use gets a value that changes nothing.
         for each, values in {RISK: risk, KL: kl, N: n, DELTA: delta}.items():
             if not uses(formula.row, each):
-                values[np.isnan(values) & (np.isnan(ratio) | (each is not KL))] = each.default
+                # KL/n is multiplied by n, so beside it neither may be made up.
+                is_free = np.isnan(ratio) | (each not in (KL, N))
+                values[np.isnan(values) & is_free] = each.default
     needs_risk = whose_bound(lambda entry: uses(entry, RISK))
     risk_is_percent, risk_is_plain = cells.percent_or_plain("empirical_risk")
     claim_is_percent, claim_is_plain = cells.percent_or_plain("claimed")
