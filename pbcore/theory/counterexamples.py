@@ -19,8 +19,11 @@ from pbcore.validation import Array, Value
 # In each list the values that make the simplest story come first.
 _RULES = (1, 2, 5, 20, 100, 1000, 10**6, 10**12, 10**30)
 _DELTAS = (0.05, 0.25, 0.001, 1e-9)
-_SIZES = (1000, 100, 20, 10)
-_TILTED_SIZES = (*_SIZES, 10_000, 10**6)
+_SIZES = (1000, 100, 20, 10, 300, 50)
+#: A formula with a fixed λ is tight, and so can fail, only in a narrow band of n and of risks.
+_STEPS = [step * 10**power for power in range(8) for step in (10, 15, 20, 30, 50, 70)]
+_TILTED_SIZES = tuple(dict.fromkeys([*_SIZES, 10_000, 10**6, *_STEPS, 10**9]))
+_EVERY_TWENTIETH = np.arange(1, 20) / 20
 _ROUND_RISKS = np.array([0.1, 0.2, 0.5, 0.3, 0.4, 0.05, 0.02, 0.01, 0.001, 0.7, 0.9, 0.99])
 _TILTED_RISKS = np.array([0, 0.1, 0.01, 0.3, 0.45, 0.8])
 _MOST_RISKS = 100
@@ -200,8 +203,8 @@ def _failure(
 
 def _tilted(formula: Callable[..., Array]) -> Iterator[Counterexample]:
     """The posterior errs on each example with the chance r, and elsewhere follows the prior."""
-    pairs = [(r, p) for r in _TILTED_RISKS for p in _ROUND_RISKS if r < p]
-    risks, truths = np.transpose(pairs)
+    pairs = [*product(_TILTED_RISKS, _ROUND_RISKS), *product(_EVERY_TWENTIETH, repeat=2)]
+    risks, truths = np.transpose([(r, p) for r, p in dict.fromkeys(pairs) if r < p])
     for delta, n in product(_DELTAS, _TILTED_SIZES):
         kls = n * bernoulli_kl(risks, truths)
         values = formula(risks, kls, n, delta)

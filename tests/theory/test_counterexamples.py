@@ -77,6 +77,15 @@ def test_a_formula_that_fails_only_at_a_large_kl_meets_the_tilted_posterior():
     assert "memorise" in str(found) and "nearly all samples" in str(found)
 
 
+@pytest.mark.parametrize("lam", [300, 3000, 1e5, 1e8])
+def test_a_constant_that_is_a_little_too_small_is_found_whatever_lambda_is_held(lam):
+    formula = Formula("r + lam/(9n) + (KL + log(1/delta))/lam")
+    found = find_counterexample(formula, lam=lam)
+    given = {"empirical_risk": found.empirical_risk, "kl": found.kl, "n": found.n}
+    assert formula(**given, delta=found.delta, lam=lam) < found.true_risk
+    assert find_counterexample(Formula(formula.text.replace("9", "8")), lam=lam) is None
+
+
 def test_a_function_of_single_numbers_will_do():
     def plain(empirical_risk, kl, n, delta):
         return min(1, empirical_risk + math.sqrt(kl / (2 * n)))
