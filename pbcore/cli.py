@@ -13,10 +13,10 @@ from pbcore.checking import FIELDS
 from pbcore.commands import PLAN_EXAMPLE
 from pbcore.planning import UNKNOWNS
 from pbcore.rounding import exact
-from pbcore.tables.numbers import parse_number
+from pbcore.tables.numbers import parse_input
 from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.formula import Formula
-from pbcore.theory.inputs import KL, LAM, RISK, Input, N
+from pbcore.theory.inputs import KL, LAM, Input, N
 from pbcore.version import __version__
 
 _BOUNDS_EXAMPLE = "pbcore bounds --risk 0.1 --kl 5 --n 1000"
@@ -83,11 +83,10 @@ def _spelled_out(argv: Sequence[str]) -> list[str]:
     return words
 
 
-def _number(of: Input | None = None) -> Callable[[str], float]:
+def _number(of: Input) -> Callable[[str], float]:
     def parse(text: str) -> float:
         try:
-            value = parse_number(text)
-            return float(of.domain.check(of.name, value)) if of else value
+            return float(of.domain.check(of.name, parse_input(text, whole=of.domain.whole)))
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -135,8 +134,8 @@ def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
         if each.if_not_given is not None:
             meaning += f" (default {exact(each.if_not_given)})"
         needed = required and each in (KL, N)
-        # A risk is checked later, against the range of the loss.
-        read = _number(None if each is RISK else each)
+        # A value in the units of the loss is read later, when the range is known.
+        read = str if each.loss_power else _number(each)
         add(f"--{each.key.replace('_', '-')}", type=read, required=needed, help=meaning)
     _add_loss_range(parser)
     add(
@@ -194,7 +193,7 @@ def _parser() -> argparse.ArgumentParser:
     details = "Solve for the input that is left out. Exits 1 if no bound reaches the target."
     plan = command("plan", "find what reaches a target", details, PLAN_EXAMPLE)
     plan.set_defaults(run=commands.plan)
-    plan.add_argument("--target", type=_number(), required=True, help="the bound to reach")
+    plan.add_argument("--target", required=True, help="the bound to reach")
     plan.add_argument("--solve", choices=list(UNKNOWNS), help="the unknown")
     _add_inputs(plan, required=False)
 

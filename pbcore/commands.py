@@ -14,7 +14,7 @@ from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
 from pbcore.planning.problem import Problem
 from pbcore.planning.targets import checked_number
 from pbcore.rounding import confidence, exact, is_vacuous, readable, round_down, round_up
-from pbcore.tables.numbers import parse_limits, parse_number
+from pbcore.tables.numbers import parse_input, parse_limits, refuse_round_thousands
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
 from pbcore.tables.writing.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Bound, Predictor, by_predictor
@@ -91,9 +91,10 @@ def plan(options: argparse.Namespace) -> int:
     unknown, inputs, loss = INPUTS[name], _inputs(options), _loss(options)
     inputs.pop(unknown.name, None)
     own = _own_inputs(options)
-    if loss != UNIT and not loss.low < options.target < loss.high:
+    wanted = _in_units("--target", options.target, loss)
+    if loss != UNIT and not loss.low < wanted < loss.high:
         raise ValueError(f"--target must lie inside the range of the loss, {loss}.")
-    target = checked_number("target", loss.to_unit(options.target))
+    target = checked_number("target", loss.to_unit(wanted))
 
     chosen, reached = _named_bounds(options.bound or MAIN, inputs, loss, unknown), False
     if options.formula:
@@ -109,7 +110,7 @@ def plan(options: argparse.Namespace) -> int:
                 shown = UNKNOWNS[name].show(loss.restored(unknown, answer))
                 answers[bound.name] = shown if bound.proven else f"{shown}  {NOT_PROVEN}"
                 reached = reached or bound.proven
-        goal = f"a bound of {exact(options.target)}"
+        goal = f"a bound of {exact(wanted)}"
         if predictor is not Predictor.GIBBS:
             goal += f" on {predictor.value}"
         print(f"{UNKNOWNS[name].label} for {goal} at {_restated(known, loss)}:")
@@ -119,7 +120,9 @@ def plan(options: argparse.Namespace) -> int:
     # The test set is sized for the given risk, which says nothing of how often a vote errs.
     elif name == "n" and reached and Predictor.GIBBS in by_predictor(chosen):
         try:
-            size = holdout_size(empirical_risk=options.risk, target=target, delta=inputs["delta"])
+            size = holdout_size(
+                empirical_risk=inputs[RISK.name], target=target, delta=inputs["delta"]
+            )
             print(f"A plain test set of {size:,} would give one classifier the same guarantee.")
         except OutOfReach as reason:
             print(reason)
@@ -130,6 +133,9 @@ def plan(options: argparse.Namespace) -> int:
 def check(options: argparse.Namespace) -> int:
     own = own_names(options.formula)
     given(dict([*options.column, *options.set, *options.scale]), own)
+    for name, text in options.set:
+        if name in own:
+            refuse_round_thousands(text)
     reading = {"header": options.header, "sheet": options.sheet}
     if options.file == "-":
         table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1), **reading)
@@ -191,7 +197,10 @@ def _inputs(options: argparse.Namespace) -> dict[str, float]:
     inputs, loss = {}, _loss(options)
     for each in INPUTS.values():
         value = getattr(options, each.key, None)
-        value = each.if_not_given if value is None else _rescaled(each, value, loss)
+        if value is None:
+            value = each.if_not_given
+        elif each.loss_power:
+            value = _rescaled(each, value, loss)
         if value is not None:
             inputs[each.name] = value
     return inputs
@@ -204,7 +213,8 @@ def _own_inputs(options: argparse.Namespace) -> dict[str, float]:
     for name, text in options.set:
         if name not in own:
             raise ValueError(f"--set is for the further inputs of a formula, and {name} is none.")
-        inputs[name] = parse_number(text)
+        refuse_round_thousands(text)
+        inputs[name] = parse_input(text)
     if missing := [name for name in own if name not in (*inputs, LAM.name)]:
         raise ValueError(f"The formula needs {missing[0]}. Give it with --set {missing[0]}=VALUE.")
     return inputs
@@ -214,12 +224,22 @@ def _loss(options: argparse.Namespace) -> LossRange:
     return checked_range(parse_limits(" to ".join(getattr(options, "loss_range", ("0", "1")))))
 
 
-def _rescaled(each: Input, value: float, loss: LossRange) -> float:
+def _in_units(flag: str, text: str, loss: LossRange) -> float:
+    try:
+        return parse_input(text, loss=loss)
+    except ValueError as error:
+        raise ValueError(f"{flag}: {error}") from None
+
+
+def _rescaled(each: Input, text: str, loss: LossRange) -> float:
+    value = _in_units(f"--{each.key}", text, loss)
     if each is RISK and not loss.low <= value <= loss.high:
         raise ValueError(
             f"--risk must lie between {exact(loss.low)} and {exact(loss.high)}, got "
             f"{exact(value)}. Write 10% as 0.1. For other limits, give --loss-range LOW HIGH."
         )
+    if each is not RISK:
+        each.domain.check(each.name, value)
     return float(loss.rescaled(each, value))
 
 

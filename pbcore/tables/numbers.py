@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
+from pbcore.rounding import exact
+from pbcore.theory.loss_range import UNIT, LossRange
+
 #: The decimal mark of a column, or None where nothing says which it is.
 Mark: TypeAlias = Literal[".", ","] | None
 
@@ -48,6 +51,30 @@ def parse_number(text: str) -> float:
     if parts and parts["percent"] and "," in parts["digits"] and is_ambiguous(text):
         raise ambiguity(text)
     return read_number(text).value
+
+
+def parse_input(text: str, *, whole: bool = False, loss: LossRange = UNIT) -> float:
+    """The value in a box or an option. `loss` is for one that is in the units of the loss.
+
+    A `whole` number has no decimals, so the point in 50.000 may well group thousands.
+    """
+    if whole and "." in text and is_ambiguous(text):
+        raise ambiguity(text)
+    value = parse_number(text)
+    if loss != UNIT and _normal(text).endswith("%"):
+        raise ValueError(
+            f"{quoted(text)} could mean {exact(value)}, or that share of the range {loss}, which "
+            f"is {loss.say(value)}. Write it in the units of the loss, without %."
+        )
+    if loss.low <= 1000 * value <= loss.high:
+        refuse_round_thousands(text)
+    return value
+
+
+def refuse_round_thousands(text: str) -> None:
+    """Refuse 50.000 for a quantity that may be a count, or have decimals as 5.144 does."""
+    if text.rstrip().endswith(".000") and is_ambiguous(text):
+        raise ambiguity(text)
 
 
 def read_number(text: str, mark: Mark = None) -> Printed:
@@ -174,4 +201,6 @@ def parse_limits(text: str) -> tuple[float, float]:
         ends = re.split(r",|(?<=\d)[-–]", bare)
     if len(ends) != 2:
         raise ValueError(f"{quoted(text)} is not two limits, such as 0 to 5.")
+    for end in ends:
+        refuse_round_thousands(end)
     return parse_number(ends[0]), parse_number(ends[1])

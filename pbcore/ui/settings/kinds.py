@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from pbcore.rounding import exact
-from pbcore.tables.numbers import parse_limits, parse_number, quoted
+from pbcore.tables.numbers import parse_input, parse_limits, quoted
 from pbcore.theory.loss_range import UNIT, LossRange, checked_range
 
 #: A page's settings by name. Each kind of setting has its own type of value.
@@ -78,6 +78,8 @@ class Number(Setting):
     remedy: str = ""
     #: For a number in the units of the loss, what each of its values for a loss in [0, 1] becomes.
     in_units: Callable[[LossRange, float], float] | None = None
+    #: The range of the loss whose units it is in. `within` sets it.
+    loss: LossRange = UNIT
 
     def within(self, earlier: Values) -> Self:
         loss, in_units = loss_of(earlier), self.in_units
@@ -102,12 +104,13 @@ class Number(Setting):
             slider=self.slider and (low, high),
             step=step,
             remedy="",
+            loss=loss,
         )
 
     def parse(self, text: str) -> Any:
         if self.optional and not text.strip():
             return None
-        value = parse_number(text)
+        value = parse_input(text, whole=self.whole, loss=self.loss)
         low, high = self.limits
         if not low <= value <= high or (self.whole and not value.is_integer()):
             raise ValueError(f"{quoted(text)} is not {self._range}.{self.remedy}")
