@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from pbcore.ui.content import Actions, PageContent
+from pbcore.ui.settings.formula import own_values_by_name
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.settings.page import Reading
 from pbcore.ui.snippets import script
@@ -18,7 +19,11 @@ def parsed(query: str) -> dict[str, str]:
 
 def read_change(page: Page, asked: Mapping[str, str], on_screen: Mapping[str, str]) -> Reading:
     """The settings that a visitor asks for. A refused one keeps the value that is on screen."""
-    return page.read(asked, page.read(on_screen).values)
+    before = page.read(on_screen).values
+    reading = page.read(asked, before)
+    kept = own_values_by_name(before, reading.values)
+    reading.values.update({key: value for key, value in kept.items() if key not in asked})
+    return reading
 
 
 def actions_of(page: Page, values: Values, content: PageContent) -> Actions:

@@ -32,6 +32,8 @@ def test_a_mistake_stays_in_its_box_and_the_mended_formula_acts_like_a_bound(vis
         "not proven here"
     )
     assert float(visitor.link["input1"]) == priors
+    visitor.type("formula", "r + σ/n + sqrt((KL + ln(2K√n/δ))/2n)")
+    assert (visitor.link["input1"], float(visitor.link["input2"])) == ("1", priors)
 
 
 def test_a_drag_goes_through_values_at_which_the_formula_is_undefined(visit):

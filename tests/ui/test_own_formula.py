@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from plotly import graph_objects as go
 
+from pbcore.figures.frames import format_each
 from pbcore.ui import drag
-from pbcore.ui.answer import answer
+from pbcore.ui.answer import answer, read_change
 from pbcore.ui.content import encoded
 from pbcore.ui.views.export.web_page import web_page
 from pbcore.ui.views.pages import PAGES
@@ -98,6 +99,39 @@ def test_plan_says_that_a_formula_is_not_monotone():
 def test_a_counterexample_leads_to_inputs_at_which_the_formula_is_too_low():
     (button,) = shown("compare", view="refute")["actions"].buttons
     assert "too low" in shown("compare", **button["sets"])["content"].remark
+
+
+def test_the_truth_in_a_counterexamples_world_is_said_only_at_its_inputs():
+    (button,) = shown("compare", view="refute")["actions"].buttons
+    remark = shown("compare", **button["sets"])["content"].remark
+    assert "true error is 0.1, and KL is 0. Your formula gives 0.0999957 before" in remark
+    for change in ({"n": 2000}, {"kl": 0.01}, {"loss_range": "0 to 2"}, {"formula": "r + 1"}):
+        assert "world" not in shown("compare", **button["sets"] | change)["content"].remark
+
+
+def test_a_drag_leaves_a_counterexamples_world():
+    page, link = PAGES["compare"], {"formula": "r + λ/9n + (KL + log(K/δ))/λ"}
+    (button,) = shown("compare", view="refute", **link)["actions"].buttons
+    values = page.read_strictly(button["sets"]) | {"input1": np.array([[1.0], [0.5]])}
+    at_first, later = format_each(str, page.content(values).remark)
+    assert "world" in at_first and "world" not in later
+
+
+@pytest.mark.parametrize(("name", "default"), [("compare", 1), ("plan", 1), ("check", None)])
+def test_own_inputs_keep_their_values_by_name(name, default):
+    page, on_screen = PAGES[name], {"formula": "r + K/n + M", "input1": "100", "input2": "7"}
+
+    def after(**changes):
+        asked = on_screen | page.settings["formula"].also | changes
+        asked = {key: text for key, text in asked.items() if text is not None}
+        values = read_change(page, asked, on_screen).values
+        return values["input1"], values["input2"]
+
+    assert after(formula="r + σ/n + M") == (default, 7)
+    assert after(formula="r + M/n + K") == (7, 100)
+    assert after(formula="r + (") == (100, 7)
+    # A link, or Back, brings values of its own.
+    assert after(formula="r + σ/n + K", input1="100", input2="3") == (100, 3)
 
 
 def test_a_saved_page_can_have_the_slider_of_a_formulas_input():

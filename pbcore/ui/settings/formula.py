@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
+from pbcore.tables.numbers import refuse_round_thousands
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.formula import OWN_KEYS, Formula, own_input
 from pbcore.ui.settings.inputs import slider
@@ -38,8 +39,12 @@ class _Text(Setting):
 @dataclass(frozen=True, kw_only=True)
 class _OwnInput(Number):
     def shown(self, values: Values) -> Self:
-        names = {each.key: each.label for bound in own_bound(values) for each in bound.inputs}
+        names = {key: name for name, key in _own_keys(values).items()}
         return replace(self, label=names.get(self.name, self.label))
+
+    def parse(self, text: str) -> Any:
+        refuse_round_thousands(text)
+        return super().parse(text)
 
 
 def _own_input(key: str) -> Number:
@@ -51,10 +56,24 @@ FORMULA = _Text(
     name="formula",
     label="A formula of your own",
     hint="in r, KL, n, delta, lam and names of your own",
-    help="It knows + - * / ^, sqrt, log, exp, min, max and kl_inverse, and reads KL/2n as KL/(2n).",
+    help="It knows + - * / ^, sqrt, log, exp, min, max and kl_inverse, and reads KL/2n as KL/(2n). "
+    "You may paste LaTeX.",
     default=None,
+    # These go by position, which a new formula changes. `own_values_by_name` fills them again.
+    also=dict.fromkeys(OWN_KEYS),
 )
 OWN_INPUTS = tuple(map(_own_input, OWN_KEYS))
+
+
+def own_values_by_name(before: Values, after: Values) -> dict[str, Any]:
+    """By its key `after` a change of formula, the value of each own input that kept its name."""
+    kept = {name: before[key] for name, key in _own_keys(before).items()}
+    return {key: kept[name] for name, key in _own_keys(after).items() if name in kept}
+
+
+def _own_keys(values: Values) -> dict[str, str]:
+    inputs = (each for bound in own_bound(values) for each in bound.inputs)
+    return {each.name: each.key for each in inputs if each.key in OWN_KEYS}
 
 
 def own_bound(values: Values) -> list[Bound]:

@@ -15,7 +15,7 @@ from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, form_of
 from pbcore.ui.settings.inputs import inputs_of
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.compare import sanity
+from pbcore.ui.views.compare import refuting, sanity
 from pbcore.ui.views.compare.presets import PRESETS, notice
 from pbcore.ui.views.compare.settings import COMPARE, PINNED
 from pbcore.ui.views.results import Results, knows_more
@@ -85,6 +85,7 @@ class Comparison:
         printed = values["parts"] or (in_panels and len(self.bounds) > _PANELS_IN_A_ROW)
         has_ruler = in_panels or printed
         remark = phrases.sentences(
+            refuting.world_remark(values),
             results.zone(),
             notice(self.inputs) if self.loss == UNIT else "",
             results.caveat(),

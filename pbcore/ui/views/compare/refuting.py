@@ -1,16 +1,20 @@
 """Compare's view "Try to break it": the search for a counterexample to the visitor's formula."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+
+import numpy as np
 
 from pbcore.figures.counterexample import failing_values
-from pbcore.rounding import readable
+from pbcore.figures.frames import Text, choose_each, text
+from pbcore.rounding import exact, readable
 from pbcore.theory.counterexamples import Counterexample, find_counterexample, none_found
 from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import further_controls
 from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, View
 from pbcore.ui.views import links
 
@@ -48,13 +52,37 @@ def _actions(values: Values, shown: PageContent) -> Actions:
     buttons = []
     if found:
         inputs = {"risk": found.empirical_risk, "kl": found.kl, "n": found.n, "delta": found.delta}
-        sets = links.rescaled_inputs(values, inputs | {"formula": formula}) | {"view": "panels"}
+        world = (found.true_risk, *inputs.values(), *held.values())
+        sets = links.rescaled_inputs(values, inputs | {"formula": formula, "world": world})
+        sets["view"] = "panels"
         buttons.append(Link(label="Compare at these inputs", sets=sets))
     return Actions(
         buttons=buttons,
         caption=f"{shown.sentence} The formula is {formula.text}.",
         code=f"print({snippets.call('find_counterexample', held, formula)})",
     )
+
+
+def world_remark(values: Values) -> Text:
+    """The truth in the world of a counterexample, for as long as the inputs are that world's."""
+    if not values["world"] or not values["formula"] or loss_of(values) != UNIT:
+        return ""
+    bound, (truth, *there) = values["formula"].row, values["world"]
+    if len(there) != len(bound.inputs):
+        return ""
+    in_world = {each.name: value for each, value in zip(bound.inputs, there, strict=True)}
+    matches = (values[each.key] == in_world[each.name] for each in bound.inputs)
+    is_there = reduce(np.logical_and, matches)
+    if not is_there.any() or not (value := bound.evaluate(**in_world)) < truth:
+        return ""
+    # The card rounds up, which may lift the value to the true error.
+    shown = readable(value) if float(f"{value:.6g}") < truth else exact(value)
+    sentence = (
+        f"In the counterexample's world the true error is {readable(truth)}, and KL is "
+        f"{readable(in_world['kl'])}. Your formula gives {shown} before rounding, which is less, "
+        "so its promise is false."
+    )
+    return text(choose_each(("", sentence), is_there))
 
 
 VIEW = View(

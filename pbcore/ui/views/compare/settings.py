@@ -67,5 +67,13 @@ COMPARE = PageSettings(
         counts=lambda count: count == 0 or 5 <= count <= len(PINNED),
         expected="five numbers: training error, KL, n, δ and λ",
     ),
+    Numbers(
+        name="world",
+        label="A counterexample's world",
+        default=(),
+        each=(Number(name="", label="", default=0, limits=(-1e15, 1e15)),) * 10,
+        counts=lambda count: count <= 10,
+        expected="its true error, and then the inputs of the formula",
+    ),
     Flag(name="pin_tune", label="The pinned λ was tuned", default=lambda values: values["tune"]),
 )
