@@ -108,7 +108,7 @@ def find_counterexample(formula: Callable[..., Value], **further: float) -> Coun
 
     One world has M equal rules under a uniform prior, and the posterior is the one with the fewest
     errors. In the other the prior holds every pattern of errors, and the posterior is tilted toward
-    the sample. The simplest world that fails is returned. Finding none proves nothing.
+    the sample. The simplest world that plainly fails is returned. Finding none proves nothing.
 
     Parameters
     ----------
@@ -147,7 +147,11 @@ def find_counterexample(formula: Callable[..., Value], **further: float) -> Coun
         return np.broadcast_to(np.asarray(values, dtype=float), empirical_risk.shape)
 
     with np.errstate(all="ignore"):
-        return next(_best_of_several(at), None) or next(_tilted(at), None)
+        found = next(_best_of_several(at), None)
+        # A failure on one sample in a billion convinces nobody, so it is the last resort.
+        if found and found.delta > min(_DELTAS):
+            return found
+        return next(_tilted(at), found)
 
 
 def none_found(formula: Callable[..., Value], **further: float) -> str:
