@@ -15,9 +15,9 @@ from tests.serving import ROOT
 
 #: Lowest first: the parts of pbcore in each layer, and the libraries that it is the first to use.
 LAYERS = {
-    "theory validation rounding version warning writing": "numpy scipy",
+    "theory validation rounding version warning writing": "numpy scipy pylatexenc",
     "guarantee certificate receipt planning checking tables datasets recipes training __init__": (
-        "torch sklearn tqdm bs4 pandas narwhals openpyxl defusedxml pylatexenc safetensors"
+        "torch sklearn tqdm bs4 pandas narwhals openpyxl defusedxml safetensors"
     ),
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml msgspec",

@@ -29,7 +29,7 @@ class _Reach:
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self._text, self._tokens = text, tokens
         self._partners: dict[int, int] = {}
-        unclosed = []
+        unclosed: list[int] = []
         for at, token in enumerate(tokens):
             if token.python == "(" or (token.python == ")" and not unclosed):
                 unclosed.append(at)

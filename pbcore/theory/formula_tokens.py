@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from pbcore.theory.formula_print import JOINT
+#: Unicode's invisible times. It parts two names, and unlike a space it leaves them one product.
+JOINT = "\u2062"
 
 _TOKEN = re.compile(
     r"(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
@@ -139,7 +140,7 @@ def _run_together(name: str) -> str:
     others = [piece for piece in pieces if piece not in known and not piece.isdigit()]
     if len(pieces) == 1 or not known or len(others) > 1 or "_" in name or name == "nu":
         return ""
-    meant = pieces.pop()
+    meant: str = pieces.pop()
     for piece in reversed(pieces):
         if piece in _FUNCTIONS:
             meant = f"{piece}({meant})"
