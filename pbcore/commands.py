@@ -133,9 +133,9 @@ def plan(options: argparse.Namespace) -> int:
 def check(options: argparse.Namespace) -> int:
     own = own_names(options.formula)
     given(dict([*options.column, *options.set, *options.scale]), own)
-    for name, text in options.set:
-        if name in own:
-            refuse_round_thousands(text)
+    own_values = [(name, text) for name, text in options.set if name in own]
+    for _, text in (*own_values, *options.scale):
+        refuse_round_thousands(text)
     reading = {"header": options.header, "sheet": options.sheet}
     if options.file == "-":
         table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1), **reading)

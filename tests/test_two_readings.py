@@ -18,6 +18,7 @@ OWN = "--formula r+K/n --set K=10.000"
         ("bounds --loss-range 0 1.000 --risk 0.1 --kl 5 --n 1000", "could mean 1000"),
         ("bounds --loss-range 0 5000 --risk 2.000 --kl 5 --n 1000", "could mean 2000"),
         (f"bounds --risk 0.1 --kl 5 --n 1000 {OWN}", "could mean 10000"),
+        ("check table.csv --scale kl=1.000", "could mean 1000"),
         (f"check table.csv {OWN}", "could mean 10000"),
     ],
 )
