@@ -1,10 +1,12 @@
 """The recipe `tuned_prior` on real tables, beside plain hold-out bounds.
 
-    python -m benchmarks.real_tables FOLDER [--seeds 15]
+    python -m benchmarks.real_tables FOLDER [--seeds 15] [--refusals]
 
 The folder holds the files of `TABLES`; docs/results.md says where they are from. A hold-out bound
 is Clopper and Pearson's, for a classifier that is fitted on one half of the training rows and
 tested on the other. The best of them is the one with the lowest median.
+
+`--refusals` measures instead how often `predict` refuses rows that were held out from a table.
 """
 
 import argparse
@@ -12,15 +14,22 @@ import math
 import statistics
 import time
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 import pbcore
 from pbcore.rounding import round_up
+from pbcore.tables.encoding import Encoder, encode
+from pbcore.tables.features.raw_rows import features_of
+from pbcore.tables.reader import read_file
+from pbcore.tables.table import Rows, Table
 
 #: Each file's label column. The digits are built in.
 TABLES = {
@@ -63,6 +72,35 @@ def measure(data: pbcore.Dataset, seed: int) -> list[float]:
     return [*figures, run.holdout_bound(), *others]
 
 
+def part_of(table: Table, rows: Sequence[int]) -> Table:
+    joined = Rows(table.rows.joined[row] for row in rows)
+    return replace(table, rows=joined, lines=tuple(table.lines[row] for row in rows))
+
+
+def is_refused(rows: Table, encoder: Encoder) -> bool:
+    try:
+        features_of(rows, encoder, None, accept_unfamiliar=False)
+    except pbcore.TableError:
+        return True
+    return False
+
+
+def print_refusals(folder: Path, seeds: int) -> None:
+    """Each seed holds out a fifth of a table, and offers those rows singly and as one batch."""
+    print_heading("Table", "Single rows", "Refused", "Batches refused")
+    for name, label in TABLES.items():
+        if label is None:
+            continue
+        table, singles, batches = read_file(folder / f"{name}.csv"), [], []
+        for seed in range(math.ceil(seeds / (5 if name in LARGE else 1))):
+            order = np.random.default_rng(seed).permutation(len(table)).tolist()
+            held, kept = order[: len(order) // 5], order[len(order) // 5 :]
+            encoder = encode(part_of(table, kept), label=label, seed=seed).encoder
+            singles += [is_refused(part_of(table, [row]), encoder) for row in held]
+            batches.append(is_refused(part_of(table, held), encoder))
+        print_row(name, f"{len(singles):,}", str(sum(singles)), f"{sum(batches)} of {len(batches)}")
+
+
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -90,9 +128,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seeds", type=int, default=15)
+    parser.add_argument("--refusals", action="store_true")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     warnings.simplefilter("ignore", pbcore.TableWarning)
+    if arguments.refusals:
+        print_refusals(arguments.folder, arguments.seeds)
+        return
 
     titles = "Table", "Rows", "Certificate", "One net", "Test", *BASELINES
     print_heading(*titles, "Ratio to the best", "Own hold-out", "CPU")

@@ -56,7 +56,8 @@ class Certificate(Guarantee):
     vote_bound, mean_bound
         What follows for the majority vote and for the net of mean weights, or None.
     linear_in_weights
-        Whether all the noise is in a last dense layer. It decides whether there is a `mean_bound`.
+        Whether all the noise is in a last dense layer, and the inputs are small enough for single
+        precision. It decides whether there is a `mean_bound`.
     holdout_bound, guessing_error
         For comparison, on the same rows: the hold-out bound of a learned prior's mean net, and the
         estimated error of always answering the largest class. JSON holds neither. None is unknown.

@@ -100,7 +100,8 @@ def read_dataset(
     The rows are shuffled. A reserved part alone fixes the classes, the column types and the
     scaling, and is then left out, so that a certificate may count the other rows. A fifth of those
     become the test set. A row with no label is dropped, and a missing number takes the mean of the
-    reserved rows. Choose every argument before seeing a certificate: each change is another try.
+    reserved rows. Choose every argument before seeing a certificate: δ/K covers only choices that
+    were listed beforehand.
 
     Parameters
     ----------
@@ -263,10 +264,11 @@ def encode(
             f"dropped because {reason}, first on line {lines[0]}. Mend those rows."
         )
     x, faults = encoder.transform_rows(table, train + test)
-    encoder = replace(encoder, usual_faults=FaultCounts.of(faults, len(x)))
     y = np.array([class_of[row] for row in train + test], dtype=np.int64)
     n, names = len(train), tuple(classes.values())
-    x_reserved, _ = encoder.transform_rows(table, fitting)
+    x_reserved, reserved_faults = encoder.transform_rows(table, fitting)
+    usual = FaultCounts.of(reserved_faults, faults, rows=len(class_of))
+    encoder = replace(encoder, usual_faults=usual)
     y_reserved = [class_of[row] for row in fitting]
     # All three parts are judged as one, since the split hides how often each row was copied.
     if not rows_are_independent:

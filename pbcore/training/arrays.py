@@ -9,8 +9,6 @@ from scipy.sparse import issparse
 from torch import Tensor
 
 from pbcore.tables.features.frames import as_frame
-from pbcore.tables.table import TableWarning
-from pbcore.warning import warn
 
 #: A DataFrame's column names as text, or None for inputs that had none.
 Columns: TypeAlias = tuple[str, ...] | None
@@ -58,7 +56,7 @@ def columns_of(x: Any) -> Columns:
     return None if frame is None else tuple(map(str, frame.columns))
 
 
-def in_order(x: Any, columns: Columns) -> Any:
+def in_order(x: Any, columns: Columns, *, accept_unfamiliar: bool = False) -> Any:
     """A data frame with its columns in the order of training. An array is taken to be in it."""
     frame = as_frame(x)
     if frame is None:
@@ -75,13 +73,13 @@ def in_order(x: Any, columns: Columns) -> Any:
             f"x must have each column that the net was trained on once, got "
             f"{given.count(unmatched[0])} named {unmatched[0]!r}. Rename them, or pass an array."
         )
-    warn(
-        f"x has no column {unmatched[0]!r}, which the net was trained on, so its columns are taken "
-        "by position. If their order differs, the certificate does not cover the result. Give "
-        "them the names that they had in training.",
-        TableWarning,
-    )
-    return frame
+    if not accept_unfamiliar:
+        raise ValueError(
+            f"x has no column {unmatched[0]!r}, which the net was trained on, and the certificate "
+            "does not cover columns in another order. Name them as in training. To take them by "
+            "position, pass an array, or give predict accept_unfamiliar=True."
+        )
+    return frame.set_axis(columns, axis=1)
 
 
 def can_change(array: NDArray[Any]) -> bool:

@@ -45,11 +45,15 @@ class Certified(ABC):
         """The error on these rows of a net drawn afresh for each: what `certify` bounds."""
 
     @abstractmethod
-    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
+    def predict(
+        self, x: ArrayLike, *, seed: int | None = None, accept_unfamiliar: bool = False
+    ) -> NDArray[Any]:
         """Each row's label from a net drawn afresh for it: the predictor that `certify` covers.
 
         So the labels are random. A `seed` repeats them, for tests: a deployment that reuses one is
         not covered. For one fixed function, use `certify_draw`.
+
+        A data frame with other column names is refused. `accept_unfamiliar` takes it by position.
         """
 
     def holdout_bound(self) -> float | None:

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pbcore.tables.table import TableWarning
 from pbcore.training.arrays import as_array
-from pbcore.warning import warn
 
 MAX_CLASSES = 1000
 
@@ -61,10 +59,7 @@ class Classes:
             )
         _check_count("y" if classes is None else "classes", len(labels))
         if classes is None and (doubt := looks_like_regression(y)):
-            # If no label recurs, the next one will be new too, and a bound under 1 would be false.
-            if len(labels) == len(y):
-                raise ValueError(doubt)
-            warn(doubt, TableWarning)
+            raise ValueError(doubt)
         return cls(labels)
 
     def encode(self, y: NDArray[Any]) -> NDArray[np.int64]:

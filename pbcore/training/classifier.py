@@ -44,7 +44,8 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The certificate assumes independent rows from the distribution that the classifier will meet.
     **A step fitted on the same rows before it, such as a scaler or a feature selection in a
     Pipeline, voids the certificate**: fit that step on other rows. So does a search over its
-    settings or seeds, unless it is paid for by giving each of K candidates delta/K.
+    settings or seeds, unless it is paid for by giving each of K candidates delta/K, all
+    listed beforehand.
 
     Parameters
     ----------
@@ -59,6 +60,8 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     rows_are_independent
         Your word that no row is a copy of another. Without it, rows that repeat as chance would
         not raise `CopiedRows`.
+    accept_unfamiliar
+        Whether `predict` also answers for rows that the certificate plainly does not cover.
 
     Attributes
     ----------
@@ -89,12 +92,14 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes: Sequence[Any] | None = None,
         random_state: int | np.random.RandomState | None = None,
         rows_are_independent: bool = False,
+        accept_unfamiliar: bool = False,
     ) -> None:
         self.recipe = recipe
         self.delta = delta
         self.classes = classes
         self.random_state = random_state
         self.rows_are_independent = rows_are_independent
+        self.accept_unfamiliar = accept_unfamiliar
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -140,7 +145,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # All the rows are judged, since a part of them shows the copies less plainly.
         if not self.rows_are_independent:
             refuse_copies(zip(x, np.unique(labels, return_inverse=True)[1], strict=True))
-        encoder = dataclasses.replace(encoder, usual_faults=FaultCounts.of(faults, len(x)))
+        encoder = dataclasses.replace(encoder, usual_faults=FaultCounts.of(faults, rows=len(x)))
         run = train(
             x if counted.all() else x[counted],
             labels[counted],
@@ -158,17 +163,21 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: ArrayLike | FilePath) -> NDArray[Any]:
         """The label for each row, from the one net that `certificate_` covers.
 
-        `X` may also be the path of a file. A `TableWarning` names any column with far more blank,
-        unreadable or unseen cells than it had in training.
+        `X` may also be the path of a file. Rows unlike those of training are refused, as in
+        `DrawnNet.predict`, unless the classifier has `accept_unfamiliar=True`.
         """
         check_is_fitted(self, "net_")
-        if isinstance(X, str | PathLike):
-            return self.net_.predict(X).astype(self.classes_.dtype)
-        frame = self._frame(X, fitting=False)
-        # Columns go by name if both tables had names, and otherwise by position.
-        if set(map(str, frame.columns)) != set(self.net_.raw_columns or ()):
-            frame = frame.set_axis(self.net_.raw_columns, axis=1)
-        return self.net_.predict(frame).astype(self.classes_.dtype)
+        rows = X if isinstance(X, str | PathLike) else self._with_training_names(X)
+        labels = self.net_.predict(rows, accept_unfamiliar=self.accept_unfamiliar)
+        return labels.astype(self.classes_.dtype)
+
+    def _with_training_names(self, rows: ArrayLike) -> pd.DataFrame:
+        """Columns go by name if both tables had names, and otherwise by position."""
+        frame = self._frame(rows, fitting=False)
+        given, trained = set(map(str, frame.columns)), set(self.net_.raw_columns or ())
+        if given != trained and set(map(str, range(frame.shape[1]))) in (given, trained):
+            return frame.set_axis(self.net_.raw_columns, axis=1)
+        return frame
 
     def _seed(self) -> int:
         if isinstance(self.random_state, int | np.integer):

@@ -71,21 +71,25 @@ class DrawnNet:
     def __str__(self) -> str:
         return f"{self!r}\n{self.certificate}"
 
-    def predict(self, x: ArrayLike | FilePath) -> NDArray[Any]:
+    def predict(self, x: ArrayLike | FilePath, *, accept_unfamiliar: bool = False) -> NDArray[Any]:
         """The label for each row. A data frame's columns are matched by name.
 
-        A net for raw tables also takes the path of a file. It gives a `TableWarning` if a column
-        has far more blank, unreadable or unseen cells than it had in training.
+        A net for raw tables also takes the path of a file. Rows that the certificate plainly does
+        not cover are refused, unless `accept_unfamiliar` is true: columns with other names, a kind
+        of blank, unreadable or unseen cell that training never had, or far more of one kind.
         """
-        codes = torch.cat([scores.argmax(1) for scores in self._scores(x)])
+        codes = torch.cat([scores.argmax(1) for scores in self._scores(x, accept_unfamiliar)])
         return Classes(self.classes).decode(codes.numpy())
 
-    def risk(self, x: ArrayLike | FilePath, y: ArrayLike) -> float:
+    def risk(
+        self, x: ArrayLike | FilePath, y: ArrayLike, *, accept_unfamiliar: bool = False
+    ) -> float:
         """The share of these rows that it gets wrong: what the certificate bounds.
 
         Where the classes are text, `y` may hold them as a data frame or a `Dataset` does.
+        `accept_unfamiliar` is as in `predict`.
         """
-        scores = torch.cat(list(self._scores(x)))
+        scores = torch.cat(list(self._scores(x, accept_unfamiliar)))
         labels = checked_labels(y, len(scores))
         if all(isinstance(name, str) for name in self.classes):
             labels = self._named(labels)
@@ -119,10 +123,11 @@ class DrawnNet:
 
         return np.array([named(label) for label in labels.tolist()], dtype=object)
 
-    def _scores(self, x: Any) -> Iterator[Tensor]:
+    def _scores(self, x: Any, accept_unfamiliar: bool = False) -> Iterator[Tensor]:
         if self.encoder:
-            x = features_of(x, self.encoder, self.raw_columns)
-        for batch in torch.split(self.form.rows(x), _BATCH):
+            x = features_of(x, self.encoder, self.raw_columns, accept_unfamiliar=accept_unfamiliar)
+        rows = self.form.rows(x, accept_unfamiliar=accept_unfamiliar)
+        for batch in torch.split(rows, _BATCH):
             yield stored_models.answers(self.model, batch, self.form)
 
 

@@ -8,6 +8,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -91,11 +92,18 @@ def write(path: FilePath, contents: Contents) -> None:
 
 def read(path: FilePath) -> Contents:
     remedy = "Pass a file that a run's or a net's save() wrote."
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must be a file's path, got {type(path).__name__}. {remedy}")
     try:
+        # safetensors would call a folder "no such device", and wait for ever on a pipe.
+        if not Path(path).is_file():
+            raise ValueError(f"There is no file at {os.fspath(path)!r}. {remedy}")
         with safetensors.safe_open(os.fspath(path), "pt") as file:
             header, names = file.metadata() or {}, file.keys()
             # The copies stay as they are if the file is written again.
             tensors = {name: file.get_tensor(name).clone() for name in names}
+    except OSError as error:
+        raise ValueError(f"{path} cannot be read: {error}. {remedy}") from None
     except safetensors.SafetensorError as error:
         raise ValueError(f"{path} is not a whole pbcore file: {error}. {remedy}") from None
     if "pbcore" not in header:

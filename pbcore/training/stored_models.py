@@ -17,7 +17,7 @@ from pbcore.training.modules import (
     own_precision,
 )
 
-_TOKEN_ROWS = 28
+_TOKEN_ROWS, _SIGNED_ROWS = 28, 8
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class InputForm:
         columns = facts["columns"] and tuple(facts["columns"])
         return cls(tuple(facts["shape"]), facts["whole_type"], columns)
 
-    def rows(self, x: Any) -> Tensor:
+    def rows(self, x: Any, *, accept_unfamiliar: bool) -> Tensor:
         """The caller's rows, checked against this form."""
-        rows = as_tensor("x", in_order(x, self.columns))
+        rows = as_tensor("x", in_order(x, self.columns, accept_unfamiliar=accept_unfamiliar))
         is_table = len(self.shape) == 1 and self.whole_type is None
         if (
             rows.ndim != len(self.shape) + 1
@@ -102,22 +102,26 @@ def _tied(model: nn.Module) -> dict[str, str]:
 
 
 def _check_rows(model: nn.Module, form: InputForm) -> Tensor:
-    """Made-up rows. Tokens span the vocabulary, since on 0 and 1 alone models look alike."""
-    rows = form.made_up_rows()
+    """Made-up rows, with more varied ones if the model takes them.
+
+    On small positive inputs alone, models look alike: a first ReLU, say, changes nothing there.
+    """
+    rows, generator = form.made_up_rows(), torch.Generator().manual_seed(0)
     embeddings = (
         each for each in model.modules() if isinstance(each, nn.Embedding | nn.EmbeddingBag)
     )
-    vocabulary = min((each.num_embeddings for each in embeddings), default=0)
-    if form.whole_type is None or not vocabulary:
+    if form.whole_type is None:
+        more = 4 * torch.randn(_SIGNED_ROWS, *form.shape, generator=generator)
+    elif vocabulary := min((each.num_embeddings for each in embeddings), default=0):
+        more = torch.randint(vocabulary, (_TOKEN_ROWS, *form.shape), generator=generator)
+    else:
         return rows
-    generator = torch.Generator().manual_seed(0)
-    tokens = torch.randint(vocabulary, (_TOKEN_ROWS, *form.shape), generator=generator)
-    varied = torch.cat([rows, tokens.to(rows.dtype)])
+    varied = torch.cat([rows, more.to(rows.dtype)])
     try:
         # On a GPU, an index out of range would end all further work there.
         answers(copied(model).cpu(), varied, form)
-    except (IndexError, RuntimeError, ValueError):
-        # The model takes fewer values than its embeddings hold, as when it adds offsets to them.
+    except (AssertionError, IndexError, RuntimeError, ValueError):
+        # The model takes fewer values, as when it adds offsets to its tokens.
         return rows
     return varied
 
@@ -165,6 +169,11 @@ def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
     if not contents.facts.get("nested_tensors", True):
         avoid_nested_tensors(result)
     result.eval()
+    # Where the file holds the layers, they tell more than the few rows that it holds.
+    if model is not None and contents.facts["layers"] is not None:
+        original, form = restored(contents, None), InputForm.of(contents.facts["form"])
+        rows = _check_rows(original, form)
+        _require_same(answers(result, rows, form), answers(original, rows, form), name)
     return result
 
 
@@ -172,11 +181,18 @@ def check_answers(contents: Contents, witness: nn.Module) -> None:
     """Refuse a model that has the stored weights but computes something else with them."""
     saved = contents.part("check").tensors
     got = answers(witness, saved["rows"], InputForm.of(contents.facts["form"]))
-    size = saved["answers"].nan_to_num(0, 0, 0).abs().max().item()
-    if got.shape != saved["answers"].shape or not torch.allclose(
-        got.double(), saved["answers"].double(), atol=0.01 * size, equal_nan=True
-    ):
-        raise ValueError(
-            f"model answers differently from the {contents.facts['class']} that was certified, "
-            "with the same weights. Pass a model built as that one was."
-        )
+    _require_same(got, saved["answers"], contents.facts["class"])
+
+
+def _require_same(got: Tensor, certified: Tensor, name: str) -> None:
+    if got.shape == certified.shape:
+        got, certified = (each.double().reshape(len(each), -1) for each in (got, certified))
+        # Each row has its own tolerance, so that one huge answer hides nothing.
+        sizes = certified.nan_to_num(0, 0, 0).abs().amax(1, keepdim=True)
+        sizes = sizes.clamp(min=sizes.quantile(0.5)).clamp(min=1e-30)
+        if torch.allclose(got / sizes, certified / sizes, atol=0.01, equal_nan=True):
+            return
+    raise ValueError(
+        f"model answers differently from the {name} that was certified, with the same weights. "
+        "Pass a model built as that one was."
+    )

@@ -105,6 +105,13 @@ def test_a_files_certificate_loads_whole(name):
     assert json.loads(opened(path).certificate.to_json()) == json.loads(text)
 
 
+def test_a_model_without_its_first_relu_is_refused_though_the_files_rows_are_positive():
+    path = FOLDER / "1.2.0/model.safetensors"
+    pbcore.load(path, model=rectified_model())
+    with pytest.raises(ValueError, match="answers differently"):
+        pbcore.load(path, model=rectified_model(nn.Identity))
+
+
 def test_a_saved_run_still_matches_columns_by_name():
     run = opened(FILES / "run-learned-prior.safetensors")
     swapped = pd.DataFrame({"up": POINTS[:, 1], "across": POINTS[:, 0]})

@@ -100,14 +100,19 @@ def test_a_model_that_changes_with_gradients_is_refused(tracked, data):
         certify_model(model, data, **FEW)
 
 
-def test_a_huge_constant_column_is_refused_or_predicted_as_it_was_certified(moons):
+def test_a_huge_constant_column_is_refused_or_predicted_as_it_was_certified(moons, tmp_path):
     def dated(x):
         return np.column_stack([x, np.full(len(x), 20240101)])
 
     with pytest.raises(ValueError, match=r"Column 2 of x lies near 2024010.*subtract a constant"):
         pbcore.train(dated(moons.x_train), moons.y_train, recipe="tuned_prior")
-    with pytest.warns(pbcore.TableWarning, match="Column 2 of x reaches 2.02e"):
-        run = pbcore.train(dated(moons.x_train), moons.y_train, recipe="learned_prior")
+    run = pbcore.train(dated(moons.x_train), moons.y_train, recipe="learned_prior")
+    run.save(tmp_path / "run")
+    for each in (run, load(tmp_path / "run")):
+        assert each.certificate.mean_bound is None
+        assert "mean weights is not covered" in str(each)
+        with pytest.raises(ValueError, match="single precision"):
+            each.sample(0)
     x, y = dated(moons.x_test), moons.y_test
     # Twice the standard error of 2,000 answers.
     assert (run.predict(x, seed=0) != y).mean() == pytest.approx(run.gibbs_risk(x, y), abs=0.02)

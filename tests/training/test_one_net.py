@@ -241,6 +241,26 @@ def test_a_model_with_code_of_its_own_comes_back_only_as_the_same_function(data,
                 load(path, model=model)
 
 
+@pytest.mark.parametrize("first", [torch.relu, lambda x: x.clamp(-3, 3), lambda x: x.abs().sqrt()])
+def test_a_model_that_differs_only_on_negative_or_large_inputs_is_refused(first, data, tmp_path):
+    def make(function):
+        return Custom(lambda x, layer: layer(function(x)), nn.Linear(2, 2))
+
+    certified, path = certify_model(make(first), data, **QUICK), tmp_path / "saved"
+    for saved in (certified, certified.certify_draw()):
+        saved.save(path)
+        load(path, model=make(first))
+        for other in (torch.clone, torch.sqrt):
+            with pytest.raises(ValueError, match="answers differently"):
+                load(path, model=make(other))
+
+
+def test_a_path_that_is_no_file_gets_a_message(tmp_path):
+    for path in (tmp_path, tmp_path / "missing", "", "a\0", "x" * 5000, None, b"bytes"):
+        with pytest.raises(ValueError, match=r"Pass a file that a run's or a net's save\(\) wrote"):
+            load(path)
+
+
 @pytest.mark.parametrize("steps", [0, 30])
 def test_tied_weights_come_back_tied(steps, data, tmp_path):
     layer, path = nn.Linear(2, 2), tmp_path / "saved"

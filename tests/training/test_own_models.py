@@ -4,6 +4,7 @@ import math
 import pickle
 import threading
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -220,21 +221,29 @@ def test_a_continuous_target_looks_like_regression(target, moons):
 @pytest.mark.parametrize(
     ("labels", "count"), [(np.arange(60) % 40, 40), (np.append(np.arange(59) % 10 / 2, 5), 11)]
 )
-def test_many_classes_of_which_some_occur_once_train_with_a_warning(labels, count, moons):
-    with pytest.warns(pbcore.TableWarning, match="This looks like regression") as caught:
-        run = pbcore.train(moons.x_train[:60], labels, epochs=1, width=4)
+def test_many_classes_of_which_some_occur_once_must_be_listed(labels, count, moons):
+    with pytest.raises(ValueError, match=r"This looks like regression.*list them all in classes"):
+        pbcore.train(moons.x_train[:60], labels)
+    run = pbcore.train(moons.x_train[:60], labels, classes=np.unique(labels), epochs=1, width=4)
     assert len(run.classes) == count
-    assert [each.filename for each in caught] == [__file__]
 
 
-def test_a_frame_with_other_names_goes_by_position_unless_a_name_has_moved(moons):
+def test_a_frame_with_other_names_goes_by_position_only_if_the_caller_accepts_that(moons):
     x, y = moons.x_train, moons.y_train
-    run = pbcore.train(pd.DataFrame(x, columns=["a", "b"]), y, epochs=20)
-    for names in ([0, 1], ["a", "B"]):
-        with pytest.warns(pbcore.TableWarning, match="taken by position"):
-            assert run.gibbs_risk(pd.DataFrame(x, columns=names), y) == run.gibbs_risk(x, y)
-    with pytest.raises(ValueError, match="got 0 named 'a'"):
-        run.gibbs_risk(pd.DataFrame(x, columns=["b", "c"]), y)
+    frame = pd.DataFrame(x, columns=["a", "b"])
+    run, certified = pbcore.train(frame, y, epochs=20), certify_model(dense(), (frame, y), **QUICK)
+    for predict in (
+        partial(run.predict, seed=0),
+        partial(certified.predict, seed=0),
+        run.certify_draw().predict,
+    ):
+        for names in ([0, 1], ["a", "B"], ["B", "A"]):
+            renamed = frame.set_axis(names, axis=1)
+            with pytest.raises(ValueError, match=r"no column '.'.*accept_unfamiliar=True"):
+                predict(renamed)
+            assert np.array_equal(predict(renamed, accept_unfamiliar=True), predict(x))
+        with pytest.raises(ValueError, match="got 0 named 'a'"):
+            predict(frame.set_axis(["b", "c"], axis=1), accept_unfamiliar=True)
 
 
 def test_fractions_that_all_recur_are_classes(moons):

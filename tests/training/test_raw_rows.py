@@ -1,7 +1,7 @@
 """The same rows give the same answers in every form, and nothing is filled in silently."""
 
+import copy
 import dataclasses
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbcore
-from pbcore import PACBayesClassifier, TableWarning
+from pbcore import PACBayesClassifier, TableError, TableWarning
 from pbcore.tables.encoding import encode
+from pbcore.tables.features.frames import table_of_frame
 from pbcore.tables.reader import read_file
 from pbcore.training.recipes import customised
 
@@ -137,45 +138,66 @@ def test_a_category_column_of_integers_holds_categories():
     assert "code = 0" in data.features
 
 
+@pytest.mark.parametrize("size", [1, 200])
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("cells", "message"),
     [
-        (lambda f: f.assign(town=pd.factorize(f["town"])[0]), "'town' is a rare or unseen .* 100%"),
-        (lambda f: f.assign(weight="1.2 kg"), "'weight' is not a number in 100%"),
-        (lambda f: f.assign(weight="1.2 kg")[:1], "'weight' is not a number in 100%"),
-        (lambda f: f.assign(weight="1,234"), "'weight' has a mark that is read as thousands"),
-        (lambda f: f.assign(town=f["town"].where(f.index % 4 > 0)), "'town' has no value in 25%"),
-        (lambda f: f.assign(town="Ely", wait=None), r"(?s)'town' is a rare.*'wait' has no value"),
+        ({"town": "A"}, "'town' is a rare or unseen category"),
+        ({"town": None}, "'town' has no value"),
+        ({"weight": "1.2 kg"}, "'weight' is not a number"),
+        ({"weight": "1,234"}, "'weight' has a mark that is read as thousands .*"),
+        ({"town": "Ely", "wait": None}, "'town' is a rare.*'wait' has no value"),
     ],
 )
-def test_a_column_unlike_that_of_training_gets_one_warning(
-    change, message, classifier, saved_net, upload_net
+def test_a_cell_that_training_never_had_is_refused_alone_and_in_a_batch(
+    cells, message, size, classifier, saved_net, upload_net
 ):
-    rows = change(people(200, 1)[0])
+    rows, labels = people(size, 1)
+    rows = rows.astype(object)
+    rows.loc[0, list(cells)] = list(cells.values())
+    refusal = f"{message} in 1 of the {size} rows.*accept_unfamiliar=True"
     for net in (classifier, saved_net, upload_net):
-        with pytest.warns(TableWarning, match=message) as caught:
+        with pytest.raises(TableError, match=refusal):
             net.predict(rows)
-        assert [each.filename for each in caught] == [__file__]
-        assert "certificate may not cover such rows" in str(caught[0].message)
+    with pytest.raises(TableError, match=refusal):
+        saved_net.risk(rows, labels)
+    answers = copy.copy(classifier).set_params(accept_unfamiliar=True).predict(rows)
+    assert np.array_equal(saved_net.predict(rows, accept_unfamiliar=True), answers)
+    assert saved_net.risk(rows, labels, accept_unfamiliar=True) == (answers != labels).mean()
 
 
-def test_usual_gaps_and_a_single_odd_row_get_no_warning(classifier):
+def test_gaps_pass_as_often_as_training_had_them_and_not_far_more(classifier):
     (frame, labels), (new, _) = people(300, 0), people(3000, 1)
     for each in (frame, new):
         each.loc[each.index % 5 > 0, "weight"] = np.nan
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        fitted(frame, labels).predict(new)
-        classifier.predict(new[:1].assign(town=None))
-        classifier.predict(new[:1].assign(town="Ely"))
-    assert caught == []
+    fitted(frame, labels).predict(new)
+    classifier.predict(new[1:2])
+    with pytest.raises(TableError, match=r"'weight' has no value in 2,4.* against \d+ of 800"):
+        classifier.predict(new)
 
 
-def test_a_net_saved_without_counts_still_warns_of_an_unreadable_column(upload_net):
+def test_a_gap_that_only_a_reserved_row_had_is_familiar():
+    frame, labels = people(100, 0)
+    frame = frame[["wait", "town"]].assign(label=labels)
+    for row in range(20):
+        with_gap = frame.assign(town=frame["town"].where(frame.index != row))
+        encoder = encode(table_of_frame(with_gap), label="label", seed=0).encoder
+        assert encoder.usual_faults.by_column == {"town": {"gap": 1}}
+
+
+def test_a_net_saved_without_counts_still_refuses_an_unreadable_cell(upload_net):
     encoder = dataclasses.replace(upload_net.encoder, usual_faults=None)
     old, (new, _) = dataclasses.replace(upload_net, encoder=encoder), people(200, 1)
     assert np.array_equal(old.predict(new), upload_net.predict(new))
-    with pytest.warns(TableWarning, match="'weight' is not a number in 100% of these rows"):
-        old.predict(new.assign(weight="heavy"))
+    for unfamiliar in (new[:1].assign(weight="heavy"), new.assign(town="Ely")):
+        with pytest.raises(TableError, match="does not cover these rows"):
+            old.predict(unfamiliar)
+
+
+def test_columns_with_other_numbers_for_names_do_not_go_by_position(moons):
+    classifier = fitted(pd.DataFrame(moons.x_train, columns=[2019, 2020]), moons.y_train)
+    with pytest.raises(TableError, match="no column '2019'"):
+        classifier.predict(pd.DataFrame(moons.x_test, columns=[2020, 2021]))
 
 
 def test_a_category_named_none_is_read_from_the_file_and_missed_in_a_frame(tmp_path):
@@ -184,7 +206,7 @@ def test_a_category_named_none_is_read_from_the_file_and_missed_in_a_frame(tmp_p
     frame = pd.DataFrame({"age": rng.integers(20, 80, 400), "pain": pain, "ill": pain != "None"})
     net = downloaded(path := written(frame, tmp_path / "pain.csv"), "ill")
     assert net.risk(path, frame["ill"]) == 0 < net.certificate.value < 0.1
-    with pytest.warns(TableWarning, match=r"'pain' has no value in 3\d% of these rows, against 0%"):
+    with pytest.raises(TableError, match=r"'pain' has no value in .* and in none in training"):
         net.predict(pd.read_csv(path))
 
 
@@ -204,11 +226,12 @@ def test_a_file_has_a_header_if_the_training_file_had(tmp_path):
         downloaded(path, "column 1").predict(unlabelled)
 
 
-def test_a_row_with_too_many_cells_is_answered_with_a_warning(upload_net, tmp_path):
+def test_a_row_with_too_many_cells_is_refused(upload_net, tmp_path):
     path = written(people(5, 1)[0], tmp_path / "rows.csv")
     path.write_text(path.read_text() + "1,5,Ayr,True,01002,0 days 00:00:01\n")
-    with pytest.warns(TableWarning, match="1 of these rows may be misread.* line 7"):
-        assert len(upload_net.predict(path)) == 6
+    with pytest.raises(TableError, match="Line 7: "):
+        upload_net.predict(path)
+    assert len(upload_net.predict(path, accept_unfamiliar=True)) == 6
 
 
 def test_a_net_from_a_file_refuses_an_array_that_could_be_encoded_already(upload_net):

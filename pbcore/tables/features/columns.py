@@ -140,6 +140,12 @@ class Numeric:
     def features(self) -> tuple[str, ...]:
         return (self.name, f"{self.name} is missing") if self.marks_gaps else (self.name,)
 
+    @property
+    def evident_faults(self) -> tuple[Fault, ...]:
+        """The faults that its fields show to be normal in training."""
+        gaps: tuple[Fault, ...] = ("gap", "text") if self.marks_gaps else ()
+        return (*gaps, "thousands") if self.size >= 1000 else gaps
+
     @np.errstate(over="ignore")
     def encode(self, cells: Sequence[str], out: Features) -> CellFaults:
         values = numbers_in(cells, self.mark)
@@ -190,6 +196,11 @@ class Categorical:
     def features(self) -> tuple[str, ...]:
         own = tuple(f"{self.name} = {key}" for key in self.positions)
         return (*own, f"{self.name} is rare") if self.rare else own
+
+    @property
+    def evident_faults(self) -> tuple[Fault, ...]:
+        """The faults that its fields show to be normal in training."""
+        return ("unseen",) if self.rare else ()
 
     def encode(self, cells: Sequence[str], out: Features) -> CellFaults:
         known = {cell: self._position(category(cell)) for cell in set(cells)}

@@ -9,35 +9,42 @@ from typing import Any
 from pbcore.tables.features.columns import Features
 from pbcore.tables.features.encoder import Encoder, shortened
 from pbcore.tables.features.frames import as_frame, frame_of_array, table_of_frame
-from pbcore.tables.features.unfamiliar import unusual_faults
+from pbcore.tables.features.unfamiliar import Faults, unusual_faults
 from pbcore.tables.reader import read_file
-from pbcore.tables.table import Table, TableWarning
+from pbcore.tables.table import Table, TableError, TableWarning
 from pbcore.warning import warn
 
 _NUMBERED = re.compile(r"column \d+")
 
 
-def features_of(x: Any, encoder: Encoder, columns: Sequence[str] | None) -> Features:
-    """The features of the rows `x`, with one warning if they are unlike those of training.
+def features_of(
+    x: Any, encoder: Encoder, columns: Sequence[str] | None, *, accept_unfamiliar: bool
+) -> Features:
+    """The features of the rows `x`, which are refused if they are unlike those of training.
 
     `columns` names the columns of an array or of lists. Without it they are refused.
     """
     table = _table_of(x, encoder, columns)
     features, faults = encoder.transform_rows(table, range(len(table)))
-    doubts = list(unusual_faults(faults, len(table), encoder.usual_faults))
-    if table.problems:
-        row, problem = next(iter(table.problems.items()))
-        doubts.insert(
-            0,
-            f"{len(table.problems):,} of these rows may be misread. The first is on line "
-            f"{table.lines[row]}: {problem}.",
-        )
-    notes = [*table.notes, *shortened(doubts)]
-    if doubts:
-        notes.append("The certificate may not cover such rows. Write them as in training.")
-    if notes:
-        warn("\n".join(notes), TableWarning)
+    if not accept_unfamiliar:
+        _refuse_unfamiliar(table, faults, encoder)
+    if table.notes:
+        warn("\n".join(table.notes), TableWarning)
     return features
+
+
+def _refuse_unfamiliar(table: Table, faults: Faults, encoder: Encoder) -> None:
+    if encoder.usual_faults is None:
+        # Without counts, only the encoding tells which faults training had.
+        usual = {(column.name, f) for column in encoder.columns for f in column.evident_faults}
+        faults = {key: rows for key, rows in faults.items() if key not in usual}
+    causes = [f"Line {table.lines[row]}: {problem}." for row, problem in table.problems.items()]
+    causes += unusual_faults(faults, len(table), encoder.usual_faults)
+    if causes:
+        raise TableError(
+            f"The certificate does not cover these rows. {' '.join(shortened(causes))} Write them "
+            "as in training, or pass accept_unfamiliar=True to get answers with no guarantee."
+        )
 
 
 def _table_of(x: Any, encoder: Encoder, columns: Sequence[str] | None) -> Table:

@@ -34,7 +34,8 @@ def require_fresh_start(model: nn.Module) -> None:
         nested = isinstance(layer, nn.Transformer) or is_parametrized(layer)
         fresh |= {weight for weight in layer.parameters(nested) if _looks_drawn_by(layer, weight)}
     for name, weight in model.named_parameters():
-        if weight not in fresh and not name.endswith(_LENGTHS) and len(weight.unique()) > 1:
+        is_constant = (weight == weight.flatten()[:1]).all()
+        if not (weight in fresh or is_constant or name.endswith(_LENGTHS)):
             raise fitted_prior_error(f"its weights {name!r} are not as torch initialises them")
 
 

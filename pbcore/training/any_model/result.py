@@ -75,8 +75,11 @@ class CertifiedModel(Certified):
         return measured.gibbs_risk(10_000, generator)[0]
 
     @torch.no_grad()
-    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
-        model, rows = self._model, self._interface.form.rows(x)
+    def predict(
+        self, x: ArrayLike, *, seed: int | None = None, accept_unfamiliar: bool = False
+    ) -> NDArray[Any]:
+        model = self._model
+        rows = self._interface.form.rows(x, accept_unfamiliar=accept_unfamiliar)
         generator = prediction_stream(seed, model.device)
         moments, answers = model.moments(self._posterior), []
         for batch in torch.split(rows, self._batch_size):

@@ -14,7 +14,7 @@ from pbcore.training.arrays import Columns, in_order
 from pbcore.training.builtin import risks
 from pbcore.training.builtin.network import Network, perturbed
 from pbcore.training.builtin.probabilities import class_probabilities
-from pbcore.training.builtin.rows import ROWS_AT_ONCE, Rows, checked_inputs
+from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, Rows, checked_inputs
 from pbcore.training.certified import Certified
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import prediction_stream, torch_stream
@@ -43,17 +43,31 @@ class GaussianNet(Certified):
         """The posterior in single precision, or the prior."""
 
     @property
+    @abstractmethod
+    def _covers_mean(self) -> bool:
+        """Whether its certificate has a `mean_bound`."""
+
+    @property
     def classes(self) -> tuple[object, ...]:
         """The labels, in the order of the columns of scores and probabilities."""
         return self._classes.labels
 
     def sample(self, seed: int) -> nn.Module:
+        if self._network().frozen and not self._covers_mean:
+            raise ValueError(
+                f"x had values over {LARGEST_PRECISE_INPUT:,.0f} in size. A sampled net runs in "
+                "single precision, where rounding can then change its answers, so the certificate "
+                "does not cover it. Use certify_draw(), or scale x by constants and train again."
+            )
         return self._network().as_module(torch_stream(checked_seed(seed), Stream.DRAWING))
 
     def mean(self) -> nn.Module:
         return self._network().as_module()
 
-    def predict(self, x: ArrayLike, *, seed: int | None = None) -> NDArray[Any]:
+    def predict(
+        self, x: ArrayLike, *, seed: int | None = None, accept_unfamiliar: bool = False
+    ) -> NDArray[Any]:
+        x = in_order(x, self._columns, accept_unfamiliar=accept_unfamiliar)
         network, generator = self._network().as_certified(), prediction_stream(seed)
 
         def scores(rows: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ from pbcore.training.builtin import priors, tuning
 from pbcore.training.builtin.network import Network, perturbed
 from pbcore.training.builtin.posterior import PosteriorFamily
 from pbcore.training.builtin.risks import smooth_losses
-from pbcore.training.builtin.rows import ROWS_AT_ONCE, Rows, spread
+from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, Rows, spread
 from pbcore.training.classes import Classes
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES, TradeOff
@@ -48,6 +48,16 @@ class Setup:
     def delta_bound(self) -> float:
         exact = risk_is_exact(frozen=self.recipe.frozen, classes=len(self.classes.labels))
         return share_delta(self.delta, exact=exact)[0]
+
+    @cached_property
+    def covers_mean(self) -> bool:
+        """Whether the net is frozen, and its mean answers in single precision as it was measured.
+
+        A tuned prior scales the inputs itself, and refuses those that it cannot.
+        """
+        x, recipe = self.rows.x, self.recipe
+        precise = recipe.start == "tuned" or float(max(x.max(), -x.min())) <= LARGEST_PRECISE_INPUT
+        return recipe.frozen and precise
 
     def rows_of(self, kind: str) -> Rows:
         """The rows that a phase of this kind trains on."""

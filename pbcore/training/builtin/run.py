@@ -218,6 +218,10 @@ class Run(GaussianNet):
             return self._phase.family.network(self._phase.family.prior_of(self._parameters))
         return self._phase.network(self._parameters)
 
+    @property
+    def _covers_mean(self) -> bool:
+        return self._setup.covers_mean
+
     def _receipt(self) -> dict[str, Any]:
         """The arguments of `issue` that both kinds of certificate share."""
         setup, phase = self._setup, self._phase
@@ -237,7 +241,7 @@ class Run(GaussianNet):
             "delta": setup.delta,
             "seed": setup.seed,
             "settings": setup.recipe.settings | settings | ({} if j is None else {"j": j}),
-            "linear_in_weights": setup.recipe.frozen,
+            "linear_in_weights": setup.covers_mean,
             "holdout_bound": self.holdout_bound(),
             "guessing_error": guessing_error(phase.rows.y[phase.rows.index]),
         }

@@ -89,5 +89,9 @@ class SavedRun(GaussianNet):
     def _network(self, prior: bool = False) -> Network:
         return _network(self._saved.part("prior" if prior else "posterior"))
 
+    @property
+    def _covers_mean(self) -> bool:
+        return self._certificate.linear_in_weights
+
     def _contents(self) -> Contents:
         return self._saved

@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from pbcore.tables.features.repeats import refuse_copies
-from pbcore.tables.table import TableWarning
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import perturbed
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
 from pbcore.training.builtin.priors import prior_rows
-from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, Rows, checked_inputs
+from pbcore.training.builtin.rows import Rows, checked_inputs
 from pbcore.training.builtin.run import Run
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import torch_stream
@@ -23,7 +22,6 @@ from pbcore.training.optimisers import SGD, Adam, objective_gradient, require_fi
 from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
 from pbcore.training.seeds import Stream, checked_seed
 from pbcore.validation import DOMAINS, one_number
-from pbcore.warning import warn
 
 _BATCH = 1024
 #: The share of a phase over which the learning rate rises, so that the bound falls gradually.
@@ -47,7 +45,7 @@ class Trainer:
     early and keeping the best epoch are valid.
 
     Choose the recipe, its settings and the seed before seeing results: the best of K runs on one
-    sample is valid only if each was given delta/K.
+    sample is valid only if each was given delta/K, and all K were listed beforehand.
 
     Parameters
     ----------
@@ -106,8 +104,6 @@ class Trainer:
         rows, known = _checked_rows(x, y, classes)
         if not rows_are_independent:
             refuse_copies(zip(rows.x, rows.y, strict=True))
-        if chosen.frozen and chosen.start != "tuned":
-            _warn_of_large_inputs(rows.x)
         set_aside = prior_rows(chosen, len(rows), seed)
         self._start(Setup(chosen, rows, known, delta, seed, set_aside, columns_of(x)))
 
@@ -245,18 +241,6 @@ class Trainer:
         )
 
 
-def _warn_of_large_inputs(x: NDArray[np.float32]) -> None:
-    """A frozen net's certificate also speaks of its mean net, which runs in single precision."""
-    sizes = np.maximum(x.max(axis=0), -x.min(axis=0))
-    if sizes.max() > LARGEST_PRECISE_INPUT:
-        warn(
-            f"Column {sizes.argmax()} of x reaches {sizes.max():.3g}. The nets from mean() and "
-            "sample() run in single precision, where rounding can then change their answers, so "
-            "the certificate may not cover them. Scale x by constants fixed beforehand.",
-            TableWarning,
-        )
-
-
 def _checked_rows(
     x: ArrayLike, y: ArrayLike, classes: int | Sequence[Any] | None
 ) -> tuple[Rows, Classes]:
@@ -290,7 +274,7 @@ def train(
     """Train a net of one hidden layer whose Gibbs risk can be certified.
 
     Choose the recipe, its settings and the seed before seeing results: the best of K runs on one
-    sample is valid only if each was given delta/K.
+    sample is valid only if each was given delta/K, and all K were listed beforehand.
 
     Parameters
     ----------
