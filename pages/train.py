@@ -11,6 +11,7 @@ values = explorer.values
 # The page needs the upload first, and stands above it.
 top = st.container()
 with st.container(key="upload"):
-    values["upload"] = upload_panel(values["seed"]) if values["data"] == "upload" else None
+    if values["data"] == "upload":
+        values |= upload_panel(values)
 with top:
     explorer.show(reruns=True)

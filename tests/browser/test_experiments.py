@@ -9,10 +9,10 @@ def test_kept_runs_are_named_compared_and_held_by_the_link(visit):
     visitor, values = visit("train?epochs=20&width=16"), []
     for width in ("16", "8"):
         visitor.reveal(visitor.box("width")).fill(width)
+        visitor.box("width").press("Enter")
+        expect(visitor.sentence).to_contain_text("Press Play")
         values.append(round_up(visitor.train().value))
         visitor.answered(lambda: visitor.press("Keep this run"))
-        visitor.press("Reset")
-        expect(visitor.sentence).to_contain_text("Press Play")
     visitor.answered(lambda: visitor.press("Kept: see all 2"))
     other = visit(visitor.page.evaluate("'train' + location.search"))
     expect(other.page.locator(".pb-card .pb-value")).to_have_text(values)
@@ -28,7 +28,7 @@ def test_kept_runs_are_named_compared_and_held_by_the_link(visit):
 
 def test_one_click_sets_fit_against_certificate(visit):
     visitor = visit("train?present=1")
-    visitor.press("Two nets that fit alike, and certify differently")
+    visitor.press("A net trained to fit, and one trained to certify")
     expect(visitor.sentence).to_contain_text("certificates run from 0.1")
     names = ["Textbook variational net", "Train on the bound"]
     expect(visitor.page.locator(".pb-card h2")).to_contain_text(names)
@@ -120,6 +120,11 @@ def test_a_click_with_a_pixel_of_wobble_leaves_a_blob_and_its_run_alone(visit):
     mouse.move(x + 10, y + 9)
     mouse.up()
     assert visitor.link == before
+    # Nor does a click that closes a menu add one.
+    visitor.press("Presets")
+    mouse.click(x, y - 80)
+    expect(visitor.page.locator(":popover-open")).to_have_count(0)
+    expect(visitor.page.locator(".pb-blob")).to_have_count(2)
 
 
 def test_a_kept_run_that_diverges_can_be_removed_and_brought_back(visit):

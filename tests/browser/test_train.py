@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 import pbcore
 from pbcore.rounding import round_up
+from pbcore.ui.views.train import runs
+from tests.ui.train_links import on_upload, uploaded
 
 QUICK = "train?epochs=30"
 
@@ -275,7 +277,10 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
 ):
     (tmp_path / "clean.csv").write_text(table(), encoding="utf-8")
     data = pbcore.read_dataset(tmp_path / "clean.csv", label="kind")
-    clean = pbcore.train(data.x_train, data.y_train, classes=2, epochs=30, delta=0.01).certify()
+    paid = runs.train_arguments(on_upload(uploaded(table()), "epochs=30&delta=0.01", label=2))[
+        "delta"
+    ]
+    clean = pbcore.train(data.x_train, data.y_train, classes=2, epochs=30, delta=paid).certify()
     visitor = visit(QUICK + "&data=upload")
     visitor.upload(content)
     expect(visitor.page.get_by_text("needs independent rows: no subject twice")).to_be_visible()
@@ -286,24 +291,19 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
     assert '"\'=café: training example"' in visitor.download("CSV").decode()
 
 
-def test_the_same_rows_with_a_column_less_are_a_further_try(visit):
-    visitor = visit(QUICK + "&data=upload")
-    visitor.upload(table().encode())
+def test_a_server_that_fails_leaves_no_number_beside_other_settings(visit):
+    visitor = visit(QUICK + "&epoch=10")
+    page, value = visitor.page, visitor.page.locator(".pb-outcome .pb-value")
+    expect(visitor.sentence).to_contain_text("confidence")
+    page.route(re.compile("/api/(frame|certificate)"), lambda route: route.fulfill(status=502))
+    page.locator(".pb-epoch").fill("29")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Trying again").first).to_be_visible()
+    expect(page.locator(".pb-epoch")).to_have_value("10")
+    visitor.type("n", "500")
+    expect(value).to_have_text("—")
+    page.unroute_all()
     expect(visitor.sentence).to_contain_text("Press Play")
-    visitor.train()
-    visitor.upload("\n".join(line.partition(",")[2] for line in table().splitlines()).encode())
-    expect(visitor.sentence).to_contain_text("Press Play")
-    visitor.train()
-    expect(visitor.page.get_by_text("the best of them is optimistic")).to_be_visible()
-
-
-def test_unrelated_files_of_one_length_are_no_further_tries(visit):
-    visitor = visit(QUICK + "&data=upload")
-    for seed in range(3):
-        visitor.upload(table(seed=seed).encode())
-        expect(visitor.sentence).to_contain_text("Press Play")
-        visitor.train()
-    expect(visitor.page.locator(".pb-tries")).to_be_hidden()
 
 
 def test_an_upload_is_its_visitor_s_alone_and_survives_a_change_of_page(visit):

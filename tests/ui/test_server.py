@@ -8,13 +8,13 @@ import pytest
 from pbcore.datasets import DATASETS, load_dataset
 from pbcore.figures.boundary import Plane
 from pbcore.recipes import RECIPES
-from pbcore.tables.encoding import Encoded
 from pbcore.ui.server.limits import MEGABYTE, limits_for
 from pbcore.ui.server.scheduler import RunRequest, RunScheduler
 from pbcore.ui.server.seats import Seats, ServerFull
-from pbcore.ui.server.uploads import TRAINING_DATA, TrainingUpload
+from pbcore.ui.server.uploads import TRAINING_DATA
 from pbcore.ui.views.train import run_figures
 from pbcore.ui.views.train.views import PAGE
+from tests.ui.train_links import on_upload, uploaded
 
 
 def settings(**query):
@@ -127,7 +127,7 @@ def test_the_least_recent_runs_are_forgotten():
 
 
 def test_an_upload_is_gone_with_its_visitor():
-    upload = TrainingUpload("mine.csv", "y", 0, [], Encoded(load_dataset("moons"), {}, {}))
+    upload = on_upload(uploaded())["upload"]
     token = upload.token
     assert TRAINING_DATA[token] is upload
     del upload

@@ -1,6 +1,7 @@
 """What Train shows and says of one run."""
 
 import json
+from dataclasses import replace
 from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
@@ -11,10 +12,7 @@ import pbcore
 from pbcore.figures.boundary import confusion, short_names
 from pbcore.recipes import RECIPES
 from pbcore.rounding import round_up
-from pbcore.tables.encoding import encode
-from pbcore.tables.reader import read_table
 from pbcore.ui.content import encoded
-from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.views.train import (
     playback,
     presets,
@@ -218,11 +216,31 @@ def test_nets_drawn_from_the_prior_are_those_that_training_starts_from(recipe):
     assert not np.allclose(recorded.runs[-1].sampled_scores(x, 3), drawn)
 
 
-@pytest.mark.parametrize(("ignore", "said"), [((), True), (("copy",), False)])
-def test_a_column_that_gives_the_label_away_is_named_beside_the_certificate(ignore, said):
-    table = read_table("noise,copy,y\n" + "".join(f"{i % 7},{i % 2},{i % 2}\n" for i in range(400)))
-    upload = TrainingUpload("mine.csv", "y", 0, [], encode(table, label="y", seed=0, ignore=ignore))
-    assert ("“copy” alone" in PAGE.content(at("data=upload") | {"upload": upload}).warning) == said
+@pytest.mark.parametrize(
+    ("link", "may_be_good"), [("epoch=2", False), ("recipe=variational", True)]
+)
+def test_a_net_is_called_good_only_if_its_test_error_is(link, may_be_good):
+    remark = receipt_at(link)["remark"]
+    assert "promise is weak" in remark
+    assert ("may be good" in remark) == may_be_good
+
+
+def test_a_test_error_above_the_certificate_is_explained_beside_it():
+    recorded = run_figures.finished(values := at("epochs=60"))
+    unlucky = replace(recorded.data, y_test=1 - recorded.data.y_test)
+    assert "above the certificate" in receipt(recorded.runs[-1], unlucky, values)["remark"]
+
+
+def test_a_table_s_usual_recipe_comes_and_goes_with_it():
+    def recipe_after(link, data):
+        values = at(link)
+        changes = PAGE.view(values).controls(values).implied["data"].get(data, {})
+        return changes.get("recipe", values["recipe"]) or "bound"
+
+    assert recipe_after("", "digits") == "tuned_prior"
+    assert recipe_after("data=digits&recipe=tuned_prior", "moons") == "bound"
+    assert recipe_after("data=digits&recipe=variational", "moons") == "variational"
+    assert recipe_after("data=circles&recipe=tuned_prior", "moons") == "tuned_prior"
 
 
 def test_an_exact_risk_pays_no_monte_carlo_slack():

@@ -7,12 +7,9 @@ import numpy as np
 import pytest
 from plotly import graph_objects as go
 
-import pbcore
 from pbcore.rounding import round_up
-from pbcore.tables.encoding import Encoded
 from pbcore.ui.answer import actions_of
 from pbcore.ui.content import encoded
-from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.views.train import (
     comparison,
     kept,
@@ -83,7 +80,10 @@ def overlaid_paths(**query):
     async def when_done():
         while not (answer := json.loads(await routes.overlaid(query | {"view": "path"})))["done"]:
             pass
-        return [trace["name"] for trace in answer["figures"]["path"]["data"]]
+        traces = answer["figures"]["path"]["data"]
+        ends = [trace for trace in traces if "tip" in trace.get("meta", {})]
+        assert 2 * len(ends) == len(traces)
+        return [trace["name"] for trace in traces if trace not in ends]
 
     return asyncio.run(when_done())
 
@@ -166,15 +166,18 @@ def test_a_bad_painting_is_named(bad):
     assert "(blobs)" in PAGE.read({"blobs": bad}).problems["blobs"]
 
 
-def test_a_run_kept_on_an_upload_is_never_trained_on_another():
-    one, other = (
-        TrainingUpload("mine.csv", "y", 0, [], Encoded(pbcore.load_dataset(name), {}, {}))
-        for name in ("moons", "xor")
-    )
-    text = runs.to_text(at("data=upload") | {"upload": one})
-    assert runs.of_text(text, one)["upload"] is one
-    with pytest.raises(ValueError, match="needs that file"):
-        runs.dataset(runs.of_text(text, other))
+@pytest.mark.parametrize("epoch", [0, 5, 12])
+def test_a_run_is_kept_at_the_epoch_on_screen(epoch):
+    values = at(f"epochs=12&epoch={epoch}")
+    (run,) = kept.kept_runs(after(values, kept.keep_button(values)))
+    assert len(comparison.summary(run_figures.finished(run), run).history.series["kl"]) == epoch + 1
+
+
+@pytest.mark.parametrize("preset", [presets.fit_against_certificate, presets.three_recipes])
+def test_it_is_said_when_kept_runs_make_room(preset):
+    values = at("view=kept&kept=width:4|width:8|width:16")
+    assert "make room" not in PAGE.content(values).remark
+    assert "make room" in PAGE.content(after(values, preset(values))).remark
 
 
 def test_kept_runs_carry_their_own_data_s_caveat():

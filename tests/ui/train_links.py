@@ -2,8 +2,13 @@
 
 from urllib.parse import parse_qsl
 
+import numpy as np
+
 from pbcore.ui.notebook import figures
+from pbcore.ui.server.table_choices import TableChoices
+from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views.train import (
+    preparing,
     run_figures,
 )
 from pbcore.ui.views.train.receipt import receipt
@@ -12,6 +17,24 @@ from pbcore.ui.views.train.views import PAGE
 
 def at(link):
     return PAGE.read_strictly(dict(parse_qsl(link)))
+
+
+def measurements(seed=0, rows=300):
+    """Three columns of numbers, of which the first two decide the label."""
+    points = np.random.default_rng(seed).normal(size=(rows, 3)).round(3).tolist()
+    return "a,b,c,kind\n" + "".join(f"{a},{b},{c},{'xy'[a > b]}\n" for a, b, c in points)
+
+
+def uploaded(text=None):
+    return Upload("mine.csv", (text or measurements()).encode())
+
+
+def on_upload(upload, link="", *, sheet=0, header=0, label=3, **columns):
+    """The page's values, with these choices in the upload's boxes."""
+    values, sets = at(f"data=upload&{link}"), {k: frozenset(v) for k, v in columns.items()}
+    choices = TableChoices(upload.checksum, sheet, header, label, **sets)
+    ready = preparing.prepared(upload, choices, values["seed"])
+    return values | {"table": choices.to_text(), "upload": ready}
 
 
 def tries_of(values):

@@ -3,10 +3,10 @@
 import secrets
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
@@ -15,22 +15,16 @@ from pbcore.tables.encoding import Encoded
 from pbcore.tables.files.workbook import is_workbook, sheet_names
 from pbcore.tables.reader import Table, TableError, read_table
 from pbcore.ui.server.limits import LIMITS
+from pbcore.ui.server.table_choices import HEADER_ANSWERS, TableChoices
 
 #: A table takes about this many times its file.
 _GROWTH = 4
-_MARKED_COLUMNS = 8
 #: Reading, encoding and checking have a large peak, so visitors take turns at them.
 _ONE_AT_A_TIME = threading.Lock()
 _Result = TypeVar("_Result")
 _uploads: WeakSet["Upload"] = WeakSet()
 #: Routes have no session, so they find a visitor's data by an unguessable token.
 TRAINING_DATA: WeakValueDictionary[str, "TrainingUpload"] = WeakValueDictionary()
-
-
-def _column_marks(table: Table) -> list[str]:
-    """A mark for each of the first columns. A sorted, trimmed or mended copy keeps most of them."""
-    columns = (table.column(name) for name in table.header[:_MARKED_COLUMNS])
-    return [f"{len(cells)} {sum(map(zlib.crc32, map(str.encode, cells)))}" for cells in columns]
 
 
 class Upload:
@@ -43,10 +37,30 @@ class Upload:
         with _ONE_AT_A_TIME:
             require_room(self.size)
             self.sheets = sheet_names(data) if isinstance(data, bytes) and is_workbook(data) else []
-        #: The `_column_marks` of each sheet when it was first read.
-        self.first_marks: dict[str | None, list[str]] = {}
+        #: On Train, its rows for each choice and seed, and the doubts that have been answered.
+        self.training: dict[tuple[TableChoices, int], TrainingUpload] = {}
+        self.ticks: set[Hashable] = set()
         self._last: dict[str, tuple[object, Any]] = {}
         _uploads.add(self)
+
+    @cached_property
+    def checksum(self) -> str:
+        return f"{zlib.crc32(self.data if isinstance(self.data, bytes) else self.data.encode()):x}"
+
+    @cached_property
+    def first_width(self) -> int:
+        """The number of columns before the visitor has chosen a sheet or a header."""
+        try:
+            return len(self.table(**self.reading(0, 0)).header)
+        except TableError:
+            return 0
+
+    def reading(self, sheet: int, header: int) -> dict[str, Any]:
+        """The keywords of `table` for these fields of `TableChoices`."""
+        if sheet >= max(1, len(self.sheets)):
+            raise TableError("The link names a sheet that this file does not have.")
+        given = {"header": HEADER_ANSWERS[header]} if header else {}
+        return given | ({"sheet": self.sheets[sheet]} if len(self.sheets) > 1 else {})
 
     def table(self, *, header: bool | None = None, sheet: str | None = None) -> Table:
         """`read_table` of the data."""
@@ -57,8 +71,6 @@ class Upload:
             except TableError as error:
                 # A refusal may have taken seconds, so it is remembered too.
                 return str(error)
-            if sheet not in self.first_marks:
-                self.first_marks[sheet] = _column_marks(table)
             # A workbook is packed, and its table may be far larger.
             self.size = max(len(self.data), sum(map(len, table.rows.joined)))
             return table
@@ -71,28 +83,45 @@ class Upload:
         """What `compute` gives. It is computed again only when `choices` differ from the last."""
         return self._remembered("derived", choices, compute)
 
+    @staticmethod
+    def in_turn(compute: Callable[[], _Result]) -> _Result:
+        with _ONE_AT_A_TIME:
+            return compute()
+
     def _remembered(self, kind: str, choices: object, compute: Callable[[], _Result]) -> _Result:
         if kind not in self._last or self._last[kind][0] != choices:
             # The old result goes first, since the two together may not fit.
             self._last.pop(kind, None)
-            with _ONE_AT_A_TIME:
-                self._last[kind] = choices, compute()
+            self._last[kind] = choices, self.in_turn(compute)
         result: _Result = self._last[kind][1]
         return result
 
 
-@dataclass(eq=False)
+class Doubt(NamedTuple):
+    """A reason to think that a certificate would be false, which only the visitor can rule out."""
+
+    cause: str
+    #: The words of the tick that does so, and what in the file it speaks of.
+    statement: str
+    about: Hashable
+
+
+@dataclass(eq=False, kw_only=True)
 class TrainingUpload:
-    """An upload, encoded for one label and seed."""
+    """An upload, encoded for one set of choices and one seed."""
 
     file_name: str
-    label: str
-    seed: int
-    #: Marks of the whole table, however its header is read. Tries on it are counted by these.
-    marks: list[str]
+    upload_key: str
+    sheet_count: int
+    first_width: int
+    header: tuple[str, ...]
+    choices: TableChoices
+    #: The keywords of `read_dataset` that repeat this encoding.
+    arguments: dict[str, Any]
     encoded: Encoded
-    #: The visitor's other keywords of `read_dataset`, where they differ from the defaults.
-    choices: dict[str, Any] = field(default_factory=dict)
+    doubts: Sequence[Doubt]
+    #: The upload's own set, so that a tick counts for every run on that file.
+    ticks: set[Hashable]
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
@@ -104,15 +133,16 @@ class TrainingUpload:
         TRAINING_DATA[self.token] = self
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        """The keywords of `read_dataset` that repeat this encoding."""
-        return {"label": self.label, "seed": self.seed, **self.choices}
+    def is_refused(self) -> bool:
+        return any(doubt.about not in self.ticks for doubt in self.doubts)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Tells these rows from those of another file, label or choice of columns."""
-        data = self.encoded.dataset
-        return f"{zlib.crc32(data.x_train.data):x}{zlib.crc32(data.y_train.data):x}"
+    def sibling(self, choices: TableChoices | None, seed: int) -> "TrainingUpload | None":
+        """The same upload for these choices and this seed, if it is ready to train on."""
+        for each in list(TRAINING_DATA.values()):
+            found = each.upload_key, each.choices, each.arguments["seed"]
+            if found == (self.upload_key, choices, seed) and not each.is_refused:
+                return each
+        return None
 
 
 def require_room(size: int) -> None:

@@ -1,5 +1,6 @@
 """What a visitor has said about their columns. It outlasts a new header or a mended file."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from pbcore.tables.numbers import first_quoted
@@ -15,6 +16,18 @@ class ColumnChoices:
     chosen: dict[str, list[str]] = field(default_factory=dict)
     #: Chosen names for which the present table has no column.
     lost: list[str] = field(default_factory=list)
+    #: The link's count of opened runs when the panel last saw it.
+    opened: int | None = None
+    #: The key of an upload that came with a link whose choices were about another file.
+    unlinked: str = ""
+
+    def choose(self, positions: Mapping[str, Collection[int]]) -> None:
+        """Replace every choice by the columns at these positions."""
+        self.lost = []
+        self.chosen = {
+            box: [name for at, name in enumerate(self.header) if at in chosen]
+            for box, chosen in positions.items()
+        }
 
     def carry_to(self, source: str, header: tuple[str, ...]) -> None:
         """Follow each chosen column into this table."""
@@ -34,6 +47,8 @@ class ColumnChoices:
         self.source, self.header = source, header
 
     def notes(self) -> list[str]:
+        if self.unlinked and self.source.startswith(self.unlinked):
+            return ["The link's columns were chosen for another file, so choose them again."]
         if not self.lost:
             return []
         return [

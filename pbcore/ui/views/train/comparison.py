@@ -10,7 +10,7 @@ from pbcore.figures import epochs, parts
 from pbcore.figures.epochs import RUN_STYLES, History
 from pbcore.figures.parts import Figure
 from pbcore.rounding import confidence, is_vacuous, round_up
-from pbcore.ui.content import Card, Link, PageContent, Readout
+from pbcore.ui.content import Card, PageContent, Readout
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import kept, receipt, run_figures, runs
@@ -85,7 +85,10 @@ def shown(values: Values, summaries: Sequence[Summary]) -> dict[str, Any]:
         if picture := each.picture:
             heading = {"text": f"{picture['layout']['title']['text']}: {labels[at]}"}
             figures[name] = picture | {"layout": picture["layout"] | {"title": heading}}
-        opening = Link(label="Open", sets=runs.opening(run))
+        buttons = [kept.remove_button(values, values["kept"][at])]
+        # With another file on the page, it would open as another run.
+        if not (runs.lacks_upload(run) and values["data"] == "upload"):
+            buttons.insert(0, kept.open_button(values, run))
         cards.append(
             Card(
                 title=labels[at],
@@ -93,7 +96,7 @@ def shown(values: Values, summaries: Sequence[Summary]) -> dict[str, Any]:
                 colour=RUN_STYLES[at]["colour"],
                 bound=name,
                 figure=name if picture else "",
-                links=[opening, kept.remove_button(values, values["kept"][at])],
+                links=buttons,
             )
         )
     ready = [(at, each.history) for at, each in enumerate(summaries) if each.history]

@@ -9,33 +9,41 @@ from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.train import comparison, kept, presets, runs, sweep
+from pbcore.ui.views.train.settings import MOST_KEPT
 
 
 def _caveat(run: Values) -> str:
-    if run["data"] in DATASETS:
-        return DATASETS[run["data"]].caveat
-    if not (run.get("upload") and (names := run["upload"].encoded.giveaways)):
+    return DATASETS[run["data"]].caveat if run["data"] in DATASETS else ""
+
+
+def _about_room(values: Values) -> str:
+    if len(values["kept"]) < MOST_KEPT or not values["removed"]:
         return ""
-    return (
-        f"Column “{names[0][:40]}” alone predicts the label. Leave it out, below, unless it is "
-        "known before the label is."
-    )
+    return f"Only {MOST_KEPT} runs can be kept, so the oldest make room. You can bring them back."
 
 
 def about_data(values: Values, *remarks: str) -> PageContent:
     """These remarks, and what there is to say of the run's data."""
+    if values.get("is_refused"):
+        return PageContent(
+            sentence="This table gets no certificate as it stands. The reason is below."
+        )
     if runs.lacks_upload(values):
         choice = "a file and its label column below" if LIMITS.uploads else "other data to train on"
         return PageContent(sentence=f"Choose {choice}.")
     if upload := values.get("upload"):
-        remarks += (f"The net predicts “{upload.label[:40]}”; your table is below.",)
+        remarks += (f"The net predicts “{upload.arguments['label'][:40]}”; your table is below.",)
     return PageContent(sentence="", remark=phrases.sentences(*remarks), warning=_caveat(values))
 
 
-def _about_run(values: Values, remark: str) -> PageContent:
-    if values["tries"] == 1:
-        return about_data(values, remark)
-    return about_data(values, f"δ is shared among {values['tries']} runs.", remark)
+def _about_run(values: Values, *remarks: str) -> PageContent:
+    if "tries" not in runs.settings_that_count(values):
+        return about_data(values, *remarks)
+    return about_data(
+        values,
+        f"δ is shared among {values['tries']} runs, which must be listed beforehand.",
+        *remarks,
+    )
 
 
 def watch(values: Values) -> PageContent:
@@ -46,7 +54,11 @@ def watch(values: Values) -> PageContent:
 
 
 def path(values: Values) -> PageContent:
-    return _about_run(values, "Moving down fits the examples better, and moving right adds KL.")
+    return _about_run(
+        values,
+        "Moving down fits the examples better, and moving right adds KL.",
+        _about_room(values),
+    )
 
 
 def weights(values: Values) -> PageContent:
@@ -69,7 +81,7 @@ def kept_runs(values: Values) -> PageContent:
     if runs.lacks_upload(values):
         return about_data(values)
     caveats = dict.fromkeys(map(_caveat, kept.kept_runs(values)))
-    return PageContent(sentence="", warning=phrases.sentences(*caveats))
+    return PageContent(sentence="", remark=_about_room(values), warning=phrases.sentences(*caveats))
 
 
 def _actions(values: Values, python: Callable[[Values], str], buttons: Sequence[Link]) -> Actions:

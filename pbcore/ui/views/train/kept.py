@@ -43,6 +43,12 @@ def keep_button(values: Values) -> Link:
     return Link(label="Keep this run", sets=adding(values, [text]))
 
 
+def open_button(values: Values, run: Values) -> Link:
+    """The count makes the upload's boxes take the run's own columns."""
+    opened = (values["opened"] + 1) % 10**9
+    return Link(label="Open", sets=runs.opening(run) | {"opened": str(opened)})
+
+
 def remove_button(values: Values, text: str) -> Link:
     others = [each for each in values["kept"] if each != text]
     return Link(label="Remove", sets=_only(values, others))
@@ -51,7 +57,9 @@ def remove_button(values: Values, text: str) -> Link:
 def bring_back_buttons(values: Values) -> list[Link]:
     """One for each run that was removed or had to make room, the latest first."""
     texts = values["removed"][::-1]
-    names = runs.names([runs.of_text(text, None) for text in (*texts, *values["kept"])])
+    names = runs.names(
+        [runs.of_text(text, values.get("upload")) for text in (*texts, *values["kept"])]
+    )
     return [
         Link(label=f"Bring back “{name}”", sets=adding(values, [text]))
         for text, name in zip(texts, names, strict=False)

@@ -60,4 +60,5 @@ def figures(
         paths.append(history.path(uid, name=name, **style))
     if paths:
         drawn["path"] = epochs.plane(BOUNDS["maurer"], 1, paths)
+        drawn["path"]["data"] += [epochs.tip(path, size=11) for path in paths]
     return drawn

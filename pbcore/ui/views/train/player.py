@@ -23,19 +23,21 @@ def _is_drawn(values: Values) -> bool:
 
 def _try(values: Values) -> dict[str, Any]:
     """What tells this run's sample from another, and this try on it from another."""
-    if upload := values.get("upload"):
-        sample, classes = upload.marks, len(upload.encoded.dataset.classes)
-    else:
-        drawn = runs.data_arguments(values) if _is_drawn(values) else {}
-        sample, classes = [f"{values['data']} {drawn}"], DATASETS[values["data"]].classes
+    drawn = runs.data_arguments(values) if _is_drawn(values) else {}
+    classes = DATASETS[values["data"]].classes
     exact = risk_is_exact(frozen=values["frozen"], classes=classes)
     free = _FREE if exact and not RECIPES[values["recipe"]].learns_prior else ()
     return {
-        "sample": sample,
+        "sample": f"{values['data']} {drawn}",
         "run": runs.to_text(values),
         "prior": runs.to_text(values, without=free),
         "allowed": values["tries"],
     }
+
+
+def _tries(tried: Sequence[Values]) -> list[dict[str, Any]]:
+    """A run on an upload is no try to count, since it pays for its settings."""
+    return [_try(run) for run in tried if run["data"] != "upload"]
 
 
 def _query(values: Values, also: Sequence[str]) -> str:
@@ -45,11 +47,13 @@ def _query(values: Values, also: Sequence[str]) -> str:
 def _described(values: Values, tried: Sequence[Values], **more: Any) -> dict[str, Any] | None:
     if runs.lacks_upload(values):
         return None
-    fixed = "These examples cannot be drawn again, so choose your runs beforehand and share δ."
+    fixed = (
+        "These examples cannot be drawn again, and sharing δ covers only runs listed beforehand."
+    )
     return {
         "id": runs.to_text(values),
         "upload": runs.token(values),
-        "tries": list(map(_try, tried)),
+        "tries": _tries(tried),
         "advice": "" if _is_drawn(values) else fixed,
         "remedy": [links.fresh_sample(values["seed"], epoch="0")] if _is_drawn(values) else [],
         **more,
@@ -63,7 +67,7 @@ def of_run(values: Values, **more: Any) -> dict[str, Any] | None:
 
 
 def _of_kept(values: Values) -> dict[str, Any]:
-    tries = list(map(_try, kept.usable_runs(values)))
+    tries = _tries(kept.kept_runs(values))
     return {"kept_tries": tries, "links": kept.bring_back_buttons(values)}
 
 
@@ -77,7 +81,9 @@ def of_kept_runs(values: Values) -> dict[str, Any] | None:
     more = _of_kept(values)
     if not values["kept"]:
         more["links"].append(presets.fit_against_certificate(values))
-    return _described(values, [], experiment=f"kept?{_query(values, ['kept', 'removed'])}", **more)
+    return _described(
+        values, [], experiment=f"kept?{_query(values, ['kept', 'removed', 'opened'])}", **more
+    )
 
 
 def of_sweep(values: Values) -> dict[str, Any] | None:

@@ -25,7 +25,7 @@ def _keeping(values: Values, *recipes: str) -> dict[str, str]:
 
 def fit_against_certificate(values: Values) -> Link:
     sets = _keeping(values, "variational", "bound") | {"view": "kept"}
-    return Link(label="Two nets that fit alike, and certify differently", sets=sets)
+    return Link(label="A net trained to fit, and one trained to certify", sets=sets)
 
 
 def three_recipes(values: Values) -> Link:

@@ -2,19 +2,22 @@
 
 import base64
 import dataclasses
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from pbcore import receipt as certificate_receipt
+from pbcore.certificate import Certificate, issue
 from pbcore.datasets import DATASETS, Dataset
-from pbcore.rounding import confidence, is_vacuous, round_up, summands
+from pbcore.rounding import confidence, exact, is_vacuous, round_up, summands
 from pbcore.theory.catalogue import BOUNDS, Bound
 from pbcore.ui.content import Bar, Ruler, encoded
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.train.runs import data_arguments, route_query
+from pbcore.ui.views.train import price
+from pbcore.ui.views.train.runs import data_arguments, delta_parts, idle_settings, route_query
 
 if TYPE_CHECKING:
     from pbcore.training import Run
@@ -34,7 +37,7 @@ def bar(bound: Bound, totals: Sequence[float], total_name: str) -> Ruler:
     )
 
 
-def caveat(value: float, data: Dataset, values: Values) -> str:
+def caveat(value: float, test: float, data: Dataset, values: Values) -> str:
     """A sentence if a certificate promises less than always answering one class would give."""
     source = DATASETS.get(values["data"])
     known = source is not None and source.shape is not None
@@ -44,7 +47,8 @@ def caveat(value: float, data: Dataset, values: Values) -> str:
         return str(phrases.caveat(value))
     if value < error:
         return ""
-    return f"The net may be good, but this promise is weak: always guessing one class errs {said}."
+    opening = "The net may be good, but this" if test < error / 2 else "This"
+    return f"{opening} promise is weak: always guessing one class errs {said}."
 
 
 def _source(values: Values) -> dict[str, Any]:
@@ -56,11 +60,28 @@ def _source(values: Values) -> dict[str, Any]:
     return {"data": values["data"], **source}
 
 
-def _test_error(test: float, certificate: float) -> str:
+def _test_error(test: float, certificate: float, data: Dataset) -> str:
     said = f"The test error is {test:.4f}" if test >= 1e-4 else "The test error is under 0.0001"
     if test <= certificate:
         return f"{said}, which is within the certificate."
-    return f"{said}. That is above the certificate, which chance allows on rare samples."
+    return (
+        f"{said}, above the certificate. It only estimates the true error, from "
+        f"{len(data.y_test):,} examples, so chance allows that."
+    )
+
+
+def _price(c: Certificate, values: Values) -> str:
+    """What a run on an upload pays for its settings: the certificate less one at the whole δ."""
+    if not values.get("upload"):
+        return ""
+    measured = ("bound", "empirical_risk", "kl", "penalty", "n", "lam", "draws", "evaluations")
+    inputs = {name: getattr(c, name) for name in measured}
+    unpaid = issue(**inputs, delta=values["delta"], seed=c.seed, settings={})
+    changed = ", ".join(price.changes(values, idle_settings(values))) or "nothing"
+    return (
+        f"Of this, {c.value - unpaid.value:.4f} ({math.log(delta_parts(values)):.2f} nats) makes "
+        f"δ\xa0=\xa0{exact(values['delta'])} cover any search on this file. Changed: {changed}."
+    )
 
 
 def _one_net(run: "Run") -> str:
@@ -90,11 +111,16 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
     c = run.certify().with_settings(**_source(values))
     bound, test = BOUNDS[c.bound], run.gibbs_risk(data.x_test, data.y_test)
     percent = (100 * Decimal(round_up(c.value))).normalize()
+    # Rows from one table speak for its source alone, such as the few writers of the digits.
+    is_table = values["data"] == "upload" or DATASETS[values["data"]].is_table
+    examples = "examples from the same source" if is_table else "new examples"
     sentence = (
         f"With {confidence(values['delta'])} confidence, nets drawn from the posterior get at most "
-        f"{percent:f}% of new examples wrong."
+        f"{percent:f}% of {examples} wrong."
     )
-    remarks, comparisons = [caveat(c.value, data, values)], [_test_error(test, c.value)]
+    remarks, comparisons = [caveat(c.value, test, data, values)], [_test_error(test, c.value, data)]
+    if test > c.value:
+        remarks.append(comparisons[0])
     if (holdout := run.holdout_bound()) is not None:
         verdict = "tighter" if holdout < c.value else "less tight"
         remarks.append(
@@ -116,6 +142,7 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
         "heading": f"Certificate at epoch {run.epoch}: {round_up(c.value)}",
         "bar": bar(bound, certificate_receipt.totals(c), "certificate"),
         "rows": certificate_receipt.rows(c),
+        "price": _price(c, values),
         "promises": certificate_receipt.promises(c),
         "net": {"promise": _one_net(run), "route": f"net/{run.epoch}?{route_query(values)}"},
         "value": c.value,

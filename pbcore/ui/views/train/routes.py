@@ -6,7 +6,6 @@ An answer with "wait", or with "done" false, is to be asked for again.
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
-from weakref import proxy
 
 from pbcore.ui.content import encoded
 from pbcore.ui.server.recording import RecordedRun
@@ -41,9 +40,8 @@ def _values(query: dict[str, str]) -> dict[str, Any]:
     values, upload = PAGE.read_strictly(query), TRAINING_DATA.get(token)
     if values["data"] == "upload" and upload is None:
         raise ValueError("The server no longer holds your file. Upload it again.")
-    # A proxy, since a run that held the upload itself would keep it after its visitor has gone.
-    values["upload"] = proxy(upload) if upload and values["data"] == "upload" else None
-    return values | runs.of_text(runs.to_text(values), values["upload"])
+    run = runs.of_text(runs.to_text(values | {"upload": upload}), upload)
+    return values | run
 
 
 def _request(values: Values, start: Callable[[Values], Job], swept: str = "") -> RunRequest[Job]:

@@ -1,20 +1,27 @@
 """One run's settings: which of them count, how they are named, and the trainer that they make."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 from urllib.parse import urlencode
+from weakref import proxy
 
 from pbcore import training
 from pbcore.datasets import DATASETS, Dataset, load_dataset
 from pbcore.rounding import round_down
+from pbcore.tables.numbers import first_quoted, quoted
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
+from pbcore.ui.server.table_choices import parse_choices
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Flag, Values
+from pbcore.ui.views.train import price
 from pbcore.ui.views.train.settings import OVERRIDES, RUN, RUN_SETTINGS, TRAIN, parse_run
 
 _DATA_SETTINGS = ("n", "noise", "blobs")
 _SHORT_LABELS = {"n": "n\xa0=", "delta": "δ\xa0=", "blobs": "Blobs"}
+#: Below this, the parts of δ for each epoch would lose their digits.
+_LEAST_DELTA = 1e-290
 
 
 def lacks_upload(values: Values) -> bool:
@@ -39,12 +46,19 @@ def data_arguments(values: Values) -> dict[str, Any]:
     return {name: values[name] for name in DATASETS[values["data"]].keywords}
 
 
+def delta_parts(values: Values) -> int:
+    """How many parts δ is cut into. This run gets one."""
+    return price.odds(values, idle_settings(values)) if values.get("upload") else values["tries"]
+
+
 def train_arguments(values: Values) -> dict[str, Any]:
     """The keywords of `train`. Its δ is this run's part of the whole."""
     names = ("recipe", "delta", "seed", *(setting.name for setting in OVERRIDES))
     arguments = {name: values[name] for name in names}
-    if values["tries"] > 1:
-        arguments["delta"] = float(round_down(values["delta"] / values["tries"]))
+    if (parts := delta_parts(values)) > 1:
+        arguments["delta"] = float(round_down(float(Fraction(values["delta"]) / parts)))
+    if "rows_are_independent" in data_arguments(values):
+        arguments["rows_are_independent"] = True
     return arguments
 
 
@@ -53,38 +67,62 @@ def idle_settings(values: Values) -> dict[str, str]:
     source = DATASETS.get(values["data"])
     unused = [name for name in _DATA_SETTINGS if not source or name not in source.keywords]
     idle = dict.fromkeys(unused, "not used by this data set")
+    if not source:
+        idle["tries"] = "not used, since a certificate on an upload pays for its settings"
     if values["frozen"] and RECIPES[values["recipe"]].start in ("features", "tuned"):
         idle["prior_std"] = "not used, since the hidden layer is frozen"
     return idle
 
 
-def to_text(values: Values, *, epoch: int = 0, without: Sequence[str] = ()) -> str:
+def to_text(values: Values, *, epoch: int | None = None, without: Sequence[str] = ()) -> str:
     """The run as `parse_run` reads it: its recipe, and what differs from that recipe's defaults."""
     defaults, skipped = parse_run(f"recipe:{values['recipe']}"), {*idle_settings(values), *without}
     given = {n: values[n] for n in RUN_SETTINGS if n not in skipped and values[n] != defaults[n]}
     given = {"recipe": values["recipe"], **given}
-    if 0 < epoch < values["epochs"]:
+    if epoch is not None and epoch < values["epochs"]:
         given["epoch"] = epoch
-    table = {"table": values["upload"].fingerprint} if values.get("upload") else {}
-    return ";".join(f"{name}:{text}" for name, text in (table | RUN.to_query(given)).items())
+    if values["data"] == "upload":
+        upload = values.get("upload")
+        given = {"table": upload.choices.to_text() if upload else values["table"], **given}
+    return ";".join(f"{name}:{text}" for name, text in RUN.to_query(given).items())
 
 
 def of_text(text: str, upload: TrainingUpload | None) -> dict[str, Any]:
-    """The settings of a run from `to_text`, with the upload if its rows are this run's."""
+    """The settings of a run from `to_text`, with its own rows if they are from this upload."""
     values = parse_run(text)
-    fits = upload and (upload.fingerprint, upload.seed) == (values["table"], values["seed"])
-    return values | {"upload": upload if fits else None}
+    own = None
+    if upload and values["data"] == "upload":
+        own = upload.sibling(parse_choices(values["table"]), values["seed"])
+    # A proxy, since a run that held the upload itself would keep it after its visitor has gone.
+    return values | {"upload": proxy(own) if own else None}
 
 
 def last_epoch(values: Values) -> int:
     """The epoch that a link stands at. One that names none means the whole run."""
+    if values.get("untrained"):
+        return 0
     return int(min(values["epoch"] or values["epochs"], values["epochs"]))
 
 
 def opening(run: Values) -> dict[str, str]:
     """The link parameters that put this run on the page, at its last epoch."""
-    settings = {name: run[name] for name in RUN_SETTINGS}
+    settings = {name: run[name] for name in (*RUN_SETTINGS, "table")}
     return TRAIN.to_query(settings | {"epoch": last_epoch(run)}) | {"view": "watch"}
+
+
+def _table_in_words(run: Values) -> list[str]:
+    """What was chosen about an upload, for a run that has its rows."""
+    if not run.get("upload"):
+        return []
+    given = run["upload"].arguments
+    words = [f"predicting {quoted(given['label'])}"]
+    words.append(f"without {first_quoted(given['ignore'])}" if "ignore" in given else "all columns")
+    words += [f"{quoted(name)} as a {kind}" for name, kind in given.get("types", {}).items()]
+    if "sheet" in given:
+        words.append(f"sheet {quoted(given['sheet'])}")
+    if "header" in given:
+        words.append("with a header" if given["header"] else "with no header")
+    return words
 
 
 def in_words(name: str, values: Values) -> str:
@@ -99,36 +137,41 @@ def in_words(name: str, values: Values) -> str:
 
 
 def settings_that_count(values: Values) -> list[str]:
-    names = [name for name in RUN_SETTINGS if name not in idle_settings(values)]
+    unused = {*idle_settings(values)}
     if values["tries"] == 1:
-        names.remove("tries")
-    return names
+        unused.add("tries")
+    return [name for name in RUN_SETTINGS if name not in unused]
 
 
 def described(values: Values, without: str = "") -> str:
     """Every setting that played a part, for a caption."""
     names = [name for name in settings_that_count(values) if name != without]
-    return ", ".join(in_words(name, values) for name in names)
+    return ", ".join([*(in_words(name, values) for name in names), *_table_in_words(values)])
 
 
 def names(runs: Sequence[Values]) -> list[str]:
     """Each run named by what sets it apart from the others."""
     changed = [
-        dict(p.split(":", 1) for p in to_text(run, epoch=run["epoch"]).split(";")) for run in runs
+        dict(p.split(":", 1) for p in to_text(run, epoch=last_epoch(run)).split(";"))
+        for run in runs
     ]
     differing = [n for n in (*RUN_SETTINGS, "epoch") if len({each.get(n) for each in changed}) > 1]
     paintings = list(dict.fromkeys(run["blobs"] for run in runs))
+    tables = [set(_table_in_words(run)) for run in runs if run.get("upload")]
 
     def name(run: Values, own: dict[str, str]) -> str:
         skipped = set(idle_settings(run))
         if "recipe" in differing:
             # The recipe leads the name, and its own settings go without saying.
             skipped |= {"epoch", *(setting.name for setting in OVERRIDES)} - own.keys()
-        shown = [each for each in differing if each not in skipped] or ["recipe"]
+        of_table = [each for each in _table_in_words(run) if any(each not in t for t in tables)]
+        shown = [each for each in differing if each not in skipped]
+        if not shown and not of_table:
+            shown = ["recipe"]
         words = {each: in_words(each, {**run, "epoch": last_epoch(run)}) for each in shown}
         if "blobs" in words:
             words["blobs"] = f"Painting\xa0{paintings.index(run['blobs']) + 1}"
-        return ", ".join(words.values())
+        return ", ".join([*words.values(), *of_table])
 
     return list(map(name, runs, changed))
 
@@ -137,7 +180,9 @@ def dataset(values: Values) -> Dataset:
     if values["data"] != "upload":
         return load_dataset(values["data"], **data_arguments(values))
     if lacks_upload(values):
-        raise ValueError("This run is on an upload. It needs that file, label column and seed.")
+        raise ValueError(
+            "This run needs its file: upload that under “Your own table”, and tick any box."
+        )
     data: Dataset = values["upload"].encoded.dataset
     return data
 
@@ -155,18 +200,23 @@ def _require_room(values: Values, rows: int) -> None:
 
 def trainer(values: Values, data: Dataset) -> "training.Trainer":
     _require_room(values, len(data.y_train))
-    rows = data.x_train, data.y_train
-    return training.Trainer(*rows, classes=len(data.classes), **train_arguments(values))
+    arguments = train_arguments(values)
+    if arguments["delta"] < _LEAST_DELTA:
+        raise ValueError("So many changed columns leave this run no part of δ. Change fewer.")
+    if values["data"] == "upload":
+        # The whole table has been judged, which shows copies better than its training rows do.
+        arguments["rows_are_independent"] = True
+    return training.Trainer(data.x_train, data.y_train, classes=len(data.classes), **arguments)
 
 
-def python(values: Values, variable: str = "") -> str:
+def python(values: Values, variables: Sequence[str] = ()) -> str:
     """Source that trains the run to its epoch, and prints its certificate and test error.
 
-    The setting named `variable` is read from a variable of that name.
+    The settings in `variables` are read from variables of those names.
     """
 
     def keywords(arguments: Values) -> list[str]:
-        return [f"{n}={n if n == variable else repr(value)}" for n, value in arguments.items()]
+        return [f"{n}={n if n in variables else repr(value)}" for n, value in arguments.items()]
 
     function, source = "load_dataset", values["data"]
     if source == "upload":
@@ -178,6 +228,9 @@ def python(values: Values, variable: str = "") -> str:
     if (epoch := last_epoch(values)) < values["epochs"]:
         steps = f"for _ in range({epoch}):\n    trainer.step()"
         code = f"trainer = pbcore.Trainer{given}\n{steps}\nrun = trainer.snapshot()"
+    if values["data"] == "upload":
+        note = f"# This delta is the part of {values['delta']} that these settings and columns get."
+        code = f"{note}\n{code}"
     return (
         f"data = pbcore.{function}({loading})\n{code}\n"
         'print(run.certify() if run.certifiable else "No certificate yet")\n'

@@ -19,6 +19,8 @@ from pbcore.ui.settings.page import PageSettings
 #: The bounds that a run has all the inputs of.
 LIVE_BOUNDS = bounds_within([*COMMON, LAM])
 MOST_KEPT, MOST_REMOVED, MOST_BLOBS = 4, 8, 12
+#: The recipe that choosing a real table or an upload brings.
+TABLE_RECIPE = "tuned_prior"
 #: How far from the middle a blob may lie.
 PAINT_REACH = 2
 _PLACE = Number(name="", label="", default=0, limits=(-PAINT_REACH, PAINT_REACH))
@@ -90,6 +92,17 @@ class Blobs(Setting):
         return {"kind": "text"}
 
 
+@dataclass(frozen=True, kw_only=True)
+class Words(Setting):
+    """Any text, which whoever uses it must read."""
+
+    def parse(self, text: str) -> str:
+        return text
+
+    def _look(self) -> dict[str, Any]:
+        return {"kind": "text"}
+
+
 def _thumbnail(name: str) -> list[tuple[str, str]]:
     data = load_dataset(name, noise=0.08)
     places = 50 + data.x_train * (24, -24)
@@ -154,22 +167,24 @@ RUN = PageSettings(
     Number(
         name="tries",
         label="Runs that share δ",
-        hint="so that the best of them is still proven",
-        help="Each gets an equal part. Choose that many runs before you see any result.",
+        hint="it covers only settings listed beforehand",
+        help="Each of K runs gets δ/K, so the best of them is proven. That covers only settings "
+        "that you listed before seeing any result, and none that a result led you to.",
         default=1,
         limits=(1, 1000),
         whole=True,
     ),
     Number(name="epoch", label="Epoch", default=0, limits=(0, 1000), whole=True),
+    # The file of an upload and the choices about it, as `TableChoices` writes them.
+    Words(name="table", label="Your table", default=""),
 )
-RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "hide", "present")]
+RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "table", "hide", "present")]
 
 
 def parse_run(text: str) -> dict[str, Any]:
-    """The settings of a run written as "recipe:bound;width:8". One on an upload has a "table"."""
+    """The settings of a run written as "recipe:bound;width:8". With no epoch it is all trained."""
     given = {name: value for name, _, value in (pair.partition(":") for pair in text.split(";"))}
-    table = given.pop("table", "")
-    return RUN.read_strictly(given) | {"table": table}
+    return RUN.read_strictly(given) | {"untrained": given.get("epoch") == "0"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -225,6 +240,9 @@ TRAIN = PageSettings(
     # Another run starts from its first epoch.
     *(replace(RUN.settings[n], also={**RUN.settings[n].also, "epoch": None}) for n in RUN_SETTINGS),
     RUN.settings["epoch"],
+    RUN.settings["table"],
+    # A change of this count tells the upload's boxes to take the choices in `table`.
+    Number(name="opened", label="Kept runs opened", default=0, limits=(0, 10**9), whole=True),
     *_DRAWING,
     KeptRuns(name="kept", label="Kept runs", default=(), most=MOST_KEPT),
     KeptRuns(name="removed", label="Removed runs", default=(), most=MOST_REMOVED),

@@ -1,4 +1,4 @@
-"""A sweep: one net for each of seven values of one setting, with δ shared among them."""
+"""A sweep: one net for each of seven values of one setting, each with a part of δ."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -73,7 +73,7 @@ class Sweep:
                     certificate.value,
                     certificate.empirical_risk,
                     test,
-                    receipt.caveat(certificate.value, data, values),
+                    receipt.caveat(certificate.value, test, data, values),
                 )
             except Diverged:
                 pass
@@ -136,6 +136,16 @@ def _figure(values: Values, done: Sequence[tuple[Values, Outcome]], tried_so_far
     return drawn
 
 
+def _how_delta_is_shared(values: Values) -> str:
+    if values["data"] == "upload":
+        return "Each net pays for its own settings, so the best is a valid certificate."
+    part = runs.train_arguments(points(values)[0])["delta"]
+    return (
+        f"Each net gets δ\xa0=\xa0{exact(part)}, a share of {exact(values['delta'])}, so the best "
+        "is a valid certificate if the other settings were fixed beforehand."
+    )
+
+
 def shown(values: Values, outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
     """The "content" of the sweep so far, and its "caption" for downloads."""
     settings, name = points(values), values["sweep"]
@@ -151,11 +161,7 @@ def shown(values: Values, outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
             f"{round_up(best.certificate)}. {best.caveat}"
         )
     diverged = [exact(run[name]) for run, each in zip(settings, outcomes, strict=False) if not each]
-    part = runs.train_arguments(settings[0])["delta"]
-    shared = (
-        f"Each net gets δ\xa0=\xa0{exact(part)}, a share of {exact(values['delta'])}, so the best "
-        "is a valid certificate."
-    )
+    shared = _how_delta_is_shared(values)
     warning = f"Training diverged at {', '.join(diverged)}." if diverged else refusal(values)
     content = PageContent(
         sentence=sentence,
@@ -169,10 +175,11 @@ def shown(values: Values, outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
 
 def python(values: Values) -> str:
     """One run's source, in a loop over the swept setting."""
-    name, first = values["sweep"], points(values)[0]
-    body = runs.python(first, variable=name)
+    name, settings = values["sweep"], points(values)
+    body = runs.python(settings[0], variables=(name, "delta"))
     indented = "".join(f"    {line}\n" for line in body.splitlines())
-    return f"for {name} in {list(SWEEPS[name])}:\n{indented}".rstrip()
+    pairs = "".join(f"    {(run[name], runs.train_arguments(run)['delta'])},\n" for run in settings)
+    return f"for {name}, delta in [\n{pairs}]:\n{indented}".rstrip()
 
 
 def final_figures(values: Values) -> dict[str, Figure]:

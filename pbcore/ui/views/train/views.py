@@ -7,12 +7,11 @@ from pbcore.datasets import DATASETS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, Training, View
 from pbcore.ui.views.train import comparison, content, player, run_figures, runs, sweep
-from pbcore.ui.views.train.settings import DRAWING, OVERRIDES, RUN_SETTINGS, TRAIN
+from pbcore.ui.views.train.settings import DRAWING, OVERRIDES, RUN_SETTINGS, TABLE_RECIPE, TRAIN
 
 _IN_SIGHT = ("data", "recipe", "n", "kl_weight")
 _TABLES = ["upload", *(each.id for each in DATASETS.values() if each.is_table)]
-#: The recipe that a real table gets, with its own settings.
-_FOR_TABLES = {"recipe": "tuned_prior", "epoch": None} | {each.name: None for each in OVERRIDES}
+_PICTURES = [name for name in DATASETS if name not in _TABLES]
 _NOTES = (
     "The prior is a cloud of nets fixed beforehand, and the posterior is the cloud that training "
     "makes of it. The certificate bounds the true error of a net drawn afresh from the posterior "
@@ -22,20 +21,32 @@ _NOTES = (
     "mistakes on the examples, and the complexity, which grows with KL.",
     "The shading shows how often a drawn net answers each class. The curves leave out the "
     "sampling allowance, so they are estimates and not proven bounds.",
+    "On built-in data, K runs at δ/K each cover only settings that were listed before any result "
+    "was seen. On your own table, a certificate pays for the settings and columns that differ from "
+    "the defaults, so it holds however you found them.",
 )
+
+
+def _recipe_that_data_brings(values: Values) -> dict[str, dict[str, str | None]]:
+    """By data set. Real tables have a usual recipe of their own, which comes and goes with them."""
+    afresh = dict.fromkeys(("recipe", "epoch", *(each.name for each in OVERRIDES)))
+    if values["data"] in _TABLES:
+        return dict.fromkeys(_PICTURES, afresh) if values["recipe"] == TABLE_RECIPE else {}
+    if values["recipe"] == TRAIN.settings["recipe"].default:
+        return dict.fromkeys(_TABLES, afresh | {"recipe": TABLE_RECIPE})
+    return {}
 
 
 def _controls(*options: str) -> Callable[[Values], Controls]:
     def for_values(values: Values) -> Controls:
         idle = runs.idle_settings(values)
         names = [name for name in RUN_SETTINGS if name not in idle or name == "prior_std"]
-        is_opening = values["recipe"] == "bound" and values["data"] not in _TABLES
         return Controls(
             main=[name for name in _IN_SIGHT if name in names],
             folded=[name for name in names if name not in _IN_SIGHT],
             options=options,
             idle=idle,
-            implied={"data": dict.fromkeys(_TABLES, _FOR_TABLES)} if is_opening else {},
+            implied={"data": _recipe_that_data_brings(values)},
         )
 
     return for_values
@@ -60,7 +71,7 @@ def _refusal_of_upload(values: Values) -> str:
 _view = partial(
     View,
     follows_drags=False,
-    conditions="The promise needs independent examples, and settings fixed beforehand.",
+    conditions="It needs independent examples and, on built-in data, settings fixed beforehand.",
     notes=_NOTES,
 )
 _of_one_run = partial(
@@ -87,7 +98,7 @@ VIEWS = (
         name="kept",
         title="Compare runs",
         content=content.kept_runs,
-        conditions="Each certificate holds alone. The best of several on one sample is optimistic.",
+        conditions="Each certificate holds alone. On built-in data, the best is optimistic.",
         controls=_controls(),
         actions=content.actions_of_kept_runs,
         training=Training(player.of_kept_runs, comparison.final_figures),

@@ -43,7 +43,14 @@ export class Painter {
     this.plot = plot;
     plot.overlay.append(this.#layer);
     plot.ondraw = () => this.#place();
-    this.#layer.onclick = (event) => event.target === this.#layer && this.#add(...this.#under(event));
+    // By the time of the click, the browser has closed the menu.
+    let closesMenu = false;
+    this.#layer.onpointerdown = () => {
+      closesMenu = Boolean(document.querySelector(":popover-open"));
+    };
+    this.#layer.onclick = (event) => {
+      if (event.target === this.#layer && !closesMenu) this.#add(...this.#under(event));
+    };
     this.#pick(0);
   }
 

@@ -78,8 +78,11 @@ export class Player {
       this.#typing = true;
     };
     this.#box.onchange = this.#box.onblur = () => {
-      if (this.#typing) this.#restAt(Math.max(0, Math.round(Number(this.#box.value))));
+      if (!this.#typing) return;
       this.#typing = false;
+      this.#restAt(Math.max(0, Math.round(Number(this.#box.value))));
+      // Until the typed epoch has come, the box names the one whose numbers are on screen.
+      this.redraw();
     };
   }
 
@@ -142,11 +145,13 @@ export class Player {
     if (this.#playing && frame.estimate) sentence += ` ${this.host.toCertify}`;
     else if (!frame.epoch) sentence = `Press Play to train the net. ${sentence}`;
     this.#receipt.show(frame, certificate);
-    this.#scrubber.max = this.#box.max = `${frames.epochs}`;
+    // A recording, or a run that diverged, ends before its last planned epoch.
+    const end = frames.last ?? frames.epochs;
+    this.#scrubber.max = this.#box.max = `${end}`;
     this.#scrubber.value = `${this.#aim}`;
-    this.#scrubber.setAttribute("aria-valuetext", `${frame.epoch} of ${frames.epochs}`);
+    this.#scrubber.setAttribute("aria-valuetext", `${frame.epoch} of ${end}`);
     if (!this.#typing) this.#box.value = `${frame.epoch}`;
-    setText(this.#total, ` of ${frames.epochs}`);
+    setText(this.#total, ` of ${end}`);
     this.#step.disabled = frame.epoch === frames.last;
     this.#reset.disabled = !frame.epoch;
     // A screen reader should not be read every frame.

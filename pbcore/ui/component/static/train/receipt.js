@@ -55,7 +55,7 @@ export class Receipt {
   }
 
   /** @param {ReceiptContent} receipt */
-  #contents({ heading, bar, rows, file, hand_over, promises, comparisons, net }) {
+  #contents({ heading, bar, rows, price, file, hand_over, promises, comparisons, net }) {
     const ruler = new Ruler();
     ruler.show({ ...bar, numbers: false, scale: [0, bar.bars[0].ends.at(-1) ?? 1] });
     const row = (/** @type {string[]} */ [term, ...cells]) =>
@@ -78,6 +78,7 @@ export class Receipt {
       el("div.pb-row", {}, el("h2", {}, heading), close),
       ruler.node,
       el("table.pb-terms", {}, el("tbody", {}, ...rows.map(row))),
+      el("p.pb-price", {}, price),
       list("What you can promise", net ? [...promises, net.promise] : promises),
       list("For comparison", comparisons),
       downloads,

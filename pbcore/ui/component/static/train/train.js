@@ -21,8 +21,6 @@ export class Train {
   #previous = "";
   /** The epoch in the link, as far as the player knows. Any other was asked for by a button. */
   #epoch = "";
-  /** The last upload, which is remembered while the next is on its way. */
-  #upload = "";
   #sweeping = false;
   #status = el("p.pb-warning", { role: "status" });
   #links = el("div.pb-row.pb-suggestions");
@@ -88,11 +86,8 @@ export class Train {
    * @param {boolean} isAnother
    */
   #showPlayer(epoch, isAnother) {
-    const [query, upload] = [this.#run?.player ?? "", this.#run?.upload];
-    // Another file starts from its first epoch, though the link is the same.
-    const asked = this.#upload && upload && upload !== this.#upload ? 0 : Number(epoch);
+    const query = this.#run?.player ?? "";
     const moved = isAnother || epoch !== this.#epoch || (query && !this.#showing.player);
-    this.#upload = upload || this.#upload;
     this.#epoch = epoch;
     if (query === this.#showing.player && !moved) return this.#player.redraw();
     this.#showing.player = query;
@@ -100,7 +95,7 @@ export class Train {
     setText(this.#status);
     const asking = (/** @type {string} */ route, wanted = () => true) =>
       this.#ask(`${route}?${query}`, () => this.#showing.player === query && wanted());
-    this.#player.load(query ? asking : null, moved ? asked : null);
+    this.#player.load(query ? asking : null, moved ? Number(epoch) : null);
   }
 
   /** @param {Run | null} run The run that has just been replaced. */

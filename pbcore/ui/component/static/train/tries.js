@@ -4,15 +4,6 @@
 import { el, remembered, setText } from "../page/dom.js";
 import { showLinks } from "../page/links.js";
 
-/**
- * @param {Try} one
- * @param {Try} other
- */
-function onOneSample(one, other) {
-  const shared = one.sample.filter((mark) => other.sample.includes(mark));
-  return shared.length > Math.min(one.sample.length, other.sample.length) / 2;
-}
-
 export class Tries {
   #words = el("span");
   #remedy = el("span");
@@ -36,7 +27,7 @@ export class Tries {
     /** The most different values of this field on any sample that has more than its δ allows. */
     const tooMany = (/** @type {"prior" | "run"} */ field) => {
       const counts = seen.map((now) => {
-        const { size } = new Set(made.filter((each) => onOneSample(each, now)).map((each) => each[field]));
+        const { size } = new Set(made.filter((each) => each.sample === now.sample).map((each) => each[field]));
         return size > now.allowed ? size : 0;
       });
       return Math.max(0, ...counts);

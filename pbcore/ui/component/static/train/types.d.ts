@@ -3,8 +3,8 @@ import type { Figure } from "../figure/types";
 import type { HandOver, Link, Ruler } from "../page/types";
 
 export interface Try {
-  /** Marks of its sample. Two tries are on one sample if they share most of them. */
-  sample: string[];
+  /** What tells its sample from another. */
+  sample: string;
   /** The run's settings, and those of them that make it another try for the certificate. */
   run: string;
   prior: string;
@@ -53,6 +53,8 @@ export interface Receipt {
   heading: string;
   bar: Ruler;
   rows: string[][];
+  /** What a run on an upload pays for its settings. */
+  price: string;
   value: number;
   file: string;
   promises: string[];

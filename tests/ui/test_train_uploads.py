@@ -1,0 +1,186 @@
+"""Runs on an upload: what they pay, what they keep, and when they are refused."""
+
+import asyncio
+import json
+import math
+from base64 import b64decode
+from fractions import Fraction
+from itertools import product
+from types import SimpleNamespace
+
+import pytest
+
+import pbcore
+from pbcore.rounding import round_up
+from pbcore.ui.server.table_choices import TableChoices, parse_choices
+from pbcore.ui.settings.kinds import Number
+from pbcore.ui.views.train import price, routes, run_figures, runs, sweep
+from pbcore.ui.views.train.receipt import net_file, receipt
+from pbcore.ui.views.train.settings import RUN, RUN_SETTINGS, SWEEPS
+from pbcore.ui.views.train.views import PAGE
+from tests.ui.train_links import at, measurements, on_upload, uploaded
+
+QUICK = "recipe=tuned_prior&width=8&epochs=4"
+
+
+def test_the_defaults_and_one_change_cost_what_the_formula_says():
+    assert price.joint_odds(22, []) == 2
+    assert math.log(price.joint_odds(22, [1])) == pytest.approx(4.88, abs=0.005)
+    assert runs.train_arguments(on_upload(uploaded(), "recipe=tuned_prior"))["delta"] == 0.025
+
+
+def test_every_setting_of_a_run_on_an_upload_is_paid_for():
+    free = {"data", *runs.idle_settings(at("data=upload"))}
+    assert set(price.SETTINGS) == set(RUN_SETTINGS) - free
+
+
+@pytest.mark.parametrize("name", price.SETTINGS)
+def test_the_weights_of_one_setting_s_values_add_up_to_at_most_1(name):
+    setting = RUN.settings[name]
+    if not isinstance(setting, Number):
+        others = list(getattr(setting, "options", (False, True)))[1:]
+    elif setting.whole:
+        others = range(1, min(setting.limits[1], 10_000) + 1)
+    else:
+        typed = (float(f"{digits}e{power}") for digits in range(1, 1000) for power in range(-14, 3))
+        others = {*setting.stops, *typed}
+    assert 0.5 < math.fsum(1 / price.value_odds(name, value) for value in others) <= 1
+
+
+def test_the_weights_of_all_numbers_of_up_to_three_digits_leave_room_for_longer_ones():
+    numbers = {float(f"{digits}e{power}") for digits in range(1, 1000) for power in range(-40, 40)}
+    assert math.fsum(1 / price.digit_odds(number) for number in numbers) <= 3 / 4
+
+
+@pytest.mark.parametrize("widths", [[2], [3], [2, 3], [4, 2, 2]])
+def test_the_weights_of_all_runs_on_one_file_add_up_to_at_most_1(widths, monkeypatch):
+    """Each setting gets one other value with all of the weight, which the tests above allow."""
+    monkeypatch.setattr(price, "_setting_changes", lambda v, _: dict.fromkeys(range(v["count"]), 1))
+    total, settings = Fraction(0), len(price.SETTINGS)
+    for (sheet, width), header in product(enumerate(widths), range(3)):
+        file = {"sheet_count": len(widths), "first_width": widths[0], "header": "abcd"[:width]}
+        for label, kinds in product(range(width), product(range(4), repeat=width)):
+            sets = (frozenset(at for at in range(width) if kinds[at] == k) for k in (1, 2, 3))
+            upload = SimpleNamespace(choices=TableChoices("", sheet, header, label, *sets), **file)
+            for changed in range(settings + 1):
+                odds = price.odds({"upload": upload, "count": changed}, ())
+                total += Fraction(math.comb(settings, changed), odds)
+    assert 0.9 < total <= 1
+
+
+def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp_path, monkeypatch):
+    values = on_upload(uploaded(), "recipe=learned_prior&frozen=0&width=8&epochs=9", ignore=[2])
+    # Four settings, of which the width is on its slider, and one of 17 things is a column.
+    listed = [len({*RUN.settings[n].stops, *SWEEPS.get(n, ())}) for n in ("width", "epochs")]
+    odds = 6 * 7 * math.comb(17, 5) * 4 * 1 * (2 * listed[0]) * (2 * listed[1]) * 3
+    recorded = run_figures.finished(values)
+    run, shown = recorded.runs[-1], receipt(recorded.runs[-1], recorded.data, values)
+    certificate = pbcore.Certificate.from_json(shown["file"])
+    assert 0.99 * 0.05 / odds < certificate.delta <= 0.05 / odds
+    assert certificate.delta_mc > 0
+    assert f"({math.log(odds):.2f} nats)" in shown["price"]
+    assert "Recipe, Width, Epochs, Frozen hidden layer, column 3." in shown["price"]
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.csv").write_text(measurements())
+    exec(runs.python(values), again := {"pbcore": pbcore})
+    assert again["run"].certify().value == certificate.value
+    assert round_up(again["run"].holdout_bound()) in shown["remark"]
+    (tmp_path / "net").write_bytes(b64decode(net_file(run, recorded.data, values)["file"]))
+    net = pbcore.load("net")
+    assert net.certificate.delta == pytest.approx(certificate.delta)
+    assert set(net.predict("mine.csv")) <= {"x", "y"}
+
+
+def test_runs_that_share_delta_make_no_difference_on_an_upload():
+    upload = uploaded()
+    one, other = (on_upload(upload, f"{QUICK}&tries={tries}") for tries in (1, 7))
+    assert runs.train_arguments(one) == runs.train_arguments(other)
+    assert "tries" not in PAGE.view(other).controls(other).folded
+
+
+def test_a_point_of_a_sweep_pays_what_the_same_run_does_alone():
+    values = on_upload(upload := uploaded(), f"{QUICK}&view=sweep")
+    for weight in SWEEPS["kl_weight"]:
+        alone = runs.train_arguments(on_upload(upload, f"{QUICK}&kl_weight={weight}"))
+        assert f"({weight}, {alone['delta']})" in sweep.python(values)
+        assert alone in map(runs.train_arguments, sweep.points(values))
+
+
+def compared(values, texts):
+    query = {"data": "upload", "kept": "|".join(texts), "token": values["upload"].token}
+
+    async def when_done():
+        while not (answer := json.loads(await routes.compared(dict(query))))["done"]:
+            pass
+        return answer["content"]["cards"]
+
+    return asyncio.run(when_done())
+
+
+def test_each_kept_run_shows_its_own_certificate_whatever_is_chosen_now():
+    upload = uploaded()
+    chosen = [
+        on_upload(upload, QUICK, ignore=[2]),
+        on_upload(upload, QUICK, ignore=[0]),
+        on_upload(upload, f"{QUICK}&seed=1", ignore=[0]),
+        on_upload(upload, QUICK, header=2),
+    ]
+    own = [round_up(run_figures.finished(each).runs[-1].certify().value) for each in chosen]
+    assert len(set(own)) == 4
+    cards = compared(on_upload(upload, QUICK), map(runs.to_text, chosen))
+    assert [card["readout"]["value"] for card in cards] == own
+    assert "without 'c'" in cards[0]["title"]
+    for card, each in zip(cards, chosen, strict=True):
+        assert card["links"][0]["sets"]["table"] == each["table"]
+
+
+@pytest.mark.parametrize("table", [None, "1a2b3c4d5e6f7a8b"], ids=["another file", "release 1.2"])
+def test_a_kept_run_without_its_file_has_no_number_and_cannot_be_opened(table):
+    text = f"table:{table};data:upload" if table else runs.to_text(on_upload(uploaded(), QUICK))
+    (card,) = compared(on_upload(uploaded(measurements(seed=1)), QUICK), [text])
+    assert card["readout"]["value"] == "—"
+    assert [link["label"] for link in card["links"]] == ["Remove"]
+
+
+def test_choices_read_back_from_a_link():
+    choices = TableChoices("0f", 1, 2, 30, frozenset({2, 11}), frozenset(), frozenset({0}))
+    assert parse_choices(choices.to_text()) == choices
+
+
+def copied():
+    header, body = measurements(rows=60).split("\n", 1)
+    return f"{header}\n{body * 5}"
+
+
+def leaking():
+    rows = (line.split(",") for line in measurements().splitlines()[1:])
+    return "a,b,copy,kind\n" + "".join(f"{a},{b},{kind},{kind}\n" for a, b, _, kind in rows)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"), [(copied, "repeat another"), (leaking, "'copy' alone")]
+)
+def test_a_doubtful_table_is_trained_on_only_after_its_own_tick(table, cause):
+    upload, twin = uploaded(table()), uploaded(table())
+    values, other = on_upload(upload, QUICK), on_upload(twin, QUICK)
+    (doubt,) = values["upload"].doubts
+    assert cause in doubt.cause
+    text = runs.to_text(values)
+    assert compared(values, [text])[0]["readout"]["value"] == "—"
+    upload.ticks.add(doubt.about)
+    assert compared(values, [text])[0]["readout"]["badge"] == "certificate"
+    assert other["upload"].is_refused
+
+
+def test_leaving_the_leak_out_needs_no_tick():
+    assert not on_upload(uploaded(leaking()), ignore=[2])["upload"].is_refused
+
+
+def test_the_python_vouches_for_rows_only_where_the_visitor_has(tmp_path, monkeypatch):
+    assert "rows_are_independent" not in runs.python(on_upload(uploaded(), QUICK))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.csv").write_text(copied())
+    values = on_upload(uploaded(copied()), QUICK)
+    exec(runs.python(values), again := {"pbcore": pbcore})
+    assert again["run"].certify() == run_figures.finished(values).runs[-1].certify()
