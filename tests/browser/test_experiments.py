@@ -47,7 +47,8 @@ def test_kept_runs_boundaries_can_be_read_on_a_phone(visit):
         ".pb-shading"
     )
     expect(pictures).to_have_count(4)
-    assert all(picture.bounding_box()["width"] > 150 for picture in pictures.all())
+    for box in (picture.bounding_box() for picture in pictures.all()):
+        assert box["width"] > 150 and abs(box["width"] - box["height"]) < 8
 
 
 def test_a_sweep_can_be_stopped_and_resumed_and_a_point_opens_its_run(visit):

@@ -78,7 +78,8 @@ def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp
     certificate = pbcore.Certificate.from_json(shown["file"])
     assert 0.99 * 0.05 / odds < certificate.delta <= 0.05 / odds
     assert certificate.delta_mc > 0
-    assert f"({math.log(odds):.2f} nats)" in shown["price"]
+    assert f"{math.log(odds):.2f} nats" in shown["price"]
+    assert "chance of 0.05 at most" in shown["rows"][-1][2]
     assert "Recipe, Width, Epochs, Frozen hidden layer, column 3." in shown["price"]
 
     monkeypatch.chdir(tmp_path)

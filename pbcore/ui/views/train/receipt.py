@@ -57,6 +57,8 @@ def _source(values: Values) -> dict[str, Any]:
         f"data_{name}": each if isinstance(each, str | int | float) else repr(each)
         for name, each in data_arguments(values).items()
     }
+    if values.get("upload"):
+        source["delta_after_any_search"] = values["delta"]
     return {"data": values["data"], **source}
 
 
@@ -79,9 +81,17 @@ def _price(c: Certificate, values: Values) -> str:
     unpaid = issue(**inputs, delta=values["delta"], seed=c.seed, settings={})
     changed = ", ".join(price.changes(values, idle_settings(values))) or "nothing"
     return (
-        f"Of this, {c.value - unpaid.value:.4f} ({math.log(delta_parts(values)):.2f} nats) makes "
-        f"δ\xa0=\xa0{exact(values['delta'])} cover any search on this file. Changed: {changed}."
+        f"Of this, {c.value - unpaid.value:.4f} pays for the choice of settings and columns, which "
+        f"shrinks δ by {math.log(delta_parts(values)):.2f} nats. Changed: {changed}."
     )
+
+
+def _rows(c: Certificate, values: Values) -> list[tuple[str, str, str]]:
+    """After a search on an upload, the chance of being wrong is the whole δ and not this part."""
+    *terms, (name, total, chance) = certificate_receipt.rows(c)
+    if values.get("upload"):
+        chance = f"wrong with a chance of {exact(values['delta'])} at most, however it was found"
+    return [*terms, (name, total, chance)]
 
 
 def _one_net(run: "Run") -> str:
@@ -141,7 +151,7 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
         "comparisons": comparisons,
         "heading": f"Certificate at epoch {run.epoch}: {round_up(c.value)}",
         "bar": bar(bound, certificate_receipt.totals(c), "certificate"),
-        "rows": certificate_receipt.rows(c),
+        "rows": _rows(c, values),
         "price": _price(c, values),
         "promises": certificate_receipt.promises(c),
         "net": {"promise": _one_net(run), "route": f"net/{run.epoch}?{route_query(values)}"},

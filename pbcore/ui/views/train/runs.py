@@ -229,7 +229,7 @@ def python(values: Values, variables: Sequence[str] = ()) -> str:
         steps = f"for _ in range({epoch}):\n    trainer.step()"
         code = f"trainer = pbcore.Trainer{given}\n{steps}\nrun = trainer.snapshot()"
     if values["data"] == "upload":
-        note = f"# This delta is the part of {values['delta']} that these settings and columns get."
+        note = f"# This delta pays for these settings. After any search, quote {values['delta']}."
         code = f"{note}\n{code}"
     return (
         f"data = pbcore.{function}({loading})\n{code}\n"
