@@ -8,20 +8,23 @@ import { Downloads } from "./downloads.js";
 import { SavePage } from "./save-page.js";
 
 /**
+ * Returns whether the text was copied. If not, it stays selected in a box, to be copied by hand.
  * @param {string} text
  * @param {HTMLElement} beside
  */
 async function copy(text, beside) {
   try {
     await navigator.clipboard.writeText(text);
+    return true;
   } catch {
     // The clipboard's own interface is missing on plain http.
-    const area = el("textarea", {}, text);
+    const area = el("textarea", { readonly: "", "aria-label": "Text to copy" }, text);
     beside.after(area);
     area.select();
-    document.execCommand("copy");
-    area.remove();
-    beside.focus();
+    const isCopied = document.execCommand("copy");
+    area.onblur = () => area.remove();
+    if (isCopied) beside.focus();
+    return isCopied;
   }
 }
 
@@ -99,9 +102,9 @@ export class Share {
   #copyButton(label, text) {
     const node = button(label, async () => {
       if (!(await this.#frame.state.settled())) return;
-      await copy(text(), node);
-      setText(node, "Copied");
-      setTimeout(() => setText(node, label), 1500);
+      const isCopied = await copy(text(), node);
+      setText(node, isCopied ? "Copied" : "The browser refused: copy it from this box");
+      setTimeout(() => setText(node, label), isCopied ? 1500 : 6000);
     });
     node.ariaLive = "polite";
     return node;

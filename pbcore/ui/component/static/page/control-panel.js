@@ -66,7 +66,7 @@ export class ControlPanel {
       if (control?.isText && this.#state.value(name) === this.#state.settings[name]) control.show(asked[name]);
     }
     for (const place of /** @type {const} */ (["buttons", "presets", "options"]))
-      showLinks(this.#state, this.#links[place], actions[place]);
+      showLinks(this.#state, this.#links[place], actions[place], place === "presets");
     this.#unfold.hidden = !controls.folded.length;
     this.#presets.node.hidden = !this.#links.presets.children.length;
     this.#bounds.node.hidden = !controls.bounds.length;

@@ -39,6 +39,11 @@ export class Drag {
     return this.#inHand.length > 0;
   }
 
+  /** Whether a slider in hand has moved on from the frame that is drawn. */
+  get isAhead() {
+    return this.#drawnMove < this.#move;
+  }
+
   /** @param {Slider} slider */
   prepare(slider) {
     if (!this.isActive) this.#fetch(slider);
@@ -53,6 +58,7 @@ export class Drag {
     if (!this.#inHand.includes(slider)) this.#inHand.push(slider);
     this.#move++;
     this.#follow();
+    this.#frame.markIfStale();
   }
 
   end() {
@@ -117,7 +123,7 @@ export class Drag {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       this.#batches.delete(key);
     }
-    if (this.#drawnMove < this.#move) this.#follow();
+    if (this.isAhead) this.#follow();
   }
 
   /**
@@ -131,6 +137,7 @@ export class Drag {
       { ...figure, data: figure.data.map((trace) => this.#atPointer(trace)) },
     ]);
     this.#frame.draw({ ...content, figures: Object.fromEntries(figures) }, "drag");
+    this.#frame.markIfStale();
   }
 
   /**

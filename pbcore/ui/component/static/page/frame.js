@@ -31,6 +31,7 @@ export class Frame {
   #introduction = el("span");
   #firstStep = el("span");
   #problems = el("div.pb-problems", { role: "alert" });
+  #staleNotice = el("p.pb-stale-notice", { role: "status" });
   #conditions = el("span");
   #notes = el("div.pb-notes");
   #help = el("dl");
@@ -42,6 +43,8 @@ export class Frame {
   #lesson;
   #drag;
   #answers = 0;
+  /** @type {Answer["problems"]} */
+  #messages = {};
 
   /**
    * @param {Source} source
@@ -69,7 +72,10 @@ export class Frame {
     const body = el("div.pb-body", {}, this.stage.node);
     const firstScreen = el("div.pb-first-screen", {}, bar, this.#problems, body, footer, onward);
     const below = el("div.pb-below", {}, this.stage.furtherCards, further);
-    this.node.append(this.#title, this.tools, this.side, firstScreen, below);
+    this.node.append(this.#title, this.tools, this.side, firstScreen, below, this.#staleNotice);
+    this.state.onahead = () => this.markIfStale();
+    // A menu that closes would take the message beside its control out of sight.
+    this.node.addEventListener("toggle", () => this.#showProblems(), { capture: true });
 
     const light = (/** @type {EventTarget | null} */ target) => {
       if (this.#drag.isActive || !(target instanceof Element)) return;
@@ -90,6 +96,15 @@ export class Frame {
     if (!motion) this.ondraw();
   }
 
+  /** Fades numbers that are not those of the settings on screen. The styles allow an answer a moment to come. */
+  markIfStale() {
+    const isStale = this.state.isAhead || this.#drag.isAhead;
+    const cause =
+      this.#drag.isActive && !this.#drag.isFollowed ? "Let go to see the result." : "Waiting for the server…";
+    if (isStale) setText(this.#staleNotice, `${cause} The faded numbers are for the earlier settings.`);
+    this.node.classList.toggle("pb-stale", isStale);
+  }
+
   /** @param {Answer} answer */
   #show(answer) {
     // A button may be gone after it is pressed. Focus then goes to whatever stands in its place.
@@ -101,7 +116,9 @@ export class Frame {
       this.#training.show(answer);
     } else if (!this.#drag.isActive) this.draw(answer.content);
     for (const part of this.parts) part.show(answer);
-    this.#showProblems(answer);
+    this.#messages = answer.problems;
+    this.#showProblems();
+    this.markIfStale();
     const successor = focusable()[place];
     if (successor instanceof HTMLElement && document.activeElement === document.body)
       successor.focus({ preventScroll: true });
@@ -129,12 +146,9 @@ export class Frame {
     this.#helpFold.hidden = !this.#help.children.length;
   }
 
-  /**
-   * A message stands beside its control if that is in sight, and otherwise at the top.
-   * @param {Answer} answer
-   */
-  #showProblems({ problems }) {
-    const others = this.controls.showProblems(problems);
+  /** A message stands beside its control if that is in sight, and otherwise at the top. */
+  #showProblems() {
+    const others = this.controls.showProblems(this.#messages);
     arrange(
       this.#problems,
       others.map((message) => el("p.pb-problem", {}, message)),

@@ -1,6 +1,7 @@
 // The address bar and the browser's history, which hold every setting of the page on screen.
 /** @import { Link, Settings } from "./types" */
 import { remembered } from "./dom.js";
+import { Visit } from "./visit.js";
 
 /** Streamlit reads these itself, in a frame on another page. They are no settings, and they stay. */
 const isEmbedding = (/** @type {string[]} */ [name]) => /^embed(_options)?$/i.test(name);
@@ -24,29 +25,36 @@ function toSearch(settings) {
 }
 
 /**
- * The settings that the page at this path was left with.
+ * The latest visit to the page at this path.
  * @param {string} path
- * @returns {Settings}
  */
-function leftWith(path) {
-  return Object.fromEntries(new URLSearchParams(remembered(path) ?? ""));
+function lastVisit(path) {
+  return Visit.find(remembered(path));
+}
+
+/** @returns {Settings} */
+function inAddressBar() {
+  return Object.fromEntries([...new URLSearchParams(location.search)].filter((pair) => !isEmbedding(pair)));
 }
 
 export class Address {
   #path = location.pathname;
   #root;
-  #isBare;
+  #visit = new Visit();
 
   /** @param {string} root */
   constructor(root) {
     this.#root = root;
-    this.#isBare = !Object.keys(this.read() ?? {}).length;
   }
 
-  /** The settings in the address bar, or null if that has moved on to another page. */
-  read() {
+  /** The settings for the entry that the browser has moved to, or null if that is another page's. */
+  follow() {
     if (location.pathname !== this.#path) return null;
-    return Object.fromEntries([...new URLSearchParams(location.search)].filter((pair) => !isEmbedding(pair)));
+    const visit = Visit.find(history.state?.visit);
+    this.#visit = visit ?? new Visit();
+    if (!visit) return inAddressBar();
+    visit.goTo(history.state.taken);
+    return visit.settings;
   }
 
   /**
@@ -56,24 +64,32 @@ export class Address {
   write(settings, { isNewEntry }) {
     if (location.pathname !== this.#path) return;
     latest = { ...latest, ...settings };
-    remembered(this.#path, toQuery(settings));
-    if (location.search === toSearch(settings)) return;
+    const [visit, search] = [this.#visit, toSearch(settings)];
+    if (isNewEntry) visit.addStep(settings);
+    visit.store(settings);
+    remembered(this.#path, visit.id);
+    if (!isNewEntry && location.search === search && history.state?.visit === visit.id) return;
+    // Streamlit Community Cloud shows the app in a frame, whose parent keeps the address bar.
+    if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }, "/");
     // Safari throttles these by throwing, which a held arrow key can provoke. The next answer writes again.
     try {
-      history[isNewEntry ? "pushState" : "replaceState"]({}, "", toSearch(settings));
+      history[isNewEntry ? "pushState" : "replaceState"]({ visit: visit.id, taken: visit.taken }, "", search);
     } catch {}
   }
 
   /**
-   * The menu opens a page without parameters. It then takes up where it was left.
+   * The settings that a page which has just opened takes up, after Back or from the menu of pages.
    * @param {Settings} defaults
-   * @returns {Settings | null} Null if the page was opened by a link of its own.
+   * @returns {Settings | null} Null if those in its address stand.
    */
-  resumed(defaults) {
-    const before = latest;
-    if (!this.#isBare || !before) return null;
+  resume(defaults) {
+    const [before, given, settings] = [latest, toQuery(inAddressBar()), this.follow()];
+    if (settings && toQuery(settings) !== given) return settings;
+    // The menu opens a page without parameters.
+    if (given || !before) return null;
+    this.#visit = lastVisit(this.#path) ?? this.#visit;
     const shared = SHARED.filter((name) => name in defaults && name in before).map((name) => [name, before[name]]);
-    return { ...leftWith(this.#path), ...Object.fromEntries(shared) };
+    return { ...this.#visit.settings, ...Object.fromEntries(shared) };
   }
 
   /**
@@ -83,7 +99,7 @@ export class Address {
   href({ href, adds }) {
     const url = new URL(this.#root + href);
     /** @type {Settings} */
-    const settings = { ...(adds && leftWith(url.pathname)), ...Object.fromEntries(url.searchParams) };
+    const settings = { ...(adds && lastVisit(url.pathname)?.settings), ...Object.fromEntries(url.searchParams) };
     for (const [name, item] of Object.entries(adds ?? {})) settings[name] = `${settings[name] ?? ""} ${item}`.trim();
     url.search = toSearch({ ...settings, present: latest?.present ?? "0" });
     return url.href;

@@ -12,8 +12,9 @@ const linkOf = new WeakMap();
 /**
  * @param {State} state
  * @param {Link} first
+ * @param {boolean} isStep
  */
-function control(state, first) {
+function control(state, first, isStep) {
   const node = first.sets ? el("button", { type: "button" }) : el("a");
   node.onclick = async (event) => {
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
@@ -23,7 +24,7 @@ function control(state, first) {
     // Looked up only now, since the answer to a value just typed may have changed it.
     const link = linkOf.get(node) ?? first;
     const { address } = state.source;
-    if (link.sets) state.change(link.sets);
+    if (link.sets) state.change(link.sets, isStep);
     else address?.go(address.href(link));
   };
   return node;
@@ -35,13 +36,15 @@ function control(state, first) {
  * @param {State} state
  * @param {HTMLElement} parent
  * @param {Link[]} links
+ * @param {boolean} areSteps Whether Back undoes the settings that they change.
  */
-export function showLinks(state, parent, links) {
+export function showLinks(state, parent, links, areSteps = false) {
   const { address } = state.source;
   if (!address) return;
   const offered = links.filter(({ sets }) => !sets || !Object.keys(sets).every((name) => state.isHidden(name)));
   const nodes = offered.map((link) => {
-    const node = [...parent.children].find((each) => linkOf.get(each)?.label === link.label) ?? control(state, link);
+    const node =
+      [...parent.children].find((each) => linkOf.get(each)?.label === link.label) ?? control(state, link, areSteps);
     linkOf.set(node, link);
     setText(node, link.label);
     if (link.href !== undefined) node.setAttribute("href", address.href(link));

@@ -36,6 +36,10 @@ export class State {
   held = {};
   /** Whether the last typed value was refused, which stops the action that sent it. */
   refused = false;
+  /** Whether the visitor has chosen settings for which no answer has been drawn yet. */
+  isAhead = false;
+  /** Called when `isAhead` has been set. */
+  onahead = () => {};
   /** Whatever else must come to rest before a link or a download, such as a run that plays. */
   comeToRest = async () => {};
   /** @type {Changes} */
@@ -70,8 +74,10 @@ export class State {
     addEventListener("keydown", () => this.#forgetRefusal(), options);
     addEventListener("click", (event) => this.#onClick(event), options);
     const followHistory = () => {
-      const settings = source.address?.read();
-      if (settings) this.#ask(settings);
+      const settings = source.address?.follow();
+      if (!settings) return;
+      this.#getAhead();
+      this.#ask(settings);
     };
     addEventListener("popstate", followHistory, { signal: this.#closed.signal });
   }
@@ -104,12 +110,15 @@ export class State {
     if (!Object.keys(typed).length) return;
     this.#typed = {};
     this.#unchecked.push(...Object.keys(typed));
-    this.update(typed);
+    this.#choose(typed);
   }
 
-  /** @param {Changes} changes A visitor's choice. */
-  async change(changes) {
-    if (await this.#typingAccepted()) this.update(changes);
+  /**
+   * @param {Changes} changes A visitor's choice.
+   * @param {boolean} isStep Whether Back undoes it, as it always does a change of view.
+   */
+  async change(changes, isStep = false) {
+    if (await this.#typingAccepted()) this.#choose(changes, isStep);
   }
 
   /** Lets go of the sliders in hand. */
@@ -118,15 +127,16 @@ export class State {
     const isAccepted = await this.#typingAccepted();
     if (this.held !== held) return;
     this.held = {};
-    if (isAccepted) this.update(held);
+    if (isAccepted) this.#choose(held);
     else if (this.#answer) this.#draw(this.#answer);
   }
 
   /** @param {Changes} changes A change that no refusal can stop, such as a run's own epoch. */
-  update(changes) {
+  update(changes, isStep = false) {
     const settings = changed(this.settings, changes);
     const tab = this.#answer?.tabs.setting ?? "";
-    this.source.address?.write(settings, { isNewEntry: settings[tab] !== this.settings[tab] });
+    const isNewEntry = settings[tab] !== this.settings[tab] || (isStep && !same(settings, this.settings));
+    this.source.address?.write(settings, { isNewEntry });
     this.#ask(settings);
   }
 
@@ -142,7 +152,7 @@ export class State {
   /** @param {Answer} answer */
   async receive(answer) {
     await this.#buttonReleased;
-    const resumed = this.#asked ? null : this.source.address?.resumed(answer.link);
+    const resumed = this.#asked ? null : this.source.address?.resume(answer.link);
     if (resumed) return this.update(resumed);
     if (this.#asked && !same(this.#asked, answer.asked)) {
       // A restarted server answers for the link that the page was opened with.
@@ -151,13 +161,24 @@ export class State {
     }
     this.refused = this.#unchecked.some((name) => name in answer.problems);
     this.#unchecked = [];
-    this.#isWaiting = false;
+    this.#isWaiting = this.isAhead = false;
     this.#asked = answer.asked;
     this.#answer = answer;
     this.settings = answer.link;
     this.source.address?.write(this.settings, { isNewEntry: false });
     this.#draw(answer);
     for (const resolve of this.#waiters.splice(0)) resolve();
+  }
+
+  /** @param {Changes} changes */
+  #choose(changes, isStep = false) {
+    this.#getAhead();
+    this.update(changes, isStep);
+  }
+
+  #getAhead() {
+    this.isAhead = true;
+    this.onahead();
   }
 
   /**
