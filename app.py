@@ -20,6 +20,9 @@ from pbcore.ui.views.routes import HANDLERS
 
 
 def main() -> None:
+    # Streamlit Community Cloud overrides config.toml with this value, which shows tracebacks.
+    if st.get_option("client.showErrorDetails") in (False, "false"):
+        st.set_option("client.showErrorDetails", "none")
     # Making them anew would take a tenth of every slider change.
     if "pages" not in st.session_state:
         st.session_state.pages = [st.Page(f"pages/{name}.py", title=name.title()) for name in PAGES]

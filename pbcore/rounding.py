@@ -104,13 +104,13 @@ def _plain(number: Decimal) -> str:
 
 
 def change(before: str, after: str) -> str:
-    """The signed difference of two printed numbers.
+    """The signed difference of two printed numbers, or "" if one of them is undefined.
 
     >>> change("0.1532", "0.1381")
     '−0.0151'
     """
     if "undefined" in (before, after):
-        return "?"
+        return ""
     difference = Decimal(after) - Decimal(before)
     return ("−" if difference < 0 else "+") + _plain(abs(difference))
 

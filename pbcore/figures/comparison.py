@@ -1,7 +1,7 @@
 """Bounds against one input, with the others held. One input may be a column: see `frames`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
@@ -59,13 +59,19 @@ def grid(name: str, axis: Axis, count: int = _POINTS) -> Array:
 
 @dataclass(frozen=True)
 class Pin:
-    """Earlier inputs kept for contrast, with the bound that each shown one was then, by its id."""
+    """Earlier inputs kept for contrast."""
 
     inputs: Mapping[str, float]
-    bounds: Mapping[str, Bound] = field(default_factory=dict)
+    #: By the id of each bound that is shown, what it was then. A formula typed since has no entry.
+    bounds: Mapping[str, Bound]
+    loss: LossRange
 
     def value(self, shown: Bound) -> float:
         return float(evaluate(self.bounds[shown.id], self.inputs))
+
+    def values(self, shown: Iterable[Bound]) -> dict[Bound, float]:
+        """The value of each of these bounds that was pinned."""
+        return {bound: self.value(bound) for bound in shown if bound.id in self.bounds}
 
 
 @dataclass(frozen=True)
@@ -128,7 +134,7 @@ class BoundCurves:
     @cached_property
     def _span(self) -> tuple[Value, Value]:
         """The least empirical risk and the largest value that the figure marks."""
-        pinned = [self.pin.value(bound) for bound in self.bounds] if self.pin else []
+        pinned = list(self.pin.values(self.bounds).values()) if self.pin else []
         least = np.minimum(self.inputs["risk"], self.pin.inputs["risk"] if self.pin else 1)
         # A typed formula may be undefined, or lie under the training error.
         marked = [*self._now.values(), *pinned, *self.including]
@@ -217,7 +223,7 @@ class BoundCurves:
         return parts.with_meta(point, drag={"x": self.name})
 
     def _pinned(self, shown: Bound) -> list[Trace]:
-        if not self.pin:
+        if not self.pin or shown.id not in self.pin.bounds:
             return []
         bound, inputs, value = self.pin.bounds[shown.id], self.pin.inputs, self.pin.value(shown)
         style: dict[str, Any] = {"name": f"{bound.name}, pinned", "colour": bound.colour}

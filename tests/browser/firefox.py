@@ -3,14 +3,14 @@
 import json
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from itertools import count
 
 from websockets.sync.client import connect
 
+from tests.browser.driver import PATIENCE, Driver, wait_until
+
 PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
-PATIENCE = 120
 #: Without name lookups, none of Firefox's own services can reach its host.
 _PREFERENCES = {
     "network.dns.disabled": True,
@@ -21,15 +21,7 @@ _PREFERENCES = {
 }
 
 
-def _wait_for(look, what):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := look()):
-        assert time.monotonic() < deadline, f"Waited in vain for {what}"
-        time.sleep(0.05)
-    return found
-
-
-class Firefox:
+class Firefox(Driver):
     """One tab. `errors` holds what its scripts threw, or logged as an error."""
 
     def __init__(self, socket):
@@ -63,24 +55,9 @@ class Firefox:
         assert answer["type"] == "success", answer["exceptionDetails"]["text"]
         return json.loads(answer["result"]["value"])
 
-    def wait_for(self, expression):
-        return _wait_for(lambda: self.evaluate(expression), expression)
-
     def mouse(self, *actions):
         pointer = {"type": "pointer", "id": "mouse", "actions": actions}
         self.send("input.performActions", context=self.tab, actions=[pointer])
-
-    def point_at(self, selector, share=0.5):
-        """Move the mouse to `share` of an element's width."""
-        box = self.wait_for(f"document.querySelector({selector!r})?.getBoundingClientRect()")
-        x, y = box["x"] + share * box["width"], box["y"] + box["height"] / 2
-        self.mouse({"type": "pointerMove", "x": round(x), "y": round(y)})
-
-    def press(self):
-        self.mouse({"type": "pointerDown", "button": 0})
-
-    def release(self):
-        self.mouse({"type": "pointerUp", "button": 0})
 
 
 @contextmanager
@@ -100,7 +77,7 @@ def launch_firefox(profile):
     options = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile", profile]
     with subprocess.Popen([PROGRAM, *options]) as process:
         try:
-            address = f"ws://127.0.0.1:{_wait_for(port, 'Firefox to start')}/session"
+            address = f"ws://127.0.0.1:{wait_until(port, 'Firefox to start')}/session"
             with connect(
                 address, proxy=None, max_size=None, open_timeout=PATIENCE, ping_interval=None
             ) as socket:

@@ -104,3 +104,13 @@ def test_another_site_s_frame_offers_a_tab_in_which_the_upload_works(framed):
     assert "embed" not in visitor.link
     visitor.upload(ROWS)
     trains(visitor)
+
+
+def test_a_frame_tells_a_parent_on_its_own_site_what_its_address_is(framed):
+    """Streamlit Community Cloud writes its address bar from these messages."""
+    visitor = framed("?kl=9", "127.0.0.1")
+    parent = visitor.page.page
+    parent.evaluate("addEventListener('message', ({ data }) => (window[data.type] = data))")
+    visitor.type("kl", "12")
+    parent.wait_for_function("window.SET_QUERY_PARAM?.queryParams.includes('&kl=12&')")
+    assert parent.evaluate("SET_QUERY_PARAM.stCommVersion") == 1

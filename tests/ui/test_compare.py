@@ -175,3 +175,34 @@ def test_each_preset_s_lambda_suits_it():
         _, catoni, maurer = (float(card.readout["value"]) for card in shown.cards)
         assert catoni < 1.2 * maurer
         assert preset.notice in shown.remark
+
+
+def pinned_then_changed(link, **changes):
+    values = COMPARE.read_strictly(dict(parse_qsl(link)))
+    before = COMPARE.content(values)
+    pin = COMPARE.view(values).actions(values, before).options[0]["sets"]
+    return before, COMPARE.content(COMPARE.read_strictly(dict(parse_qsl(link)) | pin | changes))
+
+
+@pytest.mark.parametrize(
+    "changes", [{"formula": "r + 2 sqrt((KL + log(n/delta))/n)"}, {"loss_range": "0 to 10"}]
+)
+def test_a_pin_reports_what_was_pinned(changes):
+    link = "loss_range=0+to+5&risk=1&formula=r%2Bsqrt((KL%2Blog(n/delta))/n)"
+    before, after = pinned_then_changed(link, **changes)
+    for then, now in zip(before.cards, after.cards, strict=True):
+        assert now.readout["detail"].endswith(then.readout["value"])
+    assert "Pinned: r\xa0=\xa01," in after.remark
+    assert ("maurer_pinned" in traces(after.figures["maurer"])) == ("formula" in changes)
+
+
+def test_a_formula_typed_after_the_pin_has_no_pinned_value():
+    _, after = pinned_then_changed("kl=9", formula="r + sqrt((KL + log(n/delta))/n)")
+    assert ["detail" in card.readout for card in after.cards] == [True, True, True, False]
+
+
+def test_a_vote_s_bar_and_cells_say_what_they_are():
+    shown = at("also=tandem&risk=0.22&tandem_risk=0.2")
+    assert "a vote's bound with endless data" in shown.ruler.names[0]
+    table = at("view=sanity&also=tandem&risk=0.22&tandem_risk=0.2").table
+    assert table[4][4] == "undefined"

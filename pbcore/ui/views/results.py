@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +57,11 @@ def _zone(value: float, floor: float, safe: float, delta: float) -> str:
         f"Here your formula is no lower than Maurer's exact bound, {round_up(safe)}, so this one "
         f"value holds with {confidence(delta)} confidence, for one prior fixed beforehand."
     )
+
+
+def _since_pinned(before: str, now: str) -> str:
+    difference = change(before, now)
+    return f"{difference} from the pinned {before}" if difference else f"pinned at {before}"
 
 
 def _part_or_dash(part: str, has_parts: bool) -> str:
@@ -199,10 +204,11 @@ class Results:
         readout = Readout(value=text(printed), badge=badge, note=self._note(bound))
         if not bound.proven:
             readout |= {"badge": NOT_PROVEN, "note": _ZONES_NOTE}
-        if self._pin:
-            before = round_up(self._loss.from_unit(self._pin.value(bound)))
-            changes = list(map(partial(change, before), printed))
-            readout["detail"] = text(changes, f" from the pinned {before}")
+        if self._pin and bound.id in self._pin.bounds:
+            before = round_up(self._pin.loss.from_unit(self._pin.value(bound)))
+            readout["detail"] = f"pinned at {before}"
+            if self._pin.loss == self._loss:
+                readout["detail"] = text(format_each(_since_pinned, [before], printed))
         return readout
 
     def card(self, bound: Bound, *, formula: bool = False, numbers: bool = False) -> Card:
@@ -217,7 +223,7 @@ class Results:
         return Card(phrases.title_of(bound), readout, bound.colour, bound.id, markup)
 
     def ruler(self, *, zoom: bool, printed: bool) -> Ruler:
-        pinned = {bound: self._pin.value(bound) for bound in self.bounds} if self._pin else {}
+        pinned = self._pin.values(self.bounds) if self._pin and self._pin.loss == self._loss else {}
         longest = np.nanmax(stacked(*self.values.values(), *pinned.values()), axis=0)
         top = np.minimum(round_axis("", 0, 1.05 * np.minimum(longest, 1)).high, 1) if zoom else 1
         bars = [
@@ -231,7 +237,10 @@ class Results:
             )
             for bound, totals in zip(self.bounds, map(self._ends, self.bounds), strict=True)
         ]
-        return Ruler(phrases.PARTS, "bound", numbers(0, top), bars, printed)
+        first, *others = phrases.PARTS
+        if any(bound.covers is Predictor.VOTE for bound in self.bounds):
+            first += ", or a vote's bound with endless data"
+        return Ruler([first, *others], "bound", numbers(0, top), bars, printed)
 
     def _ends(self, bound: Bound) -> Sequence[Value]:
         """Where a bar's parts end. A bound may be undefined, and a formula fall as KL grows."""

@@ -1,5 +1,6 @@
 """What Compare shows. One input may be a column, for a whole drag: see `figures.frames`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbcore.figures import budget, risk_against_kl
@@ -44,16 +45,22 @@ class Comparison:
         self.values, self.inputs, self.loss = values, inputs_of(values), loss_of(values)
         self.bounds = chosen_bounds(values, *focus)
         self.drawn = [form_of(name, tuned=values["tune"]) for name in focus] or self.bounds
-        self.pin = None
-        if values["pin"]:
-            pinned = {name: each.default for name, each in PINNED.items()}
-            pinned |= dict(zip(PINNED, values["pin"], strict=False))
-            # Each bound on the page has the form that it had when the curves were pinned.
-            forms = {bound.id: bound for bound in self.bounds}
-            for name in reversed([*MAIN, *focus, *values["also"]]):
-                if (now := form_of(name, tuned=values["tune"])) in self.bounds:
-                    forms[now.id] = form_of(name, tuned=values["pin_tune"])
-            self.pin = Pin(_filled(pinned), forms)
+        self.pin = self._read_pin(focus) if values["pin"] else None
+        #: Curves of a loss with another range have no place on these axes.
+        self.drawn_pin = self.pin if self.pin and self.pin.loss == self.loss else None
+
+    def _read_pin(self, focus: Sequence[str]) -> Pin:
+        values = self.values
+        pinned = {name: each.default for name, each in PINNED.items()}
+        pinned |= dict(zip(PINNED, values["pin"], strict=False))
+        # Each bound on the page has the form that it had when the curves were pinned.
+        forms = {bound.id: bound for bound in self.bounds if bound.proven}
+        for name in reversed([*MAIN, *focus, *values["also"]]):
+            if (now := form_of(name, tuned=values["tune"])) in self.bounds:
+                forms[now.id] = form_of(name, tuned=values["pin_tune"])
+        if values["formula"] and (formula := values["pin_formula"]):
+            forms[formula.row.id] = formula.row
+        return Pin(_filled(pinned), forms, values["pin_range"])
 
     @property
     def has_floor(self) -> bool:
@@ -61,16 +68,21 @@ class Comparison:
         return bool(self.values["floor"] or knows_more(self.bounds))
 
     def curves(self, along: str) -> BoundCurves:
-        zoom, floor = self.values["zoom"], self.has_floor
+        zoom, pin, floor = self.values["zoom"], self.drawn_pin, self.has_floor
         return BoundCurves(
-            self.drawn, self.inputs, along, zoom=zoom, pin=self.pin, floor=floor, loss=self.loss
+            self.drawn, self.inputs, along, zoom=zoom, pin=pin, floor=floor, loss=self.loss
         )
 
     def pin_remark(self) -> str:
-        if not self.pin:
+        if not (pin := self.pin):
             return ""
-        in_units = {key: self.loss.restored(INPUTS[key], self.pin.inputs[key]) for key in INPUTS}
-        pinned = phrases.restated({**self.pin.inputs, **in_units}, self.pin.bounds.values())
+        in_units = {key: pin.loss.restored(INPUTS[key], pin.inputs[key]) for key in INPUTS}
+        pinned = phrases.restated({**pin.inputs, **in_units}, pin.bounds.values())
+        now, then = self.values["formula"], self.values["pin_formula"]
+        if now and then and now.text != then.text:
+            pinned += f", with the formula {then.text}"
+        if not self.drawn_pin:
+            pinned += f", for a loss from {pin.loss}. Its curves return with that range"
         return f"Pinned: {pinned}."
 
     def content(self, figures: dict[str, Figure], *, in_panels: bool = False) -> PageContent:
@@ -130,7 +142,8 @@ def why_they_differ(values: Values) -> PageContent:
 def plane(values: Values) -> PageContent:
     comparison = Comparison(values, values["family"])
     (bound,) = comparison.drawn
-    figure = risk_against_kl.with_point(bound, comparison.inputs, comparison.pin, comparison.loss)
+    pin = comparison.drawn_pin
+    figure = risk_against_kl.with_point(bound, comparison.inputs, pin, comparison.loss)
     return comparison.content({"plane": figure})
 
 
@@ -170,10 +183,11 @@ def actions(values: Values, content: PageContent, *focus: str) -> Actions:
     cards = [card for card in content.cards if card.bound in [bound.id for bound in drawn]]
     last = max(list(PINNED).index(each.key) for b in comparison.bounds for each in b.inputs)
     pinned = list(map(_filled(inputs).get, PINNED))[: max(5, last + 1)]
-    pin = COMPARE.to_query({"pin": pinned, "pin_tune": values["tune"]})
-    pinning = [Link(label="Pin these curves for contrast", sets=pin)]
+    pin = {"pin": pinned, "pin_tune": values["tune"]}
+    pin |= {"pin_range": values["loss_range"], "pin_formula": values["formula"]}
+    pinning = [Link(label="Pin these curves for contrast", sets=COMPARE.to_query(pin))]
     if values["pin"]:
-        pinning.append(Link(label="Unpin", sets={"pin": ""}))
+        pinning.append(Link(label="Unpin", sets={"pin": "", "pin_range": "", "pin_formula": ""}))
     caption = phrases.bounds_caption(cards, values, drawn)
     return Actions(
         presets=[

@@ -43,7 +43,7 @@ def _row(bound: Bound, inputs: Values, loss: LossRange) -> list[Text]:
 
 
 def _cell(before: str, after: str, possible: bool) -> str:
-    return f"{after}\n{change(before, after)}" if possible else "δ would reach 1"
+    return f"{after}\n{change(before, after)}".strip() if possible else "δ would reach 1"
 
 
 def table(bounds: Sequence[Bound], inputs: Values, loss: LossRange) -> list[list[Text]]:

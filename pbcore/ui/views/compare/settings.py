@@ -1,5 +1,6 @@
 """The settings of Compare. Names, options and their meanings are public: links hold them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pbcore.theory import catalogue
@@ -17,7 +18,7 @@ from pbcore.ui.settings.common import (
 )
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
 from pbcore.ui.settings.inputs import INPUTS, LOSS_RANGE
-from pbcore.ui.settings.kinds import Flag, Number, Numbers
+from pbcore.ui.settings.kinds import Flag, Number, Numbers, Setting, Values
 from pbcore.ui.settings.page import PageSettings
 
 #: The inputs in a pin, in their order and rescaled. A pin may end after the fifth.
@@ -35,6 +36,11 @@ def _family(name: str, label: str, each: Number, default: tuple[float, ...]) -> 
         counts=lambda count: 1 <= count <= 6,
         expected="one to six numbers with spaces between them",
     )
+
+
+def _if_pinned(setting: Setting) -> Callable[[Values], object]:
+    """A link that gives only a pin's numbers means them for its own range and formula."""
+    return lambda values: values[setting.name] if values["pin"] else setting.default
 
 
 COMPARE = PageSettings(
@@ -76,4 +82,6 @@ COMPARE = PageSettings(
         expected="its true error, and then the inputs of the formula",
     ),
     Flag(name="pin_tune", label="The pinned λ was tuned", default=lambda values: values["tune"]),
+    replace(LOSS_RANGE, name="pin_range", label="Pinned range", default=_if_pinned(LOSS_RANGE)),
+    replace(FORMULA, name="pin_formula", label="Pinned formula", default=_if_pinned(FORMULA)),
 )

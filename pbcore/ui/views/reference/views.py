@@ -4,8 +4,9 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from pbcore.figures.comparison import BoundCurves
-from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS, Bound
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, MAIN, YARDSTICKS, Bound
 from pbcore.theory.inputs import RISK
+from pbcore.theory.loss_range import UNIT
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import input_controls
@@ -63,7 +64,12 @@ def _controls(values: Values) -> Controls:
 
 def _actions(values: Values, shown: PageContent) -> Actions:
     bound, results = BOUNDS[values["bound"]], Results(_drawn(values), inputs_of(values))
-    given = REFERENCE.to_query({each.key: values[each.key] for each in (RISK, *bound.inputs)})
+    # Compare keeps the visitor's other choices, but none that would change or hide this number.
+    given = {each.key: "" for each in FURTHER_INPUTS if each.measured}
+    given |= REFERENCE.to_query({each.key: values[each.key] for each in (RISK, *bound.inputs)})
+    given |= {"loss_range": str(UNIT), "view": "panels"}
+    if bound.tuned:
+        given["tune"] = "0"
     to_compare = Link(
         label=f"Open {bound.name} in Compare",
         href=f"?{urlencode(given)}",

@@ -5,6 +5,10 @@ import { INK } from "../figure/plotly-figure.js";
 import { arrange, el, setText } from "./dom.js";
 import { setProse } from "./glossary.js";
 import { showLinks } from "./links.js";
+import { Menu } from "./menu.js";
+
+/** A formula that would have to shrink more than this to fit its card opens from a button. */
+const LEAST_SCALE = 0.65;
 
 export class Card {
   #value = el("div.pb-value");
@@ -13,6 +17,7 @@ export class Card {
   #note = el("p.pb-note");
   #links = el("div.pb-row");
   #formula = el("div.pb-formula");
+  #inFull = new Menu("Show the formula");
   slot = el("div.pb-slot");
   #head;
   #name;
@@ -27,6 +32,12 @@ export class Card {
     // The only markup that the page takes: Python makes it from the table of bounds.
     this.#formula.innerHTML = formula;
     for (const name of this.#formula.querySelectorAll("[data-term]")) setProse(name, name.textContent ?? "", state);
+    this.#inFull.node.classList.add("pb-in-full");
+    this.#inFull.panel.addEventListener("beforetoggle", () => {
+      const parts = [...this.#formula.children].filter((part) => part !== this.#inFull.node);
+      const copies = parts.map((part) => /** @type {Element} */ (part.cloneNode(true)));
+      this.#inFull.panel.replaceChildren(el("div", { class: this.#formula.className }, ...copies));
+    });
     this.#head = el("div.pb-head", {}, el("h2", {}, title), this.#value, this.#badge, this.#detail);
     this.#name = el("b", {}, title);
     this.node = el("section.pb-card", { "data-card": bound || title });
@@ -60,11 +71,14 @@ export class Card {
   /** Shrinks a formula that is wider than its card. */
   fit() {
     const { children, style, clientWidth } = this.#formula;
-    const width = [...children].reduce((sum, part) => sum + part.getBoundingClientRect().width, 0);
+    const parts = [...children].filter((part) => part !== this.#inFull.node);
+    const width = parts.reduce((sum, part) => sum + part.getBoundingClientRect().width, 0);
     if (!width) return;
     const now = parseFloat(style.getPropertyValue("--shrink") || "1");
     const wanted = Math.min(1, (now * (clientWidth - 4)) / width);
-    if (Math.abs(wanted - now) > 0.005) style.setProperty("--shrink", `${wanted}`);
+    const isTooWide = wanted < LEAST_SCALE;
+    arrange(this.#formula, isTooWide ? [this.#inFull.node, ...parts] : parts);
+    if (!isTooWide && Math.abs(wanted - now) > 0.005) style.setProperty("--shrink", `${wanted}`);
   }
 }
 
