@@ -12,6 +12,7 @@ from pbcore.theory.catalogue import bounds_within
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.recipes import ACTIVATIONS, RECIPES
+from pbcore.ui.server.table_choices import parse_choices
 from pbcore.ui.settings.common import DELTA, SEED
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Thumbnails, Values
 from pbcore.ui.settings.page import PageSettings
@@ -93,10 +94,12 @@ class Blobs(Setting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words(Setting):
-    """Any text, which whoever uses it must read."""
+class ChosenTable(Setting):
+    """The file of an upload and the choices about it, as `TableChoices` writes them."""
 
     def parse(self, text: str) -> str:
+        if text and not parse_choices(text):
+            raise ValueError(f"{quoted(text)} does not name a file and its columns.")
         return text
 
     def _look(self) -> dict[str, Any]:
@@ -175,8 +178,7 @@ RUN = PageSettings(
         whole=True,
     ),
     Number(name="epoch", label="Epoch", default=0, limits=(0, 1000), whole=True),
-    # The file of an upload and the choices about it, as `TableChoices` writes them.
-    Words(name="table", label="Your table", default=""),
+    ChosenTable(name="table", label="Your table", default=""),
 )
 RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "table", "hide", "present")]
 
@@ -184,6 +186,9 @@ RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "table", 
 def parse_run(text: str) -> dict[str, Any]:
     """The settings of a run written as "recipe:bound;width:8". With no epoch it is all trained."""
     given = {name: value for name, _, value in (pair.partition(":") for pair in text.split(";"))}
+    # A run whose table cannot be told is still listed, as one that lacks its file.
+    if not parse_choices(given.get("table", "")):
+        given["table"] = ""
     return RUN.read_strictly(given) | {"untrained": given.get("epoch") == "0"}
 
 

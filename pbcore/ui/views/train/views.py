@@ -71,7 +71,7 @@ def _refusal_of_upload(values: Values) -> str:
 _view = partial(
     View,
     follows_drags=False,
-    conditions="The promise needs independent examples, and on built-in data fixed settings.",
+    conditions="It needs independent examples and, on built-in data, settings listed beforehand.",
     notes=_NOTES,
 )
 _of_one_run = partial(
