@@ -33,6 +33,8 @@ def test_the_example_s_error_decides_nothing_for_a_formula_without_it():
     row |= {"delta": "0.05", "claimed": "0.0184"}
     assert verdict(**row) == "error"
     assert verdict(**row, input1="0.002") == "matches"
+    figure = content(CHECK.read_strictly(row | {"input1": "0.002"})).figures["claim"]
+    assert "training error" not in [trace["name"] for trace in figure["data"]]
 
 
 def test_a_claim_of_one_digit_well_above_the_example_is_looser():

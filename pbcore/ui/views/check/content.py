@@ -17,7 +17,7 @@ from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import COMMON, DELTA, Input
+from pbcore.theory.inputs import COMMON, DELTA, RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
@@ -128,6 +128,8 @@ def _figure(results: Sequence[RowResult], bound: Bound, loss: LossRange) -> Figu
         [bound], inputs, "kl", including=list(map(loss.to_unit, claims)), loss=loss
     )
     figure = curves.overlay(f"{bound.name} against KL")
+    if not uses(bound, RISK):
+        figure["data"] = [trace for trace in figure["data"] if trace["uid"] != "risk"]
     for claimed in claims:
         figure = checking.with_claim(figure, np.maximum(inputs["kl"], curves.x.low), claimed)
     return figure
