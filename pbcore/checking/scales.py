@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from pbcore.checking import units
-from pbcore.rounding import readable
+from pbcore.rounding import exact
 from pbcore.tables.numbers import is_number, parse_number, quoted
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import is_printed_number
@@ -50,7 +50,7 @@ class Scale(NamedTuple):
     unit: float = 1.0
 
     def __str__(self) -> str:
-        return readable(float(f"1e{self.power}") * self.unit)
+        return exact(float(f"{self.unit * 10.0**self.power:.6g}"))
 
 
 def without_scale(name: str) -> str:
