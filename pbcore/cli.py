@@ -120,11 +120,13 @@ def _add_own_inputs(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_loss_range(parser: argparse.ArgumentParser) -> None:
+def _add_loss(parser: argparse.ArgumentParser) -> None:
     meaning = "the limits of the loss, in whose units risks are then given (default 0 1)"
     parser.add_argument(
         "--loss-range", nargs=2, default=("0", "1"), metavar=("LOW", "HIGH"), help=meaning
     )
+    meaning = "the loss takes values between 0 and 1, and does not just count mistakes"
+    parser.add_argument("--graded", action="store_true", help=meaning)
 
 
 def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -137,7 +139,7 @@ def _add_inputs(parser: argparse.ArgumentParser, *, required: bool) -> None:
         # A value in the units of the loss is read later, when the range is known.
         read = str if each.loss_power else _number(each)
         add(f"--{each.key.replace('_', '-')}", type=read, required=needed, help=meaning)
-    _add_loss_range(parser)
+    _add_loss(parser)
     add(
         "--bound",
         action="append",
@@ -224,7 +226,7 @@ def _parser() -> argparse.ArgumentParser:
             help=meaning,
         )
     add("--formula", type=_formula, help="recompute with this; its inputs are columns or --set")
-    _add_loss_range(check)
+    _add_loss(check)
     add("--exact", action="store_true", help="take the risk and KL as exact, not as rounded")
     add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first)")
     for flag, meaning in [

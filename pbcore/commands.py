@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 
 from pbcore.checking import check_table, csv_report, latex_report
 from pbcore.checking.arranging import arranged
+from pbcore.checking.columns import complete_columns
 from pbcore.checking.fields import given, own_names
-from pbcore.checking.sources import Unanswered, complete_columns
+from pbcore.checking.sources import Unanswered
 from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
 from pbcore.planning.problem import Problem
 from pbcore.planning.targets import checked_number
+from pbcore.planning.unknowns import printed_answers
 from pbcore.rounding import confidence, exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.numbers import parse_input, parse_limits, refuse_round_thousands
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
@@ -20,8 +22,8 @@ from pbcore.tables.writing.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Bound, Predictor, by_predictor
 from pbcore.theory.counterexamples import find_counterexample, none_found
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.inputs import COMMON, LAM, RISK, Input
-from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange, checked_range
+from pbcore.theory.inputs import COMMON, LAM, RISK, VARIANCE, Input
+from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange, checked_range
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.slips import input_slips
 
@@ -92,7 +94,7 @@ def plan(options: argparse.Namespace) -> int:
     inputs.pop(unknown.name, None)
     own = _own_inputs(options)
     wanted = _in_units("--target", options.target, loss)
-    if loss != UNIT and not loss.low < wanted < loss.high:
+    if not loss.counts_mistakes and not loss.low < wanted < loss.high:
         raise ValueError(f"--target must lie inside the range of the loss, {loss}.")
     target = checked_number("target", loss.to_unit(wanted))
 
@@ -102,12 +104,13 @@ def plan(options: argparse.Namespace) -> int:
     for predictor, group in by_predictor(chosen).items():
         answers, known = {}, {bound: inputs if bound.proven else inputs | own for bound in group}
         for bound in group:
-            (answer,) = Problem(bound, unknown, known[bound], target, loss).answers()
+            problem = Problem(bound, unknown, known[bound], target, loss)
+            (answer,) = problem.answers()
             if isinstance(answer, ValueError):
                 why = "out of reach" if isinstance(answer, OutOfReach) else "no answer"
                 answers[bound.name] = f"{why}. {answer}"
             else:
-                shown = UNKNOWNS[name].show(loss.restored(unknown, answer))
+                (shown,) = printed_answers(problem, [answer])
                 answers[bound.name] = shown if bound.proven else f"{shown}  {NOT_PROVEN}"
                 reached = reached or bound.proven
         goal = f"a bound of {exact(wanted)}"
@@ -115,7 +118,7 @@ def plan(options: argparse.Namespace) -> int:
             goal += f" on {predictor.value}"
         print(f"{UNKNOWNS[name].label} for {goal} at {_restated(known, loss)}:")
         _print_lines(answers)
-    if loss != UNIT:
+    if not loss.counts_mistakes:
         print(loss.remark)
     # The test set is sized for the given risk, which says nothing of how often a vote errs.
     elif name == "n" and reached and Predictor.GIBBS in by_predictor(chosen):
@@ -153,7 +156,8 @@ def check(options: argparse.Namespace) -> int:
             transposed=False,
             exact=options.exact,
             formula=options.formula,
-            loss_range=_loss(options),
+            loss_range=_loss(options).limits,
+            graded=options.graded,
         )
     except Unanswered as error:
         hint = "--scale {0}=FACTOR" if error.of_scale else "--column {0}=NAME or --set {0}=VALUE"
@@ -203,6 +207,10 @@ def _inputs(options: argparse.Namespace) -> dict[str, float]:
             value = _rescaled(each, value, loss)
         if value is not None:
             inputs[each.name] = value
+    if RISK.name in inputs:
+        variance = loss.input_for(VARIANCE)
+        if conflict := variance.conflict(inputs[VARIANCE.name], inputs[RISK.name]):
+            raise ValueError(conflict)
     return inputs
 
 
@@ -221,7 +229,8 @@ def _own_inputs(options: argparse.Namespace) -> dict[str, float]:
 
 
 def _loss(options: argparse.Namespace) -> LossRange:
-    return checked_range(parse_limits(" to ".join(getattr(options, "loss_range", ("0", "1")))))
+    limits = parse_limits(" to ".join(getattr(options, "loss_range", ("0", "1"))))
+    return checked_range(limits, graded=getattr(options, "graded", False))
 
 
 def _in_units(flag: str, text: str, loss: LossRange) -> float:
@@ -247,7 +256,7 @@ def _obstacle(
     bound: Bound, inputs: dict[str, float], loss: LossRange, unknown: Input | None = None
 ) -> str:
     """A sentence on why this bound cannot be computed from these inputs, or "" if it can."""
-    if bound.covers is Predictor.VOTE and loss != UNIT:
+    if bound.covers is Predictor.VOTE and not loss.counts_mistakes:
         return VOTES_COUNT_MISTAKES
     lacking = [each for each in bound.inputs if each.name not in inputs and each is not unknown]
     if flags := [f"--{each.key.replace('_', '-')}" for each in lacking]:
@@ -261,7 +270,7 @@ def _named_bounds(
     for name in ids:
         if obstacle := _obstacle(BOUNDS[name], inputs, loss, unknown):
             raise ValueError(obstacle)
-    return [BOUNDS[name] for name in ids]
+    return [BOUNDS[name].for_loss(loss) for name in ids]
 
 
 def _warn_of_slips(inputs: dict[str, float]) -> None:
@@ -274,7 +283,7 @@ def _warn_of_slips(inputs: dict[str, float]) -> None:
 
 def _restated(given: Mapping[Bound, dict[str, float]], loss: LossRange) -> str:
     """The inputs that these bounds took. A formula may have its own value under a shared name."""
-    say = exact if loss == UNIT else readable
+    say = exact if loss.counts_mistakes else readable
     said = (
         f"{each.symbol} = {say(loss.restored(each, inputs[each.name]))}"
         for bound, inputs in given.items()

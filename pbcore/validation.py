@@ -68,7 +68,7 @@ class Domain:
 
 
 def _count(low: int, remedy: str) -> Domain:
-    return Domain(low, MAX_COUNT, f"be a whole number from {low} to 2**53", remedy, whole=True)
+    return Domain(low, MAX_COUNT, f"be a whole number from {low} to 9 × 10¹⁵", remedy, whole=True)
 
 
 def _non_negative(remedy: str) -> Domain:
@@ -109,7 +109,7 @@ DOMAINS = {
     "errors": _count(0, "Pass the number of mistakes, not their rate."),
     "bits": _non_negative("Pass the length of the model's description."),
     "vc_dim": _count(1, "Pass the VC dimension of the class."),
-    "seed": Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 2**53 - 1", "Try 0.", whole=True),
+    "seed": Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 9 × 10¹⁵", "Try 0.", whole=True),
     "prior_std": Domain(1e-6, 1e3, "lie between 1e-6 and 1000", "It is the prior's σ."),
     "learning_rate": Domain(1e-12, 1e6, "lie between 1e-12 and 1e6", "Leave it out if unsure."),
     "log_ratio": FINITE,

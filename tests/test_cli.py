@@ -233,9 +233,9 @@ def test_a_vote_s_bounds_are_listed_apart_and_only_once_their_inputs_are_given(r
     plain = run("bounds --risk 0.1 --kl 5 --n 1000").words
     assert "Bernstein 0.1527" in plain and "majority vote" not in plain
     assert "tandem needs --tandem-risk" in plain
-    line = "bounds --risk 0.1 --kl 5 --n 1000 --variance 0.02 --tandem-risk 0.04"
+    line = "bounds --risk 0.1 --kl 5 --n 1000 --tandem-risk 0.04"
     gibbs, vote = run(line).words.split("Bounds on the risk of the majority vote")
-    assert ": Unexpected Bernstein 0.1304 Catoni" in gibbs and "Vote" not in gibbs
+    assert "Unexpected Bernstein 0.1527" in gibbs and "Vote" not in gibbs
     assert "twice Maurer 0.3063 Vote: tandem 0.3483" in vote
 
 
@@ -282,3 +282,15 @@ def test_a_formula_s_own_variance_never_reaches_the_proven_bound(run):
 def test_a_plan_states_the_value_that_its_formula_was_given(run):
     line = "plan --risk 0.1 --kl 5 --target 0.2 --formula r+variance*KL/n/delta --set variance=0.02"
     assert "λ = 300, variance = 0.02:" in run(line).words
+
+
+def test_a_variance_that_no_count_of_mistakes_has_needs_a_graded_loss(run, saved):
+    line = "bounds --risk 0.1 --kl 5 --n 1000 --variance 0.002"
+    refused = run(line)
+    assert (refused.status, refused.out) == (2, "") and "--graded" in refused.err
+    assert "Unexpected Bernstein 0.1234" in run(f"{line} --graded").words
+    table = saved(
+        "bound,train_error,variance,kl,n,delta,claimed\nPBUB,0.1,0.002,5,1000,0.05,0.1234"
+    )
+    assert "--graded" in run("check --exact", table).out
+    assert "matches" in run("check --exact --graded", table).out

@@ -12,7 +12,6 @@ from pbcore.checking.verdicts import fits, has_three_digits
 from pbcore.theory.catalogue import BOUNDS, Predictor
 from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.theory.inputs import COMMON
-from pbcore.theory.loss_range import UNIT
 from pbcore.validation import Array, Value
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
@@ -74,7 +73,7 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     like_catoni = claims.on_gibbs_risk() & claims.use(*COMMON)
     yield _Cause(_HINDSIGHT, _best_catoni, like_catoni)
     yield _Cause(_HINDSIGHT, _best_catoni_linear, like_catoni)
-    if claims.loss == UNIT:
+    if not claims.loss.is_rescaled:
         yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)

@@ -123,7 +123,11 @@ class Cells:
         """The number, and whether it would be the same in any other row."""
         if not text:
             return _ABSENT, True
-        if name == "claimed" and says_vacuous(text) and (self.loss == UNIT or text.isalpha()):
+        if (
+            name == "claimed"
+            and says_vacuous(text)
+            and (not self.loss.is_rescaled or text.isalpha())
+        ):
             return Printed(self.loss.high, 0.0), True
         bare = text.lstrip("≤<= ") if name == "claimed" else text
         bare, multiple = without_multiple(bare)
@@ -157,12 +161,12 @@ class Cells:
         return number, row is None or not ambiguous
 
     def _has_units(self, name: str) -> bool:
-        return self.loss != UNIT and name in _IN_UNITS
+        return self.loss.is_rescaled and name in _IN_UNITS
 
     def _domain(self, name: str) -> Domain:
-        if name == "empirical_risk" and self.loss != UNIT:
-            return Domain(*self.loss, f"lie in the range of the loss, {self.loss}", "")
-        if name == "claimed" and self.loss != UNIT:
+        if name == "empirical_risk" and self.loss.is_rescaled:
+            return Domain(*self.loss.limits, f"lie in the range of the loss, {self.loss}", "")
+        if name == "claimed" and self.loss.is_rescaled:
             return Domain(self.loss.low, sys.float_info.max, "be the least loss or more", "")
         return _DOMAINS.get(name, FINITE)
 

@@ -17,7 +17,7 @@ from pbcore.tables.papers.markup import has_latex
 from pbcore.tables.papers.printed import Bare, bare
 from pbcore.tables.table import Table
 from pbcore.theory.formula import NOT_PROVEN, Formula
-from pbcore.theory.loss_range import UNIT, LossRange, checked_range
+from pbcore.theory.loss_range import LossRange, checked_range
 
 #: The rows in which any number has a spread (±), each with that of its claim as a share, or 0.
 _Spreads = dict[int, float]
@@ -30,7 +30,8 @@ def check_row(
     *,
     exact: bool = False,
     formula: Formula | None = None,
-    loss_range: Sequence[float] = UNIT,
+    loss_range: Sequence[float] = (0, 1),
+    graded: bool = False,
 ) -> RowResult:
     """Recompute one published bound from its inputs, and compare it with the claim.
 
@@ -45,6 +46,8 @@ def check_row(
         Recompute with this in place of a bound of the table. `cells` holds its further inputs.
     loss_range
         The least and the most that the loss can be. Risks, claims and results are in its units.
+    graded
+        Whether a loss from 0 to 1 takes values in between. If not, its variance is r(1 − r).
 
     Returns
     -------
@@ -58,7 +61,7 @@ def check_row(
     >>> result.verdict, round(result.recomputed, 4), result.causes
     ('unsupported', 0.1531, ('λ tuned in hindsight (not a proven bound)',))
     """
-    loss = checked_range(loss_range)
+    loss = checked_range(loss_range, graded=graded)
     return check_variants(cells, {}, exact=exact, formula=formula, loss=loss)[0]
 
 
@@ -98,7 +101,8 @@ def check_table(
     transposed: bool | None = None,
     exact: bool = False,
     formula: Formula | None = None,
-    loss_range: Sequence[float] = UNIT,
+    loss_range: Sequence[float] = (0, 1),
+    graded: bool = False,
 ) -> Checked:
     r"""Recompute the bound of every row of a table, and compare each with its claim.
 
@@ -123,6 +127,8 @@ def check_table(
         comes from the column of that name, or from `columns` or `constants`.
     loss_range
         The least and the most that the loss can be. Risks, claims and results are in its units.
+    graded
+        Whether a loss from 0 to 1 takes values in between. If not, its variance is r(1 − r).
 
     Returns
     -------
@@ -142,7 +148,7 @@ def check_table(
     >>> check_table(table, constants={"delta": "0.05"}).rows[0][4:6]
     ('0.1532', 'matches')
     """
-    own, loss = own_names(formula), checked_range(loss_range)
+    own, loss = own_names(formula), checked_range(loss_range, graded=graded)
     columns, own_columns = _apart(columns, own)
     constants, own_constants = _apart(constants, own)
     if transposed is None and columns and set(given(columns).values()) <= set(table.header):
@@ -150,7 +156,7 @@ def check_table(
     table = arranged(table, transposed=transposed)
     notes = list(table.notes)
     sources = find_sources(table, columns, constants, scales, notes, formula)
-    if loss != UNIT:
+    if not loss.counts_mistakes:
         notes.append(loss.remark)
     if formula:
         sources = with_formula(sources, table, formula, own_columns, own_constants)

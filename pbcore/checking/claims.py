@@ -16,7 +16,7 @@ from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
 from pbcore.theory.formula import Formula
 from pbcore.theory.inputs import COMMON, DELTA, KL, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
+from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange
 from pbcore.validation import Array, Value
 
 Mask = NDArray[np.bool_]
@@ -166,7 +166,7 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
         risk_rounding = np.zeros(cells.size)
 
     whose_bound = partial(_whose, bounds, bound)
-    if loss != UNIT:
+    if not loss.counts_mistakes:
         refuse(whose_bound(lambda entry: entry.covers is Predictor.VOTE), VOTES_COUNT_MISTAKES)
     if formula:
         # A formula takes all four, so one that it does not use gets a value that changes nothing.
@@ -196,12 +196,13 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     for column, each in enumerate(further_inputs):
         takers = {at: entry for at, entry in enumerate(bounds) if each in entry.inputs}
         further[:, column], further_rounding[:, column] = _read_further(cells, each, bound, takers)
+        rows, value = np.isin(bound, list(takers)), further[:, column]
+        half_unit = 0 if exact else np.abs(further_rounding[:, column])
+        tied = loss.input_for(each)
+        is_wrong = _cannot_occur(tied, value, half_unit, risk, risk_rounding)
+        for row in np.flatnonzero(rows & is_wrong).tolist():
+            errors.setdefault(row, tied.conflict(value[row], risk[row]))
         if each.possible:
-            rows, value = np.isin(bound, list(takers)), further[:, column]
-            half_unit = 0 if exact else np.abs(further_rounding[:, column])
-            is_wrong = _cannot_occur(each, value, half_unit, risk, risk_rounding)
-            for row in np.flatnonzero(rows & is_wrong).tolist():
-                errors.setdefault(row, each.conflict(value[row], risk[row]))
             # A pair that only rounding makes possible becomes one that prints the same and assumes
             # less. The tandem bound takes no training error, so its own value stands in for that.
             rows &= each.is_impossible(value, risk) | np.isnan(risk)

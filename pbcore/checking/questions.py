@@ -6,7 +6,6 @@ from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import fits
 from pbcore.rounding import is_vacuous
 from pbcore.theory.inputs import DELTA, KL, N
-from pbcore.theory.loss_range import UNIT
 from pbcore.theory.slips import input_slips
 from pbcore.validation import Array
 
@@ -39,7 +38,7 @@ def find_questions(claims: Claims, values: Array) -> dict[int, tuple[str, ...]]:
     for at, row in enumerate(claims.row.tolist()):
         questions = input_slips(kl=kl.item(at), n=claims.n.item(at), delta=delta.item(at))
         if above_one[at]:
-            questions.append(_ABOVE_ONE if claims.loss == UNIT else _ABOVE_THE_RANGE)
+            questions.append(_ABOVE_THE_RANGE if claims.loss.is_rescaled else _ABOVE_ONE)
         elif lacks_sign[at]:
             questions.append(_LACKS_SIGN.format(claims.claimed[at], 100 * claims.claimed[at]))
         if questions:

@@ -6,7 +6,6 @@ from pbcore.checking.fields import LABELS
 from pbcore.checking.results import Checked
 from pbcore.tables.table import distinct_names
 from pbcore.tables.writing.writer import to_csv, to_latex
-from pbcore.theory.loss_range import UNIT
 
 
 def csv_report(checked: Checked) -> str:
@@ -75,8 +74,7 @@ def _python(used: Mapping[str, str], checked: Checked) -> str:
     if not used:
         return ""
     options = ", exact=True" if checked.exact else ""
-    if checked.loss_range != UNIT:
-        options += f", loss_range={tuple(checked.loss_range)}"
+    options += "".join(f", {name}={value}" for name, value in checked.loss_range.keywords.items())
     imports = "from pbcore.checking import check_row"
     if checked.formula:
         imports, options = (

@@ -6,8 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pbcore.checking import scales
-from pbcore.checking.columns import complete_columns as complete_columns
-from pbcore.checking.columns import holds_numbers, possible_columns, unused_columns
+from pbcore.checking.columns import (
+    complete_columns,
+    holds_numbers,
+    possible_columns,
+    unused_columns,
+)
 from pbcore.checking.fields import (
     FIELDS,
     LABELS,

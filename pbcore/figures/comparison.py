@@ -249,7 +249,7 @@ class BoundCurves:
         for bound in marked:
             traces += [self._marker(bound), *self._hindsight(bound)]
         x = self.x.in_units(self.loss, INPUTS[self.name])
-        y = self.y if self.loss == UNIT else replace(self.y, shown_as=self._in_units)
+        y = replace(self.y, shown_as=self._in_units) if self.loss.is_rescaled else self.y
         return parts.figure(title, x, y, traces, labelled=True, **hints)
 
     def _line(self, bound: Bound) -> Trace:

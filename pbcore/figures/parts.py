@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pbcore.figures.frames import numbers
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.inputs import RISK, Input
-from pbcore.theory.loss_range import UNIT, LossRange
+from pbcore.theory.loss_range import LossRange
 from pbcore.validation import Array, Value
 
 Figure: TypeAlias = dict[str, Any]
@@ -36,7 +36,7 @@ class Axis:
 
     def in_units(self, loss: LossRange, of: Input = RISK) -> "Axis":
         """This axis of a rescaled input, shown in the loss's own units."""
-        if loss == UNIT or not of.loss_power:
+        if not loss.is_rescaled or not of.loss_power:
             return self
         return replace(self, log=False, shown_as=lambda value: loss.restored(of, value))
 

@@ -15,7 +15,7 @@ from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL
 from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.loss_range import UNIT, LossRange
+from pbcore.theory.loss_range import LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.validation import Value
 
@@ -142,7 +142,7 @@ def slack(risk: Value, delta_mc: Value, allowed: Value, draws: Value, loss: Loss
     most = np.maximum(1e9, 10 * draws)
     x = Axis("Random draws that estimate the training error", 1, most, log=True)
     y = Axis("Sampling allowance", np.minimum(1e-5, allowed / 2), 1, log=True)
-    if loss != UNIT:
+    if loss.is_rescaled:
         y = replace(y, shown_as=lambda gap: gap * loss.width)
     along = (most**_ALONG).round()
     added = monte_carlo_upper(empirical_risk=risk, draws=along, delta_mc=delta_mc) - risk

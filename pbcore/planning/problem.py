@@ -151,12 +151,15 @@ class Problem:
                 f"It is not monotone in {self.unknown.symbol} as a bound is, so no one value "
                 "answers this. Read its curve instead."
             )
+        # The search stopped where the variance rules out a higher risk, and not at the target.
+        if self.unknown is RISK and bound.conflict(**known | {RISK.name: found + 1e-9}):
+            return NoInverse(bound.conflict(**known | {RISK.name: min(target, 0.5)}))
         if not math.isnan(found):
             return found
         if bound.proven and math.isnan(at_best):
             return NoInverse(bound.conflict(**{RISK.name: 0.5} | known))
         _, _, even, remedy = _SEARCHES[self.unknown]
-        if self.unknown is RISK and (bound.measures_more or loss != UNIT):
+        if self.unknown is RISK and (bound.measures_more or not loss.counts_mistakes):
             even = "at the least possible training error"
         if self.unknown is DELTA and self._steps() is not None:
             even = "at the best δ"

@@ -61,7 +61,7 @@ def parse_input(text: str, *, whole: bool = False, loss: LossRange = UNIT) -> fl
     if whole and "." in text and is_ambiguous(text):
         raise ambiguity(text)
     value = parse_number(text)
-    if loss != UNIT and _normal(text).endswith("%"):
+    if loss.is_rescaled and _normal(text).endswith("%"):
         raise ValueError(
             f"{quoted(text)} could mean {exact(value)}, or that share of the range {loss}, which "
             f"is {loss.say(value)}. Write it in the units of the loss, without %."

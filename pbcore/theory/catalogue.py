@@ -1,7 +1,7 @@
 """The table of proven bounds. Pages, planning, checking and the command line all read it."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from types import MappingProxyType
@@ -22,6 +22,7 @@ from pbcore.theory.inputs import (
     Input,
     N,
 )
+from pbcore.theory.loss_range import LossRange
 from pbcore.theory.variance import unexpected_bernstein
 from pbcore.validation import Value, unwrap
 
@@ -95,6 +96,11 @@ class Bound:
     def measures_more(self) -> bool:
         """Whether it is proven, and uses more facts about the sample than r, KL and n."""
         return self.proven and any(each.measured for each in self.further_inputs)
+
+    def for_loss(self, loss: LossRange) -> "Bound":
+        """This bound, with no value for an input that such a loss cannot have."""
+        inputs = tuple(map(loss.input_for, self.inputs))
+        return self if inputs == self.inputs else replace(self, inputs=inputs)
 
     def evaluate(self, **given: Value) -> Value:
         """The bound's value, or NaN where one of its inputs cannot occur with the training error.

@@ -1,7 +1,7 @@
 """The numbers that bounds take, with the names, symbols and usual ranges that readers show."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,7 +38,8 @@ class Input:
     worst_case: float | None = None
     #: Whether a larger value gives a smaller bound.
     lowers_bound: bool = False
-    #: The least and the most that it can be beside a given training error, and that rule in words.
+    #: The least and the most that it can be beside a given training error, and that rule as a
+    #: sentence, which may hold those {low} and {high}.
     possible: Callable[[Value], tuple[Value, Value]] | None = None
     rule: str = ""
     #: 1 if it is in the units of the loss, and 2 if in their square.
@@ -66,10 +67,8 @@ class Input:
         if not self.possible or not self.is_impossible(value, risk):
             return ""
         low, high = self.possible(risk)
-        return (
-            f"{self.label} = {value:.6g} cannot occur with r = {risk:.6g}. It lies {self.rule}, "
-            f"which is from {low:.6g} to {high:.6g} here."
-        )
+        rule = self.rule.format(low=f"{low:.6g}", high=f"{high:.6g}")
+        return f"{self.label} = {value:.6g} cannot occur with r = {risk:.6g}. {rule}"
 
     def require_possible(self, value: Value, risk: Value) -> None:
         value, risk = np.broadcast_arrays(value, risk)
@@ -155,6 +154,13 @@ VARIANCE = Input(
     worst_case=0.25,
     loss_power=2,
 )
+#: The pages and the commands take a loss from 0 to 1 to count mistakes, unless told otherwise.
+VARIANCE_OF_MISTAKES = replace(
+    VARIANCE,
+    possible=lambda risk: (risk * (1 - risk), 0.25),
+    rule="A loss that counts mistakes has the variance r(1 − r), which is {low} here. If yours "
+    "takes values between 0 and 1, tick “The loss is graded” under Options, or pass --graded.",
+)
 TANDEM_RISK = Input(
     name="tandem_risk",
     key="tandem_risk",
@@ -168,7 +174,7 @@ TANDEM_RISK = Input(
     usual=(0, 0.4),
     step=0.002,
     possible=lambda risk: (risk**2, risk),
-    rule="between r² and r",
+    rule="It lies between r² and r, which is from {low} to {high} here.",
 )
 DISAGREEMENT = Input(
     name="disagreement",
@@ -184,7 +190,7 @@ DISAGREEMENT = Input(
     step=0.005,
     lowers_bound=True,
     possible=lambda risk: (0 * risk, 2 * risk * (1 - risk)),
-    rule="between 0 and 2r(1 − r)",
+    rule="It lies between 0 and 2r(1 − r), which is from {low} to {high} here.",
 )
 #: What every page and command asks for. Only the tandem bound does without one of them.
 COMMON = (RISK, KL, N, DELTA)

@@ -12,6 +12,8 @@ from pbcore.ui.settings.page import Reading
 from pbcore.ui.snippets import script
 from pbcore.ui.view import Page
 
+_UNSETTLED = PageContent(sentence="There is no verdict until that is settled.")
+
 
 def parsed(query: str) -> dict[str, str]:
     return dict(parse_qsl(query, keep_blank_values=True))
@@ -40,7 +42,8 @@ def answer(
     page: Page, asked: Mapping[str, str], values: Values, problems: Mapping[str, str]
 ) -> dict[str, Any]:
     """`values` and `problems` are what the page made of the parameters `asked`."""
-    view, content = page.view(values), page.content(values)
+    view = page.view(values)
+    content = _UNSETTLED if problems.keys() & view.subject else page.content(values)
     return {
         "page": page.name,
         "asked": asked,

@@ -19,12 +19,12 @@ def call(function: str, arguments: Mapping[str, object], first: str | Formula = 
 
 def in_units(source: str, loss: LossRange) -> str:
     """Source that maps a rescaled risk back."""
-    return source if loss == UNIT else f"{loss.low!r} + {loss.width!r} * {source}"
+    return f"{loss.low!r} + {loss.width!r} * {source}" if loss.is_rescaled else source
 
 
 def printing(sources: Iterable[str], loss: LossRange = UNIT) -> str:
     """Source that prints each of these expressions."""
-    note = [] if loss == UNIT else [f"# The loss runs from {loss}, and is rescaled to [0, 1]."]
+    note = [f"# The loss runs from {loss}, and is rescaled to [0, 1]."] if loss.is_rescaled else []
     return "\n".join([*note, *(f"print({source})" for source in sources)])
 
 

@@ -67,6 +67,8 @@ class View:
     #: Set this if `content` can take long, as a simulation does. It is then computed in a thread.
     is_slow: bool = False
     training: Training | None = None
+    #: Settings that say what is to be judged. While one is refused, the view shows no result.
+    subject: Sequence[str] = ()
     #: Why it cannot be saved as a web page with these settings. It is empty if it can.
     why_not_saved: Callable[[Values], str] = lambda values: ""
 

@@ -15,8 +15,10 @@ def test_a_visitor_lowers_the_variance_and_then_gives_the_loss_another_range(vis
     expect(visitor.value("unexpected_bernstein")).to_have_text("0.1527")
     expect(visitor.box("variance")).to_have_attribute("placeholder", "0.25")
     visitor.grab("variance", 0.05)
-    expect(visitor.page.locator(".pb-remark").first).to_contain_text("does, and may")
+    expect(visitor.page.locator(".pb-flags").first).to_contain_text("The loss is graded")
     visitor.answered(visitor.page.mouse.up)
+    visitor.tick("The loss is graded")
+    expect(visitor.page.locator(".pb-remark").first).to_contain_text("does, and may")
 
     visitor.type("loss_range", "0 to inf")
     expect(visitor.page.get_by_text("clipped loss")).to_be_visible()

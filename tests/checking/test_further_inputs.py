@@ -18,7 +18,7 @@ def checked(text, **options):
 def test_each_bound_is_found_by_the_names_that_papers_use():
     table = checked(
         "Bound,Gibbs risk,Loss variance,Tandem loss,Disagreement,Claimed\n"
-        "PBUB,0.100,0.020,,,0.1304\n"
+        "PBUB,0.100,0.090,,,0.1527\n"
         "TND,0.100,,0.040,,0.3483\n"
         "C-bound,0.300,,,0.400,0.8341\n"
         "FO,0.100,,,,0.3063\n"

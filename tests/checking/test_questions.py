@@ -142,7 +142,8 @@ def test_a_measurement_that_maurer_does_not_use_raises_the_question_of_the_bound
     text = "risk,variance,kl,n,delta,claimed\n0.100,0.020,5.00,1000,0.05,0.1304"
     with pytest.raises(TableError, match=r"Unexpected Bernstein.*key is 'bound'"):
         checked(text)
-    assert checked(text, constants={"bound": "Unexpected Bernstein"}).counts == {"matches": 1}
+    named = checked(text, constants={"bound": "Unexpected Bernstein"}, graded=True)
+    assert named.counts == {"matches": 1}
     assert checked(text, constants={"bound": "Maurer"}).counts == {"unsupported": 1}
 
 

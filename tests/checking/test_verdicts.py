@@ -214,6 +214,7 @@ def test_a_bound_as_this_library_shows_it_always_matches(bound, risk, kl, n, del
     inputs |= measured(abs(risk))
     value = bound.evaluate(**inputs)
     cells = {name: exact(number) for name, number in inputs.items()}
-    result = check_row(cells | {"bound": bound.name, "claimed": round_up(value)}, exact=True)
+    cells |= {"bound": bound.name, "claimed": round_up(value)}
+    result = check_row(cells, exact=True, graded=bound.id == "unexpected_bernstein")
     assert result.verdict == "matches"
     assert result.recomputed == pytest.approx(value, rel=1e-12)

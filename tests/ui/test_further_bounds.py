@@ -28,7 +28,7 @@ def cards(link):
 
 def test_a_lower_variance_takes_its_bound_under_the_floor_and_a_sentence_says_why():
     floor = pbcore.lowest_possible(empirical_risk=0.1, **USUAL)
-    link = "/?also=unexpected_bernstein"
+    link = "/?also=unexpected_bernstein&graded=1"
     assert cards(link)["unexpected_bernstein"]["value"] == "0.1527"
     assert float(cards(f"{link}&variance=0.02")["unexpected_bernstein"]["value"]) < floor
     assert "Bernstein may, because" in at(link)["content"].remark
@@ -133,7 +133,7 @@ def test_a_vote_needs_a_loss_that_counts_mistakes():
 def test_the_range_goes_with_the_numbers_to_other_pages():
     for link in at(f"/?{STARS}")["actions"].hand_over.links:
         values = read_link(link["href"])[1]
-        assert (values["loss_range"], float(values["risk"])) == ((1, 5), 2)
+        assert (values["loss_range"].limits, float(values["risk"])) == ((1, 5), 2)
 
 
 def test_a_risk_outside_a_new_range_is_replaced_and_that_is_said():
@@ -162,3 +162,50 @@ def test_only_the_bounds_on_pairs_see_a_vote_improve():
     assert (together[""]["value"], apart[""]["value"]) == ("0.2000", "0.0000")
     assert all(float(each["twice_maurer"]["value"]) > 0.4 for each in (together, apart))
     assert float(apart["c_bound"]["value"]) < 0.2 and float(apart["tandem"]["value"]) < 0.21
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        *(f"/?also=unexpected_bernstein&view={view}" for view in ("panels", "sanity", "plane")),
+        "/plan?also=unexpected_bernstein&view=map",
+        "/reference?bound=unexpected_bernstein",
+        "/check?bound=unexpected_bernstein&claimed=0.1234",
+    ],
+)
+def test_a_variance_that_no_count_of_mistakes_has_waits_for_a_graded_loss(page):
+    link = f"{page}&risk=0.1&kl=5&n=1000&delta=0.05&variance=0.002&family=unexpected_bernstein"
+    link = link if page.startswith("/?") else link.rpartition("&")[0]
+    refused = at(link)
+    words = f"{refused['content'].sentence} {refused['content'].warning}"
+    assert "r(1 − r), which is 0.09" in words and "The loss is graded" in words
+    assert "graded" in [each["name"] for each in refused["controls"]["options"]]
+    assert "0.1234" not in [card.readout["value"] for card in refused["content"].cards]
+    assert cards(f"{link}&graded=1")["unexpected_bernstein"]["value"] == "0.1234"
+
+
+def test_a_graded_loss_has_a_mean_and_neither_a_vote_nor_a_test_set():
+    assert "true mean loss" in at("/?graded=1")["content"].sentence
+    assert "tandem" not in cards("/?graded=1&also=tandem")
+    assert "test set" not in at("/plan?graded=1")["content"].remark
+
+
+@pytest.mark.parametrize("unknown", ["n", "kl", "risk", "delta"])
+def test_no_plan_rests_on_a_variance_that_no_count_of_mistakes_has(unknown):
+    link = f"/plan?also=unexpected_bernstein&variance=0.002&target=0.1&unknown={unknown}"
+    assert "The loss is graded" in cards(link)["unexpected_bernstein"]["detail"]
+    assert cards(f"{link}&graded=1")["unexpected_bernstein"]["value"] != "No answer"
+
+
+def test_check_gives_no_verdict_while_its_formula_is_refused():
+    asked = {"formula": "r + sqrt((KL + log(1/delta))/2m)"}
+    shown = answer(PAGES["check"], asked, *PAGES["check"].read(asked))
+    assert "has no n" in shown["problems"]["formula"]
+    assert not shown["content"].cards
+
+
+def test_a_formula_s_untouched_slider_gives_check_no_value():
+    link = "/?formula=r%2Bsqrt((KL%2Blog(K/delta))/n)"
+    for typed, value in (("", None), ("&input1=4", 4)):
+        to_check = at(link + typed)["actions"].hand_over.links[-1]["href"]
+        assert read_link(to_check)[1]["input1"] == value

@@ -31,7 +31,7 @@ def test_a_bad_value_is_named_briefly_and_spoils_no_other(page, bad):
     defaults = page.read({}).values
     for name in page.settings:
         # These are formulas: a name of its own, and a number.
-        if name == "formula" and bad in ("nan", "-1e300"):
+        if name.endswith("formula") and bad in ("nan", "-1e300"):
             continue
         values, problems = page.read({name: bad})
         assert values == defaults

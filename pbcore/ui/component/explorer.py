@@ -37,6 +37,10 @@ class Explorer:
             self._asked = st.query_params.to_dict()
             self.values, self._problems = page.read(self._asked)
 
+    @property
+    def is_settled(self) -> bool:
+        return not self._problems.keys() & self._page.view(self.values).subject
+
     def show(self, *, reruns: bool = False) -> None:
         """`reruns` says that the page's script draws more that depends on the settings."""
         first = answer(self._page, self._asked, self.values, self._problems)

@@ -5,7 +5,6 @@ from typing import Self
 
 from pbcore.theory import catalogue
 from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS, Bound, Predictor
-from pbcore.theory.loss_range import UNIT
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.inputs import INPUTS, OTHER_RANGE
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values, loss_of
@@ -69,8 +68,9 @@ def form_of(name: str, *, tuned: bool) -> Bound:
 
 def chosen_bounds(values: Values, *also: str) -> list[Bound]:
     """The three main bounds, any formula and those switched on, with λ tuned if that is asked."""
-    named = [form_of(name, tuned=values["tune"]) for name in (*MAIN, *also, *values["also"])]
-    if loss_of(values) != UNIT:
+    loss, ids = loss_of(values), (*MAIN, *also, *values["also"])
+    named = [form_of(name, tuned=values["tune"]).for_loss(loss) for name in ids]
+    if not loss.counts_mistakes:
         named = [bound for bound in named if bound.covers is Predictor.GIBBS]
     proven = list(dict.fromkeys([*named, *(YARDSTICKS[bound.covers] for bound in named)]))
     return [*proven[: len(MAIN)], *own_bound(values), *proven[len(MAIN) :]]

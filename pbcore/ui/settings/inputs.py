@@ -8,7 +8,7 @@ from pbcore.theory import catalogue
 from pbcore.theory.formula import OWN_KEYS
 from pbcore.theory.inputs import Input
 from pbcore.theory.loss_range import UNIT
-from pbcore.ui.settings.kinds import Number, Range, Values, loss_of
+from pbcore.ui.settings.kinds import Flag, Number, Range, Values, loss_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +48,18 @@ LOSS_RANGE = Range(
     help="The least and the most that the loss can be, fixed before seeing the data.",
     default=UNIT,
 )
+GRADED = Flag(
+    name="graded",
+    label="The loss is graded",
+    hint="it takes values between 0 and 1, and does not just count mistakes",
+    default=False,
+)
 OTHER_RANGE = " For a loss with other limits, first give its range under Options."
+
+
+def loss_controls(values: Values) -> list[str]:
+    """The settings that describe the loss. One with other limits is graded anyway."""
+    return ["loss_range"] if loss_of(values).is_rescaled else ["loss_range", "graded"]
 
 
 def inputs_of(values: Values) -> dict[str, Any]:

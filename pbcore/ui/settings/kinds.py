@@ -83,13 +83,13 @@ class Number(Setting):
 
     def within(self, earlier: Values) -> Self:
         loss, in_units = loss_of(earlier), self.in_units
-        if loss == UNIT or not in_units:
+        if not loss.is_rescaled or not in_units:
             return self
 
         def scaled(value: float) -> float:
             # Rounding removes floating-point noise, but must not move a limit of the range.
             number = in_units(loss, value)
-            return number if number in loss else float(f"{number:.12g}")
+            return number if number in loss.limits else float(f"{number:.12g}")
 
         low, high = map(scaled, self.slider or self.limits)
         step = self.step and _round_step(high - low)
@@ -155,7 +155,7 @@ def _round_step(span: float) -> float:
 def loss_of(values: Values) -> LossRange:
     """The range of the loss, on a page that may have no setting for it."""
     loss: LossRange = values.get("loss_range", UNIT)
-    return loss
+    return replace(loss, graded=True) if values.get("graded") and not loss.is_rescaled else loss
 
 
 def _short(limit: float) -> str:

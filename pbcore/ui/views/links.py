@@ -6,6 +6,7 @@ from pbcore.theory.catalogue import MAIN
 from pbcore.theory.formula import OWN_KEYS
 from pbcore.theory.loss_range import UNIT
 from pbcore.ui.content import HandOver, Link
+from pbcore.ui.settings.formula import OWN_INPUTS
 from pbcore.ui.settings.inputs import INPUTS
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views.check.settings import CHECK
@@ -28,13 +29,16 @@ def hand_over(
     if inputs.get("formula"):
         given |= {key: inputs[key] for key in ("formula", *OWN_KEYS) if inputs.get(key) is not None}
     # Plan needs a target above the risk: a round one, a tenth of the way from there to 1.
-    loss = given["loss_range"] = loss_of(inputs)
+    loss = loss_of(inputs)
+    given |= {"loss_range": loss, "graded": loss.graded}
     risk = loss.to_unit(given["risk"])
     target = float(loss.say(min(0.99, round(risk + 0.1 * (1 - risk) + 0.005, 2))))
+    # A slider that still stands at its default gives Check no value to judge a claim by.
+    unset = {each.name: None for each in OWN_INPUTS if given.get(each.name) == each.default}
     destinations = (
         (COMPARE, given | also),
         (PLAN, given | also | {"target": target}),
-        (CHECK, given | printed | {"bound": bound, "claimed": claimed}),
+        (CHECK, given | printed | unset | {"bound": bound, "claimed": claimed}),
     )
     links = [
         Link(label=page.name.capitalize(), href=page.link(values))
@@ -46,9 +50,9 @@ def hand_over(
 
 
 def rescaled_inputs(values: Values, inputs: Values) -> dict[str, str]:
-    """The changes that put Compare at these inputs of a loss from 0 to 1."""
-    if loss_of(values) != UNIT:
-        inputs = {**inputs, "loss_range": UNIT, "variance": None}
+    """The changes that put Compare at these inputs of a loss that counts mistakes."""
+    if not loss_of(values).counts_mistakes:
+        inputs = {**inputs, "loss_range": UNIT, "graded": False, "variance": None}
     return COMPARE.to_query(inputs)
 
 

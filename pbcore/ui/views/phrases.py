@@ -61,7 +61,7 @@ def badge(value: Value, least: Value, covers: Predictor = Predictor.GIBBS) -> Te
 
 def caveat(value: Value, loss: LossRange = UNIT) -> Text:
     """A sentence for a rescaled bound that promises nothing useful, and otherwise nothing."""
-    if loss != UNIT:
+    if not loss.counts_mistakes:
         vacuous = f"A bound of {readable(loss.high)} or more is vacuous: no loss can exceed that."
         return text(choose_each(("", vacuous), is_vacuous(value)))
     return text(choose_each(_CAVEATS, np.where(is_vacuous(value), 2, value >= 0.5)))
@@ -81,7 +81,7 @@ def sentences(*parts: Text) -> Text:
 
 def quantity(loss: LossRange) -> str:
     """What a bound limits the true value of."""
-    return "error" if loss == UNIT else "mean loss"
+    return "error" if loss.counts_mistakes else "mean loss"
 
 
 def scope(values: Values) -> str:
@@ -89,7 +89,7 @@ def scope(values: Values) -> str:
     loss = loss_of(values)
     if all(BOUNDS[name].covers is Predictor.GIBBS for name in values["also"]):
         return loss.remark
-    return _VOTES if loss == UNIT else f"{loss.remark} {VOTES_COUNT_MISTAKES}"
+    return _VOTES if loss.counts_mistakes else f"{loss.remark} {VOTES_COUNT_MISTAKES}"
 
 
 def slips(inputs: Values) -> Text:

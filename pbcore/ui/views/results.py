@@ -120,7 +120,7 @@ class Results:
         """It ends where the cards take over."""
         n = format_each(readable, self._inputs["n"])
         sure = format_each(confidence, self._inputs["delta"])
-        if self._loss == UNIT:
+        if self._loss.counts_mistakes:
             share = format_each(lambda risk: f"{100 * risk:.4g}%", self._inputs["risk"])
             sample = text("errs on ", share, " of ", n, " examples")
         else:

@@ -86,7 +86,7 @@ class Choices:
             "scales": {f: text for f, text in self.scales.items() if text and f in columns},
             "exact": self.exact,
             "formula": self.formula,
-            **({} if self.loss == UNIT else {"loss_range": tuple(self.loss)}),
+            **self.loss.keywords,
         }
 
     def check(self, upload: Upload, table: Table) -> Checked:

@@ -18,7 +18,7 @@ from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
 from pbcore.theory.inputs import COMMON, DELTA, RISK, Input
-from pbcore.theory.loss_range import UNIT, LossRange
+from pbcore.theory.loss_range import LossRange
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.server.limits import LIMITS
@@ -99,7 +99,7 @@ def _words(result: RowResult, bound: Bound, loss: LossRange) -> _Words:
     # A question must not be missed, so with one the whole note stays in the sentence.
     headline = result.note if result.questions else VERDICTS.get(result.verdict, result.note)
     remarks = [result.note.removeprefix(headline).strip(), loss.remark]
-    if loss == UNIT and result.recomputed >= 0.5 and not is_vacuous(result.recomputed):
+    if loss.counts_mistakes and result.recomputed >= 0.5 and not is_vacuous(result.recomputed):
         remarks.append(phrases.PROMISES_LITTLE)
     if given.delta_mc:
         raised = round_up(given.empirical_risk)

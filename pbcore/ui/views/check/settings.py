@@ -9,7 +9,7 @@ from pbcore.tables.papers.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.ui.settings.common import BOUND, DELTA, KL, RISK, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
-from pbcore.ui.settings.inputs import INPUTS, LOSS_RANGE, OTHER_RANGE
+from pbcore.ui.settings.inputs import GRADED, INPUTS, LOSS_RANGE, OTHER_RANGE
 from pbcore.ui.settings.kinds import Flag, Number, Printed, Values, loss_of
 from pbcore.ui.settings.page import PageSettings
 
@@ -58,6 +58,7 @@ def _is_example(values: Values) -> bool:
 CHECK = PageSettings(
     "check",
     LOSS_RANGE,
+    GRADED,
     BOUND,
     # A typed risk or KL is taken to be rounded, as one in a table is.
     _as(_Cell, RISK, default=_example_risk, remedy=OTHER_RANGE, also={"rounded": "1"}),

@@ -11,7 +11,7 @@ from pbcore.tables.reader import TableError
 from pbcore.theory.formula import OWN_KEYS
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import upload_widgets
 from pbcore.ui.views.check import downloads, mapping
 from pbcore.ui.views.check.choices import Choices
@@ -132,7 +132,7 @@ def table_input(values: Values) -> CheckedUpload | None:
     if not (upload := upload_widgets.held(slot)):
         return None
     choices = _choices(slot).for_upload(upload)
-    choices.formula, choices.loss = values["formula"], values["loss_range"]
+    choices.formula, choices.loss = values["formula"], loss_of(values)
     own = (each for bound in own_bound(values) for each in bound.inputs if each.key in OWN_KEYS)
     choices.own_constants = typed_inputs(values, own)
     _store(slot, choices)

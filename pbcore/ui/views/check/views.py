@@ -4,6 +4,7 @@ from pbcore.checking.fields import uses
 from pbcore.theory.formula import OWN_KEYS
 from pbcore.ui.settings.common import further_controls, input_controls
 from pbcore.ui.settings.formula import own_bound
+from pbcore.ui.settings.inputs import loss_controls
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
@@ -26,14 +27,16 @@ def _row_controls(values: Values) -> Controls:
     main = ["claimed", *(name for name in input_controls(bound) if name in taken)]
     folded = ["rounded", "draws", "delta_mc"]
     if values["formula"]:
-        return Controls(main=["formula", *main], folded=folded, options=["loss_range"])
-    return Controls(main=["bound", *main], folded=["formula", *folded], options=["loss_range"])
+        return Controls(main=["formula", *main], folded=folded, options=loss_controls(values))
+    return Controls(
+        main=["bound", *main], folded=["formula", *folded], options=loss_controls(values)
+    )
 
 
 def _table_controls(values: Values) -> Controls:
     # A formula's own input comes from the column of its name, or else from its box here.
     own = [key for key in further_controls(*own_bound(values)) if key in OWN_KEYS]
-    return Controls(main=["formula", *own], options=["loss_range"])
+    return Controls(main=["formula", *own], options=loss_controls(values))
 
 
 def _never_saved(values: Values) -> str:
@@ -49,6 +52,7 @@ VIEWS = (
         actions=content.row_actions,
         conditions=_SCOPE,
         notes=_NOTES,
+        subject=["formula", "bound", "loss_range"],
         why_not_saved=_never_saved,
     ),
     View(
@@ -59,6 +63,7 @@ VIEWS = (
         layout="text",
         conditions=_SCOPE,
         notes=_NOTES,
+        subject=["formula", "bound", "loss_range"],
         why_not_saved=_never_saved,
     ),
 )

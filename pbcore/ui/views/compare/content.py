@@ -8,8 +8,7 @@ from pbcore.figures.comparison import BoundCurves, Pin, value_of
 from pbcore.figures.frames import choose_each, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import readable
-from pbcore.theory.catalogue import INPUTS, MAIN
-from pbcore.theory.loss_range import UNIT
+from pbcore.theory.catalogue import INPUTS, MAIN, Bound
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, form_of
@@ -44,23 +43,27 @@ class Comparison:
     def __init__(self, values: Values, *focus: str) -> None:
         self.values, self.inputs, self.loss = values, inputs_of(values), loss_of(values)
         self.bounds = chosen_bounds(values, *focus)
-        self.drawn = [form_of(name, tuned=values["tune"]) for name in focus] or self.bounds
+        self.drawn = [self._shown_form(name) for name in focus] or self.bounds
         self.pin = self._read_pin(focus) if values["pin"] else None
         #: Curves of a loss with another range have no place on these axes.
         self.drawn_pin = self.pin if self.pin and self.pin.loss == self.loss else None
 
+    def _shown_form(self, name: str) -> Bound:
+        return form_of(name, tuned=self.values["tune"]).for_loss(self.loss)
+
     def _read_pin(self, focus: Sequence[str]) -> Pin:
         values = self.values
+        loss = loss_of({**values, "loss_range": values["pin_range"]})
         pinned = {name: each.default for name, each in PINNED.items()}
         pinned |= dict(zip(PINNED, values["pin"], strict=False))
         # Each bound on the page has the form that it had when the curves were pinned.
         forms = {bound.id: bound for bound in self.bounds if bound.proven}
         for name in reversed([*MAIN, *focus, *values["also"]]):
-            if (now := form_of(name, tuned=values["tune"])) in self.bounds:
-                forms[now.id] = form_of(name, tuned=values["pin_tune"])
+            if (now := self._shown_form(name)) in self.bounds:
+                forms[now.id] = form_of(name, tuned=values["pin_tune"]).for_loss(loss)
         if values["formula"] and (formula := values["pin_formula"]):
             forms[formula.row.id] = formula.row
-        return Pin(_filled(pinned), forms, values["pin_range"])
+        return Pin(_filled(pinned), forms, loss)
 
     @property
     def has_floor(self) -> bool:
@@ -99,7 +102,7 @@ class Comparison:
         remark = phrases.sentences(
             refuting.world_remark(values),
             results.zone(),
-            notice(self.inputs) if self.loss == UNIT else "",
+            notice(self.inputs) if self.loss.counts_mistakes else "",
             results.caveat(),
             sanity.far_lambda(results, self.inputs),
             self.pin_remark(),
@@ -142,8 +145,11 @@ def why_they_differ(values: Values) -> PageContent:
 def plane(values: Values) -> PageContent:
     comparison = Comparison(values, values["family"])
     (bound,) = comparison.drawn
-    pin = comparison.drawn_pin
-    figure = risk_against_kl.with_point(bound, comparison.inputs, pin, comparison.loss)
+    inputs = comparison.inputs
+    if comparison.loss.counts_mistakes:
+        # The variance of such a loss follows the training error up the plane.
+        inputs = inputs | {"variance": None}
+    figure = risk_against_kl.with_point(bound, inputs, comparison.drawn_pin, comparison.loss)
     return comparison.content({"plane": figure})
 
 

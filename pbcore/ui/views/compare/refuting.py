@@ -9,7 +9,6 @@ from pbcore.figures.frames import Text, choose_each, text
 from pbcore.rounding import exact, readable
 from pbcore.theory.counterexamples import Counterexample, find_counterexample, none_found
 from pbcore.theory.formula import NOT_PROVEN, Formula
-from pbcore.theory.loss_range import UNIT
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import further_controls
@@ -65,7 +64,7 @@ def _actions(values: Values, shown: PageContent) -> Actions:
 
 def world_remark(values: Values) -> Text:
     """The truth in the world of a counterexample, for as long as the inputs are that world's."""
-    if not values["world"] or not values["formula"] or loss_of(values) != UNIT:
+    if not values["world"] or not values["formula"] or not loss_of(values).counts_mistakes:
         return ""
     bound, (truth, *there) = values["formula"].row, values["world"]
     if len(there) != len(bound.inputs):

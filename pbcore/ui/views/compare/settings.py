@@ -17,7 +17,7 @@ from pbcore.ui.settings.common import (
     N,
 )
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
-from pbcore.ui.settings.inputs import INPUTS, LOSS_RANGE
+from pbcore.ui.settings.inputs import GRADED, INPUTS, LOSS_RANGE
 from pbcore.ui.settings.kinds import Flag, Number, Numbers, Setting, Values
 from pbcore.ui.settings.page import PageSettings
 
@@ -46,6 +46,7 @@ def _if_pinned(setting: Setting) -> Callable[[Values], object]:
 COMPARE = PageSettings(
     "compare",
     LOSS_RANGE,
+    GRADED,
     *INPUTS_IN_UNITS,
     FORMULA,
     *OWN_INPUTS,

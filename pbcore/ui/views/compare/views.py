@@ -7,6 +7,7 @@ from functools import partial
 from pbcore.rounding import exact
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import chosen_bounds, idle_controls, input_controls
+from pbcore.ui.settings.inputs import loss_controls
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
@@ -42,7 +43,7 @@ def controls(*options: str, one_bound: bool = False) -> Callable[[Values], Contr
         return Controls(
             main=[*choice, *input_controls(*bounds)],
             bounds=["formula", "also", "tune"],
-            options=[*options, "floor", "numbers", "parts", "loss_range"],
+            options=[*options, "floor", "numbers", "parts", *loss_controls(values)],
             idle=idle,
         )
 

@@ -8,7 +8,6 @@ from pbcore.figures import planning
 from pbcore.figures.frames import column_of, formatted
 from pbcore.planning.sampling import fewest_draws, holdout_sizes, no_test_set
 from pbcore.rounding import confidence, readable
-from pbcore.theory.loss_range import UNIT
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Values, loss_of
@@ -56,7 +55,7 @@ def content(values: Values) -> PageContent:
         Card("Passes over the examples", passes),
     ]
     # The exact test-set bound counts mistakes.
-    if loss == UNIT:
+    if loss.counts_mistakes:
         cards.append(_test_set_card(values))
     return PageContent(
         sentence=formatted(
@@ -78,7 +77,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
     (risk, slack), loss = _rescaled(values), loss_of(values)
     given = {"empirical_risk": risk, "slack": slack, "delta_mc": values["delta_mc"]}
     calls = [snippets.call("draws_needed", given)]
-    if loss == UNIT and shown.cards[-1].readout["value"] != OUT_OF_REACH:
+    if loss.counts_mistakes and shown.cards[-1].readout["value"] != OUT_OF_REACH:
         given = {"empirical_risk": risk, "target": values["target"], "delta": values["delta"]}
         calls.append(snippets.call("holdout_size", given))
     return Actions(caption=shown.sentence, code=snippets.printing(calls, loss))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pbcore.theory.loss_range import LossRange
 from pbcore.ui.settings.common import ALSO, DELTA, INPUTS_IN_UNITS, LABELS, TUNE, AxisInput, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
-from pbcore.ui.settings.inputs import LOSS_RANGE, OTHER_RANGE
+from pbcore.ui.settings.inputs import GRADED, LOSS_RANGE, OTHER_RANGE
 from pbcore.ui.settings.kinds import Choice, Number
 from pbcore.ui.settings.page import PageSettings
 
@@ -16,6 +16,7 @@ _SIGMA = Number(name="", label="", default=None, limits=(1e-12, 1e12), slider=(0
 PLAN = PageSettings(
     "plan",
     LOSS_RANGE,
+    GRADED,
     Choice(name="unknown", label="Solve for", default="n", options=_UNKNOWNS),
     Number(
         name="target",

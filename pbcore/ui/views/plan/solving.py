@@ -14,7 +14,6 @@ from pbcore.planning.unknowns import printed_answers
 from pbcore.rounding import confidence, readable
 from pbcore.theory.catalogue import INPUTS, Bound
 from pbcore.theory.formula import NOT_PROVEN
-from pbcore.theory.loss_range import UNIT
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, HandOver, PageContent, Readout
 from pbcore.ui.settings.common import DELTA, chosen_bounds
@@ -89,7 +88,7 @@ def content(values: Values) -> PageContent:
     found = {bound: answer for bound, (_, answer) in solved.items()}
     remarks = [_zone(values, bound, found[bound].value) for bound in own_bound(values)]
     remarks.append(phrases.caveat(target, loss))
-    if name == "n" and loss == UNIT:
+    if name == "n" and loss.counts_mistakes:
         remarks.append(formatted(_or_a_test_set, test_set_sizes(values)))
     sure: Text = ""
     if name != "delta":

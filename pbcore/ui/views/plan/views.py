@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbcore.theory.loss_range import UNIT
 from pbcore.ui.settings.common import chosen_bounds, idle_controls, input_controls
+from pbcore.ui.settings.inputs import loss_controls
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
@@ -27,7 +27,7 @@ def _with_bounds(values: Values, main: Sequence[str], folded: Sequence[str] = ()
         main=main,
         folded=folded,
         bounds=["formula", "also", "tune"],
-        options=["loss_range"],
+        options=loss_controls(values),
         idle=idle_controls(values),
     )
 
@@ -37,12 +37,16 @@ def _solve_controls(values: Values) -> Controls:
 
 
 def _map_controls(values: Values) -> Controls:
-    return replace(_with_bounds(values, _inputs(values)), options=["x", "y", "loss_range"])
+    return replace(
+        _with_bounds(values, _inputs(values)), options=["x", "y", *loss_controls(values)]
+    )
 
 
 def _draws_controls(values: Values) -> Controls:
-    of_test_set = ["target", "delta"] if loss_of(values) == UNIT else []
-    return Controls(main=["slack", "delta_mc", "risk", "n", *of_test_set], options=["loss_range"])
+    of_test_set = ["target", "delta"] if loss_of(values).counts_mistakes else []
+    return Controls(
+        main=["slack", "delta_mc", "risk", "n", *of_test_set], options=loss_controls(values)
+    )
 
 
 def _estimate_controls(values: Values) -> Controls:

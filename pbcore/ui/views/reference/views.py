@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 
 from pbcore.figures.comparison import BoundCurves
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, MAIN, YARDSTICKS, Bound
-from pbcore.theory.inputs import RISK
-from pbcore.theory.loss_range import UNIT
+from pbcore.theory.inputs import RISK, VARIANCE
+from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import input_controls
 from pbcore.ui.settings.inputs import inputs_of
-from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
 from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
@@ -21,8 +21,17 @@ from pbcore.ui.views.results import Results
 _COMMON = "Independent examples, a loss from 0 to 1, and a prior fixed without those examples."
 
 
+def _bound(values: Values) -> Bound:
+    return BOUNDS[values["bound"]].for_loss(_loss(values))
+
+
+def _loss(values: Values) -> LossRange:
+    """Only a bound that takes a variance has the tick for a graded loss."""
+    return loss_of(values) if VARIANCE in BOUNDS[values["bound"]].inputs else UNIT
+
+
 def _drawn(values: Values) -> list[Bound]:
-    bound = BOUNDS[values["bound"]]
+    bound = _bound(values)
     return list(dict.fromkeys([YARDSTICKS[bound.covers], bound]))
 
 
@@ -31,8 +40,8 @@ def _words(title: str, words: str) -> Card:
 
 
 def _content(values: Values) -> PageContent:
-    bound, inputs = BOUNDS[values["bound"]], inputs_of(values)
-    results = Results([bound], inputs)
+    bound, inputs = _bound(values), inputs_of(values)
+    results = Results([bound], inputs, loss=_loss(values))
     card = results.card(bound, formula=True, numbers=values["numbers"])
     source = card.readout | {"value": "", "badge": "", "detail": f"Source: {bound.source}"}
     own = "" if bound.conditions == Bound.conditions else bound.conditions
@@ -59,15 +68,18 @@ def _content(values: Values) -> PageContent:
 
 
 def _controls(values: Values) -> Controls:
-    return Controls(main=["bound", *input_controls(BOUNDS[values["bound"]])], options=["numbers"])
+    inputs = input_controls(_bound(values))
+    options = ["numbers", "graded"] if VARIANCE.key in inputs else ["numbers"]
+    return Controls(main=["bound", *inputs], options=options)
 
 
 def _actions(values: Values, shown: PageContent) -> Actions:
-    bound, results = BOUNDS[values["bound"]], Results(_drawn(values), inputs_of(values))
+    bound, loss = _bound(values), _loss(values)
+    results = Results(_drawn(values), inputs_of(values), loss=loss)
     # Compare keeps the visitor's other choices, but none that would change or hide this number.
     given = {each.key: "" for each in FURTHER_INPUTS if each.measured}
     given |= REFERENCE.to_query({each.key: values[each.key] for each in (RISK, *bound.inputs)})
-    given |= {"loss_range": str(UNIT), "view": "panels"}
+    given |= {"loss_range": str(loss), "graded": str(int(loss.graded)), "view": "panels"}
     if bound.tuned:
         given["tune"] = "0"
     to_compare = Link(
