@@ -8,7 +8,7 @@ import pbcore
 from tests.browser.nginx import nginx
 from tests.serving import ROOT, Server
 
-ROWS = b"x,y\n" + b"".join(b"%.1f,%d\n" % (i / 10, i > 50) for i in range(100))
+ROWS = b"x,y\n" + b"".join(b"%.1f,%d\n" % (i / 10, i > 50 or i % 5 == 0) for i in range(100))
 
 
 def trains(visitor):
