@@ -198,7 +198,7 @@ class BoundCurves:
         if any(bound.measures_more or bound.covers is Predictor.VOTE for bound in self.bounds):
             name = "too low for r, KL, n and δ alone"
         region = parts.line("floor", x, y, name=name, width=0)
-        return [parts.shaded(region, 0.15)]
+        return [parts.with_meta(parts.shaded(region, 0.15), under=True)]
 
     def _guides(self) -> list[Trace]:
         ends = np.array([self._whole.low, self._whole.high])

@@ -14,7 +14,6 @@ def test_an_upload_gets_the_tuned_prior_and_a_net_that_reads_raw_rows(visit, tmp
     visitor.answered(lambda: visitor.press("Your own table"))
     assert visitor.link["recipe"] == "tuned_prior"
     visitor.upload(frame.to_csv(index=False).encode())
-    page.get_by_text("It is known before the label is").click()
     expect(visitor.sentence).to_contain_text("Press Play")
     visitor.press("Play")
     visitor.press("See the receipt")

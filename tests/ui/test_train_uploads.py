@@ -159,14 +159,11 @@ def leaking():
     return "a,b,copy,kind\n" + "".join(f"{a},{b},{kind},{kind}\n" for a, b, _, kind in rows)
 
 
-@pytest.mark.parametrize(
-    ("table", "cause"), [(copied, "repeat another"), (leaking, "'copy' alone")]
-)
-def test_a_doubtful_table_is_trained_on_only_after_its_own_tick(table, cause):
-    upload, twin = uploaded(table()), uploaded(table())
+def test_a_copied_table_is_trained_on_only_after_its_own_tick():
+    upload, twin = uploaded(copied()), uploaded(copied())
     values, other = on_upload(upload, QUICK), on_upload(twin, QUICK)
     (doubt,) = values["upload"].doubts
-    assert cause in doubt.cause
+    assert "repeat another" in doubt.cause
     text = runs.to_text(values)
     assert compared(values, [text])[0]["readout"]["value"] == "—"
     upload.ticks.add(doubt.about)
@@ -174,8 +171,10 @@ def test_a_doubtful_table_is_trained_on_only_after_its_own_tick(table, cause):
     assert other["upload"].is_refused
 
 
-def test_leaving_the_leak_out_needs_no_tick():
-    assert not on_upload(uploaded(leaking()), ignore=[2])["upload"].is_refused
+def test_a_column_that_gives_the_label_away_is_named_until_it_is_left_out():
+    upload = uploaded(leaking())
+    assert "“copy” alone predicts" in PAGE.content(on_upload(upload)).warning
+    assert not PAGE.content(on_upload(upload, ignore=[2])).warning
 
 
 def test_the_python_vouches_for_rows_only_where_the_visitor_has(tmp_path, monkeypatch):

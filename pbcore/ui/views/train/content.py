@@ -13,7 +13,15 @@ from pbcore.ui.views.train.settings import MOST_KEPT
 
 
 def _caveat(run: Values) -> str:
-    return DATASETS[run["data"]].caveat if run["data"] in DATASETS else ""
+    if run["data"] in DATASETS:
+        return DATASETS[run["data"]].caveat
+    # No refusal: the certificate is true of rows that have the column, and iris has such a one.
+    if not (run.get("upload") and (names := run["upload"].encoded.giveaways)):
+        return ""
+    return (
+        f"Column “{names[0][:40]}” alone predicts the label. Leave it out, below, unless it is "
+        "known before the label is."
+    )
 
 
 def _about_room(values: Values) -> str:

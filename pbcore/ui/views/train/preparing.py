@@ -6,7 +6,7 @@ from typing import Any
 
 from pbcore.tables.encoding import encode
 from pbcore.tables.features.repeats import CopiedRows
-from pbcore.tables.numbers import first_quoted, quoted
+from pbcore.tables.numbers import quoted
 from pbcore.tables.table import TableError
 from pbcore.ui.server.table_choices import TableChoices
 from pbcore.ui.server.uploads import Doubt, TrainingUpload, Upload, require_room
@@ -48,14 +48,6 @@ def _encoded(upload: Upload, choices: TableChoices, seed: int) -> TrainingUpload
         doubts.append(Doubt(cause, "Each row was collected by itself", (choices.sheet,)))
         arguments["rows_are_independent"] = True
         encoded = upload.in_turn(partial(encode, table, **arguments))
-    if names := encoded.giveaways:
-        cause = (
-            f"Column {first_quoted(names)} alone predicts the label. If it is filled in after the "
-            "label is known, the certificate would be false for new rows. Leave it out, or tick "
-            "the box."
-        )
-        about = choices.sheet, choices.label, names
-        doubts.append(Doubt(cause, "It is known before the label is", about))
     return TrainingUpload(
         file_name=upload.name,
         upload_key=upload.key,

@@ -170,14 +170,17 @@ function withLeaders([left, top], { width, height }, gap, extra = 0) {
  * @param {Drawn} drawn
  * @param {Point} anchor
  * @param {StyledLabel} label
+ * @param {number} bottom The height of the plot.
  * @returns {{corner: number[], cost: number, exact?: boolean, leader?: Box[]}[]}
  */
-function candidates({ trace, points }, anchor, label) {
+function candidates({ trace, points }, anchor, label, bottom) {
   const { width, height } = label;
   const beside = (/** @type {number} */ gap, cost = 0) =>
     around(anchor, width, height, gap).map((corner) => ({ corner, cost }));
   const centred = [anchor[0] - width / 2, anchor[1] - height / 2];
   if (trace.text) return [{ corner: centred, cost: 0 }, ...beside(0, 10)];
+  // Where the region is tallest, its foot has the most room.
+  if (trace.meta?.under) return [{ corner: [centred[0], bottom - height], cost: anchor[1] }];
   if (!trace.line) return [...beside(10), ...beside(10 + height, 30)];
   // A name beside its curve pays for the length of curve nearby. Moving it away must not save that.
   if (!trace.meta?.label) return [...beside(3), ...withLeaders(anchor, label, 24, 0.08 * width)];
@@ -212,7 +215,7 @@ export function placeLabels(figure, geometry, before = []) {
     geometry,
     drawn.filter(({ trace }) => !trace.text),
   );
-  const rank = (/** @type {Trace} */ { line, opacity = 1 }) => (line ? line.width * opacity : 9);
+  const rank = (/** @type {Trace} */ { line, meta, opacity = 1 }) => (line && !meta?.under ? line.width * opacity : 9);
   const named = drawn
     .filter(({ trace, points }) => points.length && labelText(trace, figure))
     .sort((a, b) => rank(b.trace) - rank(a.trace))
@@ -226,7 +229,7 @@ export function placeLabels(figure, geometry, before = []) {
     const options = anchors(own).flatMap((anchor) => {
       // Where other curves run through the same spot, the name could be theirs.
       const shared = crowding.cover({ left: anchor[0] - 4, top: anchor[1] - 4, width: 8, height: 8 });
-      return candidates(own, anchor, label).map(({ corner, cost, exact, leader = [] }) => {
+      return candidates(own, anchor, label, y.length).map(({ corner, cost, exact, leader = [] }) => {
         const left = Math.max(2, Math.min(corner[0], x.length - width));
         const top = Math.max(0, Math.min(corner[1], y.length - height - 1));
         const box = { left, top, width, height };

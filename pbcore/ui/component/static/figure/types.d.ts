@@ -5,6 +5,8 @@ export type AxisName = "x" | "y";
 
 /** Hints on a trace, from `with_meta` in figures/parts.py. */
 export interface Meta {
+  /** The upper edge of a region, whose name stands at the foot of the plot. */
+  under?: boolean;
   /** Words to write beside it, in place of its name. */
   label?: string;
   /** The size of its label, as a multiple of the figure's type size. */

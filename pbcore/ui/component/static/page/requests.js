@@ -32,7 +32,8 @@ export async function fetchApi(url) {
 export async function ask(url, wanted, tell) {
   while (wanted()) {
     const answer = await fetchApi(url)
-      .then((response) => response.json())
+      // The app refuses with 400 and a message. Any other failure is a proxy's, whatever its body.
+      .then((response) => (response.ok || response.status === 400 ? response.json() : Promise.reject()))
       .catch(() => ({ wait: "The server cannot be reached. Trying again…", full: true }));
     if (!wanted()) break;
     tell(answer.wait ?? "");
