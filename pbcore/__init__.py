@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pbcore import training
-from pbcore.certificate import Certificate
-from pbcore.datasets import Dataset, load_dataset
+from pbcore.certificates.certificate import Certificate
 from pbcore.planning import (
     OutOfReach,
     delta_needed,
@@ -14,7 +13,7 @@ from pbcore.planning import (
     risk_allowed,
     samples_needed,
 )
-from pbcore.recipes import Phase, Recipe
+from pbcore.tables.dataset import Dataset
 from pbcore.tables.encoding import read_dataset
 from pbcore.tables.features.repeats import CopiedRows
 from pbcore.tables.table import TableError, TableWarning
@@ -39,7 +38,6 @@ from pbcore.theory.catoni import (
     catoni_linear_grid,
     lambda_grid,
 )
-from pbcore.theory.counterexamples import Counterexample, find_counterexample
 from pbcore.theory.divergences import (
     bernoulli_kl,
     categorical_kl,
@@ -47,7 +45,8 @@ from pbcore.theory.divergences import (
     gaussian_kl_full,
     gaussian_kl_isotropic,
 )
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.counterexamples import Counterexample, find_counterexample
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.gibbs import (
     donsker_varadhan,
     gibbs_oracle,
@@ -61,6 +60,8 @@ from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.monte_carlo import dziugaite_roy, monte_carlo_upper
 from pbcore.theory.variance import unexpected_bernstein
 from pbcore.theory.votes import c_bound, tandem, twice_maurer
+from pbcore.training.datasets import load_dataset
+from pbcore.training.recipes import Phase, Recipe
 from pbcore.training.results import Diverged, LayerWeights, Progress
 from pbcore.version import __version__
 

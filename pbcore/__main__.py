@@ -2,7 +2,7 @@
 
 import sys
 
-from pbcore.cli import main
+from pbcore.cli.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

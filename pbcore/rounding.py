@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pbcore.validation import Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stacked
 
 #: The largest value that is still printed below 1.
 LARGEST_USEFUL = 0.9999

@@ -14,14 +14,16 @@ import pbcore
 from tests.serving import ROOT
 
 #: Lowest first: the parts of pbcore in each layer, and the libraries that it is the first to use.
+#: Parts of one layer do not import each other.
 LAYERS = {
-    "theory validation rounding version warning writing": "numpy scipy pylatexenc",
-    "guarantee certificate receipt planning checking tables datasets recipes training __init__": (
-        "torch sklearn tqdm bs4 pandas narwhals openpyxl defusedxml safetensors"
-    ),
+    "rounding version theory": "numpy scipy pylatexenc",
+    "certificates planning tables": "bs4 pandas narwhals openpyxl defusedxml",
+    "checking training": "torch sklearn tqdm safetensors",
+    "__init__": "",
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml msgspec",
-    "cli commands __main__": "app pages",
+    "cli": "",
+    "__main__": "app pages",
 }
 SOURCES = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pbcore/**/*.py")]
 
@@ -52,6 +54,12 @@ def test_no_module_imports_from_a_layer_above_it():
     assert {(module, target) for module, target in IMPORTS if rank(target) > rank(module)} == set()
 
 
+def test_no_two_parts_of_one_layer_import_each_other():
+    inside = {pair for pair in IMPORTS if all(name.startswith("pbcore.") for name in pair)}
+    pairs = {(a.split(".")[1], b.split(".")[1]) for a, b in inside if rank(a) == rank(b) > 0}
+    assert {(one, other) for one, other in pairs if one != other} == set()
+
+
 def test_no_two_parts_of_the_app_import_each_other():
     order = graphlib.TopologicalSorter()
     for pair in IMPORTS:
@@ -73,7 +81,9 @@ def test_no_modules_of_the_library_import_each_other():
         if source and not module.startswith("pbcore.ui."):
             graph.add(module, source)
     order = list(graph.static_order())
-    assert order.index("pbcore.receipt") < order.index("pbcore.certificate")
+    assert order.index("pbcore.certificates.receipt") < order.index(
+        "pbcore.certificates.certificate"
+    )
 
 
 def test_every_package_that_is_imported_is_declared():

@@ -12,7 +12,7 @@ from pbcore.checking.verdicts import fits, has_three_digits
 from pbcore.theory.catalogue import BOUNDS, Predictor
 from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.theory.inputs import COMMON
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
 _SHARED_DELTA, _FORMULA_OF = "delta including delta_mc", "the formula of "

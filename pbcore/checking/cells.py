@@ -25,7 +25,7 @@ from pbcore.tables.numbers import (
 from pbcore.tables.papers.printed import without_multiple
 from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.validation import DOMAINS, FINITE, Array, Domain
+from pbcore.theory.validation import DOMAINS, FINITE, Array, Domain
 
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)

@@ -16,7 +16,7 @@ from pbcore.tables import limits
 from pbcore.tables.papers.markup import has_latex
 from pbcore.tables.papers.printed import Bare, bare
 from pbcore.tables.table import Table
-from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.loss_range import LossRange, checked_range
 
 #: The rows in which any number has a spread (±), each with that of its claim as a share, or 0.

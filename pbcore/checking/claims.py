@@ -13,11 +13,11 @@ from pbcore.checking.cells import Cells
 from pbcore.checking.fields import LABELS, bound_named, uses
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import COMMON, DELTA, KL, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 Mask = NDArray[np.bool_]
 _RISK_OR_PERCENT = (

@@ -10,7 +10,7 @@ from pbcore.checking.scales import without_scale
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS, Bound
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import Input
 
 FIELDS: Mapping[str, str] = MappingProxyType(

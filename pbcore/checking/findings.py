@@ -16,8 +16,8 @@ from pbcore.checking.verdicts import VERDICTS, judge, with_best_sides
 from pbcore.checking.zones import ZONES, find_zones
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.theory.catalogue import FURTHER_INPUTS
-from pbcore.theory.formula import NOT_PROVEN
-from pbcore.validation import Array
+from pbcore.theory.formulas.formula import NOT_PROVEN
+from pbcore.theory.validation import Array
 
 MEANS = (
     "A number has a spread (±). Means over seeds need not agree exactly, since the bound of the "

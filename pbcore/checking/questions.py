@@ -7,7 +7,7 @@ from pbcore.checking.verdicts import fits
 from pbcore.rounding import is_vacuous
 from pbcore.theory.inputs import DELTA, KL, N
 from pbcore.theory.slips import input_slips
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 _ABOVE_ONE = (
     "The claim is above 1, though the bound is not vacuous. Is it a percentage? If so, write it "

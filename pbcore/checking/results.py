@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbcore.checking.findings import Findings
 from pbcore.checking.row_result import RowResult
 from pbcore.tables.table import JOINER, Rows, Table
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange
 
 _ADDED = ("recomputed", "verdict", "range", "note")

@@ -32,7 +32,7 @@ from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import bare
 from pbcore.tables.table import Table, TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import Input
 
 #: Text copied from a PDF has 104 for 10⁴.

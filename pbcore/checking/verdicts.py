@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from pbcore.checking.claims import Claims, Mask
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
     {

@@ -12,7 +12,7 @@ from pbcore.checking.verdicts import first_passed, true_range
 from pbcore.theory.bounds import maurer_exact
 from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 ZONES: Mapping[str, str] = MappingProxyType(
     {

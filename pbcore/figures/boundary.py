@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from pbcore.datasets import Dataset
 from pbcore.figures import parts
 from pbcore.figures.epochs import with_subtitle
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
-from pbcore.validation import Array
+from pbcore.tables.dataset import Dataset
+from pbcore.theory.validation import Array
 
 PALETTE = (
     "#8764C4",

@@ -16,7 +16,7 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.catoni import best_grid_point, grid_size
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 #: Where the curves have points, in widths of the x axis. A drag may hold the axis as they move.
 _ALONG = np.linspace(0, 2, 70) ** 2

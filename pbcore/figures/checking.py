@@ -6,7 +6,7 @@ from pbcore.checking import RowResult
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure
 from pbcore.theory.loss_range import LossRange
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 _MARKS = {
     "matches": (parts.GREY, "circle"),

@@ -15,7 +15,7 @@ from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
 from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 _POINTS = 72
 #: `lowest_possible` takes a hundred times as long as a bound.

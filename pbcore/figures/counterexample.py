@@ -4,7 +4,7 @@ import numpy as np
 
 from pbcore.figures import parts
 from pbcore.figures.parts import GREY, INK, Figure
-from pbcore.theory.counterexamples import Counterexample
+from pbcore.theory.formulas.counterexamples import Counterexample
 
 #: Values that are rarer than this share of the likeliest one could not be seen.
 _VISIBLE = 1e-4

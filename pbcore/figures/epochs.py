@@ -9,7 +9,7 @@ import numpy as np
 from pbcore.figures import parts, risk_against_kl
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.theory.catalogue import Bound
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 
 class RisingAxis(NamedTuple):

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pbcore.validation import Value, stacked
+from pbcore.theory.validation import Value, stacked
 
 #: A string, or a `FrameText` in a drag.
 Text: TypeAlias = Any

@@ -11,7 +11,7 @@ from pbcore.figures.frames import numbers
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.inputs import RISK, Input
 from pbcore.theory.loss_range import LossRange
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]

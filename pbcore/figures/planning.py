@@ -14,10 +14,10 @@ from pbcore.figures.frames import Text, formatted, numbers
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL
 from pbcore.theory.catalogue import INPUTS, Bound
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 _ALONG = np.linspace(0, 1, 72)
 #: The cells along a side of the map. It is coarser while a drag changes it.

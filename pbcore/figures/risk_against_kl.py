@@ -13,7 +13,7 @@ from pbcore.rounding import LARGEST_USEFUL, round_up, round_up_each
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.prices import level_curve
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 _LEVELS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 #: Curves start here and the vacuous region ends there, past any axis.

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pbcore.planning.problem import Problem
 from pbcore.planning.targets import checked_number
 from pbcore.theory.catalogue import FURTHER_INPUTS, find_bound
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import DELTA, KL, RISK, Input, N
-from pbcore.validation import Value, one_number
+from pbcore.theory.validation import Value, one_number
 
 
 def _solved(

@@ -14,7 +14,7 @@ from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
 from pbcore.theory.inputs import DELTA, KL, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.validation import MAX_COUNT, Array, Value, stacked
+from pbcore.theory.validation import MAX_COUNT, Array, Value, stacked
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse

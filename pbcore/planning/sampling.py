@@ -13,7 +13,7 @@ from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.inputs import RISK
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.validation import Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stacked
 
 #: SciPy's binomial tail slows down, and loses digits, past this size.
 _LARGEST_TEST_SET = 10**10

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pbcore.validation import MAX_COUNT, Array, Value
+from pbcore.theory.validation import MAX_COUNT, Array, Value
 
 #: Takes one number, or an array with a row for each search.
 Curve: TypeAlias = Callable[[Value], Value]

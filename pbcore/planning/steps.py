@@ -4,8 +4,8 @@ import numpy as np
 
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.inputs import DELTA, Input, N
+from pbcore.theory.validation import Array, Value
 from pbcore.theory.variance import unexpected_bernstein
-from pbcore.validation import Array, Value
 
 #: The grid of Unexpected Bernstein gains a point as n/log(1/δ) passes each of these.
 _RATIOS = 4.0 ** np.arange(2, 55)

@@ -4,7 +4,7 @@ import math
 import sys
 
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.validation import DOMAINS, Domain, one_number
+from pbcore.theory.validation import DOMAINS, Domain, one_number
 
 _DOMAINS = DOMAINS | {
     "target": Domain(

@@ -9,7 +9,7 @@ import numpy as np
 from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
 from pbcore.planning.problem import Answer, Problem
 from pbcore.rounding import exact, round_down, round_up
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import DELTA
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pbcore.datasets import Dataset
+from pbcore.tables.dataset import Dataset
 from pbcore.tables.features.columns import ColumnType, Features, Numeric
 from pbcore.tables.features.encoder import Encoder, fit_encoder, shortened
 from pbcore.tables.features.frames import as_frame, categorical_columns, table_of_frame

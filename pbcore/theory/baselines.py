@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, checked, unwrap
 
 
 def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:

@@ -27,7 +27,7 @@ from pbcore.theory.catoni import (
     lambda_grid,
 )
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.validation import Array, Value, checked, unwrap
+from pbcore.theory.validation import Array, Value, checked, unwrap
 
 __all__ = [
     "catoni",

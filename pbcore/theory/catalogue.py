@@ -23,8 +23,8 @@ from pbcore.theory.inputs import (
     N,
 )
 from pbcore.theory.loss_range import LossRange
+from pbcore.theory.validation import Value, unwrap
 from pbcore.theory.variance import unexpected_bernstein
-from pbcore.validation import Value, unwrap
 
 _NOTHING_MORE = "Only the common assumptions."
 _FIXED_LAMBDA = "λ must be set before you see the data."

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
-from pbcore.validation import Array, Value, checked, unwrap
+from pbcore.theory.validation import Array, Value, checked, unwrap
 
 
 @np.errstate(over="ignore", divide="ignore")

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 TRUE_RISK = 0.5
 

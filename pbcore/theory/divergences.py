@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.validation import Array, Value, checked, distribution, unwrap
+from pbcore.theory.validation import Array, Value, checked, distribution, unwrap
 
 
 @np.errstate(all="ignore")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.catoni import catoni_linear
-from pbcore.validation import Array, Value, checked, distribution, unwrap
+from pbcore.theory.validation import Array, Value, checked, distribution, unwrap
 
 
 def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple[Value, Array]:

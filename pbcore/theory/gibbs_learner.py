@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pbcore.validation import DOMAINS, Domain, Value
+from pbcore.theory.validation import DOMAINS, Domain, Value
 
 #: Floating-point error must not refuse an input that lies exactly at a limit.
 _TOLERANCE = 1e-12

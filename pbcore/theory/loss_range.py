@@ -8,7 +8,7 @@ import numpy as np
 
 from pbcore.rounding import exact, readable
 from pbcore.theory.inputs import VARIANCE, VARIANCE_OF_MISTAKES, Input
-from pbcore.validation import Value, unwrap
+from pbcore.theory.validation import Value, unwrap
 
 _UNBOUNDED = (
     "No bound here applies to an unbounded loss, because one rare and huge loss that the sample "

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from pbcore.theory.bounds import maurer
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, checked, unwrap
 
 
 def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: ArrayLike) -> Value:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from pbcore.theory.catalogue import Bound, Predictor
-from pbcore.validation import MAX_COUNT, Array, Value
+from pbcore.theory.validation import MAX_COUNT, Array, Value
 
 _CURVE_POINTS = 22
 #: The largest KL that a level curve can end at.

@@ -14,7 +14,7 @@ import numpy as np
 from pbcore.theory.bounds import kl_budget, xi
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.gibbs_learner import learn
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 @dataclass(frozen=True)

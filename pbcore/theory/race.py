@@ -13,7 +13,7 @@ import numpy as np
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.bounds import catoni
 from pbcore.theory.gibbs_learner import learn
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 TRUE_RISKS = np.linspace(0.05, 0.5, 100)
 SAMPLES, DELTA = 1000, 0.05

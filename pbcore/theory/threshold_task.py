@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pbcore.theory.gibbs_learner import GibbsLearner, learn
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 THRESHOLDS = np.arange(1, 10) / 10
 #: The position of the best rule, 1[x₁ ≥ ½].

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.bounds import maurer
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 #: The classes y = ±1 are equally likely, and x is drawn from N(y·CENTRE, I).
 CENTRE = np.array([1.4, 0.8])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, checked, unwrap
 
 
 @np.errstate(over="ignore")

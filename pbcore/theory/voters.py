@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 RULES, RULE_ERROR, EXAMPLES = 51, 0.2, 20_000
 #: How often most of the rules err, where each has its own coin.

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pbcore.theory.bounds import kl_budget, maurer, xi
 from pbcore.theory.inputs import DISAGREEMENT
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
-from pbcore.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, checked, unwrap
 
 
 def twice_maurer(

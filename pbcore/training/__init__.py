@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pbcore.datasets import load_dataset as load_dataset
     from pbcore.training.any_model.certify import certify_model as certify_model
     from pbcore.training.any_model.posterior import GaussianPosterior as GaussianPosterior
     from pbcore.training.any_model.result import CertifiedModel as CertifiedModel
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from pbcore.training.builtin.trainer import Trainer as Trainer
     from pbcore.training.builtin.trainer import train as train
     from pbcore.training.classifier import PACBayesClassifier as PACBayesClassifier
+    from pbcore.training.datasets import load_dataset as load_dataset
     from pbcore.training.drawn import DrawnNet as DrawnNet
     from pbcore.training.layers import PACBayesLinear as PACBayesLinear
     from pbcore.training.layers import PACBayesNet as PACBayesNet
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pbcore.training.results import Progress as Progress
 
 _MODULES = {
-    "pbcore.datasets": ("load_dataset",),
+    "pbcore.training.datasets": ("load_dataset",),
     "pbcore.training.any_model.certify": ("certify_model",),
     "pbcore.training.any_model.posterior": ("GaussianPosterior",),
     "pbcore.training.any_model.result": ("CertifiedModel",),

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike, NDArray
 from torch import nn
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.training import files
 from pbcore.training.drawn import DrawnNet, stored_net
 

@@ -23,13 +23,13 @@ from pbcore.tables.features.frames import (
 from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.unfamiliar import FaultCounts
 from pbcore.tables.table import TableWarning
+from pbcore.tables.warning import warn
 from pbcore.training.builtin.priors import prior_rows
 from pbcore.training.builtin.trainer import train
 from pbcore.training.classes import checked_labels, looks_like_regression
 from pbcore.training.files import FilePath
 from pbcore.training.recipes import Recipe, customised
 from pbcore.training.seeds import Stream, checked_seed, numpy_stream
-from pbcore.warning import warn
 
 _LEAST_ROWS = 5
 

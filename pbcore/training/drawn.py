@@ -9,7 +9,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.rounding import round_up
 from pbcore.tables.features.columns import Categorical, Numeric, category, positions_by_value
 from pbcore.tables.features.encoder import Encoder

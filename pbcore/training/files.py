@@ -17,10 +17,10 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.training.arrays import bytes_of
+from pbcore.training.atomic_save import write_atomically
 from pbcore.version import __version__
-from pbcore.writing import write_atomically
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

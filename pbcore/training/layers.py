@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pbcore.theory.validation import Domain, one_number
 from pbcore.training.noise import noise_like
-from pbcore.validation import Domain, one_number
 
 _SIZE = Domain(1, 2**31, "be a whole number, 1 or more", "It counts units.", whole=True)
 PRIOR_STD = Domain(1e-30, 1e30, "be a finite number above 0", "It is the prior's σ.")

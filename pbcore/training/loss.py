@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from pbcore.theory.catalogue import FURTHER_INPUTS, Predictor, find_bound
-from pbcore.validation import Array, Domain, Value
+from pbcore.theory.validation import Array, Domain, Value
 
 #: Sums in single precision can leave their range by this much.
 _ROUNDING = 1e-5

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Literal
 
-from pbcore.guarantee import Scalar
+from pbcore.certificates.guarantee import Scalar
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import LAM
+from pbcore.theory.validation import DOMAINS, Domain, one_number
 from pbcore.training.objectives import OBJECTIVES
-from pbcore.validation import DOMAINS, Domain, one_number
 
 ACTIVATIONS: Mapping[str, str] = MappingProxyType({"tanh": "tanh", "relu": "ReLU", "sine": "sine"})
 PHASE_LABELS = {

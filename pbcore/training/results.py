@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 
 class Diverged(ValueError):

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from pbcore.validation import DOMAINS, one_number
+from pbcore.theory.validation import DOMAINS, one_number
 
 
 class Stream(IntEnum):

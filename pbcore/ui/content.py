@@ -12,7 +12,7 @@ import numpy as np
 
 from pbcore.figures.frames import Text
 from pbcore.figures.parts import Figure
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 
 class Link(TypedDict):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from pbcore.figures.comparison import arguments
 from pbcore.theory.catalogue import Bound
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui.settings.kinds import Values
 

@@ -14,7 +14,7 @@ from tests.browser.visitor import Visitor
 from tests.serving import ROOT, Server
 
 BOUND = """
-from pbcore.validation import Domain
+from pbcore.theory.validation import Domain
 
 _COUNT = Domain(1, 1e9, "be a whole number, 1 or more", "Count the priors.", whole=True)
 _PRIORS = Input(

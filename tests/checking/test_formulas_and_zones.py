@@ -5,7 +5,7 @@ import pytest
 
 import pbcore
 from pbcore.checking import ZONES, check_row, check_table, csv_report
-from pbcore.cli import main
+from pbcore.cli.main import main
 from pbcore.rounding import round_up
 from pbcore.tables.reader import read_table
 

@@ -13,8 +13,3 @@ RELEASES = (".", "1.1.0")
 
 def pinned(name):
     return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
-
-
-def of_every_release(name):
-    """The key and the value of each entry that any release has in the file of this name."""
-    return [entry for folder in RELEASES for entry in pinned(f"{folder}/{name}").items()]

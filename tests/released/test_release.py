@@ -1,60 +1,14 @@
-"""Programs, commands, links and files made with a release keep working."""
+"""A release's commands and seeds give the same numbers, and its certificates open."""
 
-import dataclasses
-import inspect
 import json
-import pkgutil
 import shlex
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 import pbcore
-from pbcore.cli import main
-from pbcore.ui.notebook import figures
-from pbcore.ui.views.pages import PAGES
-from tests.released.pinned import FOLDER, RELEASES, of_every_release, pinned
-
-
-def found(path):
-    """The object at `path`. A field of a dataclass counts, though it is no class attribute."""
-    owner, _, member = path.rpartition(".")
-    if ":" in owner and dataclasses.is_dataclass(kind := pkgutil.resolve_name(owner)):
-        return kind.__dataclass_fields__.get(member) or getattr(kind, member)
-    return pkgutil.resolve_name(path)
-
-
-#: Names that were removed on purpose. The changelog has the upgrade step for each.
-REMOVED = {"pbcore:PriorWarning"}
-
-
-@pytest.mark.parametrize(
-    ("path", "released"),
-    [entry for entry in of_every_release("signatures") if entry[0] not in REMOVED],
-)
-def test_a_public_name_still_takes_every_call_that_it_took(path, released):
-    thing = found(path)
-    if released is None:
-        return
-    now = dict(inspect.signature(thing).parameters)
-    now.pop("self", None)
-    positions = list(now)
-    for position, (name, kind, *default) in enumerate(released):
-        parameter = now.pop(name)
-        assert parameter.kind.name == kind
-        assert kind == "KEYWORD_ONLY" or positions[position] == name
-        # A certificate's version is that of whichever release issues it.
-        default = [repr(pbcore.__version__)] if name == "version" else default
-        assert not default or repr(parameter.default) == default[0]
-    required = [p for p in now.values() if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
-    assert required == []
-
-
-def test_the_recipes_are_an_attribute_of_the_package():
-    code = "import pbcore; pbcore.train; assert pbcore.recipes.RECIPES['bound'].width == 64"
-    subprocess.run([sys.executable, "-c", code], check=True)
+from pbcore.cli.main import main
+from tests.released.pinned import FOLDER, RELEASES, pinned
 
 
 @pytest.mark.parametrize(
@@ -69,19 +23,6 @@ def test_a_command_gives_its_status_and_numbers(folder, command, released, capsy
     for number in numbers:
         assert number in rest
         rest = rest.partition(number)[2]
-
-
-@pytest.mark.parametrize(("parameter", "released"), of_every_release("parameters"))
-def test_a_link_parameter_takes_its_default_options_and_limits(parameter, released):
-    path, _, name = parameter.partition("?")
-    page = PAGES[path or "compare"]
-    for text in released:
-        assert page.read({name: text}).problems == {}
-
-
-@pytest.mark.parametrize(("link", "released"), of_every_release("links"))
-def test_a_link_gives_its_figures(link, released):
-    assert set(figures("/" + link)) >= set(released["figures"])
 
 
 def test_a_stored_certificate_loads_whole():

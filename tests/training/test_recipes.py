@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import pbcore
-from pbcore.recipes import ACTIVATIONS, OBJECTIVES, RECIPES, Phase, Recipe, customised
+from pbcore.training.recipes import ACTIVATIONS, OBJECTIVES, RECIPES, Phase, Recipe, customised
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
@@ -64,7 +64,7 @@ def test_only_catoni_has_a_lambda(objective):
 
 def test_recipes_and_certificates_load_without_heavy_libraries():
     code = (
-        "import sys, pbcore.recipes, pbcore.certificate;"
+        "import sys, pbcore.training.recipes, pbcore.certificates.certificate;"
         "assert not {'torch', 'sklearn', 'streamlit'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import pbcore
-from pbcore.datasets import DATASETS
 from pbcore.tables.features.repeats import refuse_copies
+from pbcore.training.datasets import DATASETS
 from tests.training.models import QUICK, dense
 
 RNG = np.random.default_rng(0)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-from pbcore.recipes import ACTIVATIONS, OBJECTIVES, RECIPES
 from pbcore.training import Diverged, Trainer, load_dataset, train
+from pbcore.training.recipes import ACTIVATIONS, OBJECTIVES, RECIPES
 
 QUICK = {"epochs": 12, "width": 8}
 GRID = np.stack(np.meshgrid(np.linspace(-2, 2, 12), np.linspace(-1.5, 1.5, 12)), 2).reshape(-1, 2)

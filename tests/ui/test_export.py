@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 import pbcore
-from pbcore.cli import main
+from pbcore.cli.main import main
 from pbcore.rounding import round_up
 from pbcore.ui.answer import answer
 from pbcore.ui.server.seats import ServerFull
@@ -170,7 +170,7 @@ def test_the_server_saves_one_page_at_a_time_and_gives_the_commands_file():
 def test_the_command_writes_a_page_without_streamlit_or_torch(tmp_path):
     output = tmp_path / "page.html"
     arguments = ["export", "learn?rules=37", "--output", str(output)]
-    code = f"import pbcore.cli, sys; pbcore.cli.main({arguments}); print(*sys.modules)"
+    code = f"import pbcore.cli.main, sys; pbcore.cli.main.main({arguments}); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert run.stdout.startswith(f"Saved {output}"), run.stderr
     assert not {"streamlit", "torch", "sklearn"} & set(run.stdout.split())

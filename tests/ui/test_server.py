@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from pbcore.datasets import DATASETS, load_dataset
 from pbcore.figures.boundary import Plane
-from pbcore.recipes import RECIPES
+from pbcore.training.datasets import DATASETS, load_dataset
+from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import MEGABYTE, limits_for
 from pbcore.ui.server.scheduler import RunRequest, RunScheduler
 from pbcore.ui.server.seats import Seats, ServerFull

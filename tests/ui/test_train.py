@@ -10,8 +10,8 @@ import pytest
 
 import pbcore
 from pbcore.figures.boundary import confusion, short_names
-from pbcore.recipes import RECIPES
 from pbcore.rounding import round_up
+from pbcore.training.recipes import RECIPES
 from pbcore.ui.content import encoded
 from pbcore.ui.views.train import (
     playback,

@@ -8,7 +8,7 @@ import numpy as np
 from pbcore.figures import parts
 from pbcore.figures.lessons.series import Series, vacuous_line
 from pbcore.figures.parts import Axis, Figure
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 def against_n(ns: Array, curves: Sequence[Series], n: Value, now: Sequence[Value]) -> Figure:

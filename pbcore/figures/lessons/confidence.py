@@ -8,7 +8,7 @@ from pbcore.figures import parts
 from pbcore.figures.frames import numbers
 from pbcore.figures.lessons.series import FAILED, Series
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 _ROWS = 20
 _HELD = "#7FA8CC"

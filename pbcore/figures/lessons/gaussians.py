@@ -8,7 +8,7 @@ from pbcore.figures import parts
 from pbcore.figures.lessons.series import vacuous_line
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 _ANGLES = np.linspace(0, 2 * np.pi, 61)
 #: How many σ out an ellipse is drawn. At one, its handles would cover each other.

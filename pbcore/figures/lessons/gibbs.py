@@ -6,7 +6,7 @@ from pbcore.figures.parts import FIRST, INK, Axis, Figure
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.gibbs_learner import GibbsLearner
 from pbcore.theory.threshold_task import THRESHOLDS
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 def over_rules(posterior: Array, rival: Array, risks: Array) -> Figure:

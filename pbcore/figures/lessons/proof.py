@@ -8,7 +8,7 @@ from pbcore.figures import parts
 from pbcore.figures.frames import formatted, numbers
 from pbcore.figures.lessons.series import FAILED
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
-from pbcore.validation import Value
+from pbcore.theory.validation import Value
 
 _FAINT = 0.3
 

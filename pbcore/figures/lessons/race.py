@@ -8,7 +8,7 @@ import numpy as np
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure
 from pbcore.theory.race import Average
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 #: Where a strip marks the numbers of labels at which a method leads. No average comes so high.
 _STRIP = 1.25

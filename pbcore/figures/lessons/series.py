@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Trace
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 #: For a promise that has failed. No bound has this colour.
 FAILED = "#D62F55"

@@ -8,7 +8,7 @@ from pbcore.figures import parts
 from pbcore.figures.lessons.gaussians import Gaussian, prior_and_posterior
 from pbcore.figures.parts import FIRST, INK, SECOND, Axis, Figure
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 #: Longer than any screen is wide, in units of the data.
 _LINE = np.array([-20, 20, np.nan])

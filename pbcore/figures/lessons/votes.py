@@ -6,7 +6,7 @@ from pbcore.figures import parts
 from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.theory import voters
 from pbcore.theory.catalogue import Bound
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 def against_coincidence(

@@ -9,7 +9,7 @@ from pbcore.figures.frames import numbers
 from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import GREY, INK, Axis, Figure
 from pbcore.theory.coin_flips import TRUE_RISK
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 
 def search(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pbcore.tables.features.unfamiliar import Fault
 from pbcore.tables.numbers import Mark, is_ambiguous, is_number, read_number
-from pbcore.validation import Array
+from pbcore.theory.validation import Array
 
 Features: TypeAlias = NDArray[np.float32]
 #: The positions of the cells that have each fault.

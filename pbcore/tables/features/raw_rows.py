@@ -12,7 +12,7 @@ from pbcore.tables.features.frames import as_frame, frame_of_array, table_of_fra
 from pbcore.tables.features.unfamiliar import Faults, unusual_faults
 from pbcore.tables.reader import read_file
 from pbcore.tables.table import Table, TableError, TableWarning
-from pbcore.warning import warn
+from pbcore.tables.warning import warn
 
 _NUMBERED = re.compile(r"column \d+")
 

@@ -9,10 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from pbcore.certificate import share_delta
-from pbcore.guarantee import Scalar
+from pbcore.certificates.certificate import share_delta
+from pbcore.certificates.guarantee import Scalar
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catoni import catoni_best_lambda
+from pbcore.theory.validation import DOMAINS, Domain, one_number
 from pbcore.training.any_model import learned_prior
 from pbcore.training.any_model.examples import Data
 from pbcore.training.any_model.measuring import Measurement
@@ -24,7 +25,6 @@ from pbcore.training.optimisers import Adam, require_finite, schedule
 from pbcore.training.recipes import Recipe
 from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
-from pbcore.validation import DOMAINS, Domain, one_number
 
 _STEPS = Domain(0, 10**9, "be a whole number, 0 or more", "0 skips that training.", whole=True)
 _FRACTION = Domain(0, 1, "lie between 0 and 1", "0.5 learns the prior on half of the examples.")

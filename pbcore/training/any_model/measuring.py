@@ -10,9 +10,10 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from pbcore.certificate import Certificate, issue
-from pbcore.datasets import guessing_error
-from pbcore.guarantee import Scalar
+from pbcore.certificates.certificate import Certificate, issue
+from pbcore.certificates.guarantee import Scalar
+from pbcore.tables.dataset import guessing_error
+from pbcore.theory.validation import Domain
 from pbcore.training.any_model.examples import Examples
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.probes import Interface
@@ -23,7 +24,6 @@ from pbcore.training.noise import torch_stream
 from pbcore.training.results import Diverged
 from pbcore.training.scores import mistakes
 from pbcore.training.seeds import Stream
-from pbcore.validation import Domain
 
 BATCH_SIZE = Domain(1, 10**9, "be a whole number, 1 or more", "256 is usual.", whole=True)
 

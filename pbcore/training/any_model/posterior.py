@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.theory.one_draw import draw_penalty
+from pbcore.theory.validation import DOMAINS, one_number
 from pbcore.training.any_model import probes
 from pbcore.training.any_model.examples import Data, Examples, examples_of
 from pbcore.training.any_model.fresh_start import require_fresh_start
@@ -20,7 +21,6 @@ from pbcore.training.drawn import DrawnNet
 from pbcore.training.layers import standard_kl
 from pbcore.training.noise import torch_stream
 from pbcore.training.seeds import Stream, checked_seed
-from pbcore.validation import DOMAINS, one_number
 
 
 def _digest(*tensors: Tensor) -> bytes:

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.rounding import round_up
 from pbcore.training import stored_models
 from pbcore.training.any_model.examples import examples_of

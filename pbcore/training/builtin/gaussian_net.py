@@ -10,6 +10,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
+from pbcore.theory.validation import Domain, one_number
 from pbcore.training.arrays import Columns, in_order
 from pbcore.training.builtin import risks
 from pbcore.training.builtin.network import Network, perturbed
@@ -20,7 +21,6 @@ from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import prediction_stream, torch_stream
 from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
-from pbcore.validation import Domain, one_number
 
 _COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pbcore.certificate import share_delta
+from pbcore.certificates.certificate import share_delta
 from pbcore.training.arrays import Columns
 from pbcore.training.builtin import priors, tuning
 from pbcore.training.builtin.network import Network, perturbed

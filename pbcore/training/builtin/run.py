@@ -9,9 +9,9 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from pbcore.certificate import Certificate, issue
-from pbcore.datasets import Dataset, guessing_error
-from pbcore.guarantee import Scalar
+from pbcore.certificates.certificate import Certificate, issue
+from pbcore.certificates.guarantee import Scalar
+from pbcore.tables.dataset import Dataset, guessing_error
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.one_draw import draw_penalty

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import torch
 
-from pbcore.certificate import Certificate
+from pbcore.certificates.certificate import Certificate
 from pbcore.training.arrays import Columns
 from pbcore.training.builtin.gaussian_net import GaussianNet
 from pbcore.training.builtin.network import GaussianLayer, Network

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from pbcore.tables.features.repeats import refuse_copies
+from pbcore.theory.validation import DOMAINS, one_number
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import perturbed
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
@@ -21,7 +22,6 @@ from pbcore.training.noise import torch_stream
 from pbcore.training.optimisers import SGD, Adam, objective_gradient, require_finite, schedule
 from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
 from pbcore.training.seeds import Stream, checked_seed
-from pbcore.validation import DOMAINS, one_number
 
 _BATCH = 1024
 #: The share of a phase over which the learning rate rises, so that the bound falls gradually.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from pbcore.datasets import Dataset
+from pbcore.tables.dataset import Dataset
 from pbcore.training.results import Diverged, Progress
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pbcore.rounding import readable
 from pbcore.theory import catalogue
-from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.theory.inputs import Input
 from pbcore.theory.loss_range import UNIT
 from pbcore.ui.settings.kinds import Flag, Number, Range, Values, loss_of

@@ -3,7 +3,7 @@
 from pbcore.rounding import exact
 from pbcore.theory import catalogue
 from pbcore.theory.catalogue import MAIN
-from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.theory.loss_range import UNIT
 from pbcore.ui.content import HandOver, Link
 from pbcore.ui.settings.formula import OWN_INPUTS

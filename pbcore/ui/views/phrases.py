@@ -7,13 +7,13 @@ import numpy as np
 from pbcore.figures.frames import Text, choose_each, format_each, text
 from pbcore.rounding import is_vacuous, readable
 from pbcore.theory.catalogue import BOUNDS, MAIN, Bound, Predictor, by_predictor
-from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.inputs import LAM
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.slips import input_slips
+from pbcore.theory.validation import Value
 from pbcore.ui.content import Card
 from pbcore.ui.settings.kinds import Values, loss_of
-from pbcore.validation import Value
 
 CONDITIONS = (
     "Choose the bound and λ before you see the data. Each is about models whose weights are drawn "

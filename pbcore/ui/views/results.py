@@ -22,15 +22,15 @@ from pbcore.rounding import (
 )
 from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope, grid_size, maurer_exact
 from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.prices import running_totals
+from pbcore.theory.validation import Value, stacked
 from pbcore.ui import formulas
 from pbcore.ui.content import Bar, Card, Readout, Ruler
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
-from pbcore.validation import Value, stacked
 
 _ZONES_NOTE = (
     "Your formula is not proven here. Where its value is at or above Maurer's bound with its exact "

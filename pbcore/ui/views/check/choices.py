@@ -8,7 +8,7 @@ from pbcore.checking import Checked, check_table
 from pbcore.checking.arranging import arranged
 from pbcore.checking.columns import complete_columns
 from pbcore.tables.reader import Table, TableError
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui.server.uploads import Upload
 

@@ -16,7 +16,7 @@ from pbcore.figures.parts import Figure
 from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.inputs import COMMON, DELTA, RISK, Input
 from pbcore.theory.loss_range import LossRange
 from pbcore.ui import formulas, snippets

@@ -8,7 +8,7 @@ import streamlit as st
 from pbcore.checking import Checked
 from pbcore.checking.sources import Unanswered
 from pbcore.tables.reader import TableError
-from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.kinds import Values, loss_of

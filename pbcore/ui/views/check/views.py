@@ -1,7 +1,7 @@
 """Check's table of views."""
 
 from pbcore.checking.fields import uses
-from pbcore.theory.formula import OWN_KEYS
+from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.ui.settings.common import further_controls, input_controls
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.inputs import loss_controls

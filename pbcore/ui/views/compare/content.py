@@ -9,6 +9,7 @@ from pbcore.figures.frames import choose_each, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import readable
 from pbcore.theory.catalogue import INPUTS, MAIN, Bound
+from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, form_of
@@ -19,7 +20,6 @@ from pbcore.ui.views.compare import refuting, sanity
 from pbcore.ui.views.compare.presets import PRESETS, notice
 from pbcore.ui.views.compare.settings import COMPARE, PINNED
 from pbcore.ui.views.results import Results, knows_more
-from pbcore.validation import Value
 
 _BREAK_IT = Link(label="Try to break it", sets={"view": "refute"})
 #: As `IN_A_ROW` in page/stage.js.

@@ -7,8 +7,8 @@ import numpy as np
 from pbcore.figures.counterexample import failing_values
 from pbcore.figures.frames import Text, choose_each, text
 from pbcore.rounding import exact, readable
-from pbcore.theory.counterexamples import Counterexample, find_counterexample, none_found
-from pbcore.theory.formula import NOT_PROVEN, Formula
+from pbcore.theory.formulas.counterexamples import Counterexample, find_counterexample, none_found
+from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import further_controls

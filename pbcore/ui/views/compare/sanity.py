@@ -8,11 +8,11 @@ from pbcore.figures.comparison import evaluate
 from pbcore.figures.frames import Text, format_each, text
 from pbcore.rounding import change, is_vacuous, round_up_each
 from pbcore.theory.catalogue import BOUNDS, Bound
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
+from pbcore.theory.validation import stacked
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.results import Results
-from pbcore.validation import stacked
 
 _CHANGES = {
     "Double n": ("n", 2),

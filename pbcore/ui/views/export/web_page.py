@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pbcore.training.atomic_save import write_atomically
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Page
 from pbcore.ui.views.addresses import read_link
@@ -9,7 +10,6 @@ from pbcore.ui.views.export.replay import ReplayPage
 from pbcore.ui.views.export.sliders import SliderPage
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.train import playback, receipt, run_figures, runs
-from pbcore.writing import write_atomically
 
 
 def web_page(link: str, slider: str | None = None) -> str:

@@ -16,6 +16,7 @@ from pbcore.rounding import is_vacuous, readable, round_up
 from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occam, vc
 from pbcore.theory.bounds import maurer, mcallester
 from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.validation import Value, unwrap
 from pbcore.ui import snippets
 from pbcore.ui.content import (
     Actions,
@@ -32,7 +33,6 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
-from pbcore.validation import Value, unwrap
 
 _BITS_A_WEIGHT, _MANY = 8, 100_000
 #: The points of each curve.

@@ -6,10 +6,10 @@ from pbcore.figures.frames import Text, numbers, text
 from pbcore.rounding import round_up_each, summands
 from pbcore.theory.catalogue import Bound
 from pbcore.theory.prices import running_totals
+from pbcore.theory.validation import Value
 from pbcore.ui.content import Bar, Readout
 from pbcore.ui.view import View
 from pbcore.ui.views import phrases
-from pbcore.validation import Value
 
 DELTA = 0.05
 #: The lessons are too many for tabs, so one menu lists them all.

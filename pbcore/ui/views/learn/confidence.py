@@ -14,6 +14,7 @@ from pbcore.theory.bounds import kl_budget
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.threshold_task import BEST_RULE, ThresholdTask
+from pbcore.theory.validation import Array, Value
 from pbcore.ui.content import (
     Actions,
     Card,
@@ -30,7 +31,6 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import lesson_view
 from pbcore.ui.views.learn.settings import SAMPLES, TEST_SET
-from pbcore.validation import Array, Value
 
 # The useless features are needed: with one feature the cheat would hardly ever be caught.
 _TASK = ThresholdTask(features=500, noise=0.4)

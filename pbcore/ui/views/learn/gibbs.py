@@ -12,6 +12,7 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
 from pbcore.theory.gibbs_learner import GibbsLearner, mean_free_energy
 from pbcore.theory.threshold_task import THRESHOLDS, ThresholdTask
+from pbcore.theory.validation import Array, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import (
     Actions,
@@ -27,7 +28,6 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, bound_readout, lesson_view
-from pbcore.validation import Array, Value
 
 _TASK = ThresholdTask(features=1, noise=0.2)
 _N, _SAMPLES = 100, 2000

@@ -12,13 +12,13 @@ from pbcore.figures.parts import INK
 from pbcore.rounding import readable
 from pbcore.theory import race
 from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.validation import Value
 from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import lesson_view
 from pbcore.ui.views.learn.settings import HELD, SIZES
-from pbcore.validation import Value
 
 _RULES, _BEST = len(race.TRUE_RISKS), 10
 _FEW, _MANY = 50, 2000

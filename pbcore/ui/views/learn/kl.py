@@ -9,6 +9,7 @@ from pbcore.rounding import readable
 from pbcore.theory.bounds import maurer
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import gaussian_kl_isotropic
+from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
 from pbcore.ui.settings.kinds import Values
@@ -16,7 +17,6 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout, lesson_view, printed
 from pbcore.ui.views.learn.settings import LEARN
-from pbcore.validation import Value
 
 _RISK, _N, _MANY = 0.1, 1000, 10_000
 _HELD = {"empirical_risk": _RISK, "n": _N, "delta": DELTA}

@@ -11,6 +11,7 @@ from pbcore.figures.lessons import proof as figures
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
 from pbcore.theory.bounds import kl_budget, maurer
+from pbcore.theory.validation import Array, Value
 from pbcore.ui.content import (
     Actions,
     Card,
@@ -28,7 +29,6 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import lesson_view
 from pbcore.ui.views.learn.settings import SAMPLES, STEPS
-from pbcore.validation import Array, Value
 
 # With few rules, or one that is far the best, the cheat would break Markov's step on fewer samples
 # than δ allows anyway.

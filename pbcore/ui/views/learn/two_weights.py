@@ -11,6 +11,7 @@ from pbcore.rounding import readable, round_up
 from pbcore.theory import two_weights
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.two_weights import Sample
+from pbcore.theory.validation import Array, Value, unwrap
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Glide, Lesson, LessonContent, PageContent, Question, Ruler
 from pbcore.ui.settings.kinds import Values
@@ -18,7 +19,6 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, lesson_view
 from pbcore.ui.views.learn.settings import LEARN, PLANE
-from pbcore.validation import Array, Value, unwrap
 
 _N, _DRAWN = 100, 12
 _LEVELS = (0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8)

@@ -7,6 +7,7 @@ from pbcore.figures.lessons.votes import against_coincidence
 from pbcore.rounding import readable
 from pbcore.theory import voters
 from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.validation import Value
 from pbcore.ui.content import (
     Actions,
     Card,
@@ -21,7 +22,6 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout, lesson_view
-from pbcore.validation import Value
 
 _ON_VOTES = [bound for bound in BOUNDS.values() if bound.covers is Predictor.VOTE]
 _ALONG = np.linspace(0, 1, 41)

@@ -14,6 +14,7 @@ from pbcore.theory.baselines import clopper_pearson, occam
 from pbcore.theory.bounds import maurer
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.coin_flips import TRUE_RISK
+from pbcore.theory.validation import Array, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import (
     Actions,
@@ -31,7 +32,6 @@ from pbcore.ui.view import Controls
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
 from pbcore.ui.views.learn.settings import MOST_RULES, ORIGINALS
-from pbcore.validation import Array, Value
 
 _N = 50
 _FIXED = {"n": _N, "delta": DELTA}

@@ -12,6 +12,7 @@ from pbcore.figures.parts import Figure
 from pbcore.rounding import confidence, readable, round_up_each
 from pbcore.theory.catalogue import Predictor, by_predictor
 from pbcore.theory.divergences import gaussian_kl_isotropic
+from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds
@@ -20,7 +21,6 @@ from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.plan.settings import PLAN
 from pbcore.ui.views.results import Results
-from pbcore.validation import Value
 
 _BITS = {"bits": 1, "kB": 8000}
 _MAPS = {Predictor.GIBBS: "map", Predictor.VOTE: "votes"}

@@ -8,11 +8,11 @@ from pbcore.figures import planning
 from pbcore.figures.frames import column_of, formatted
 from pbcore.planning.sampling import fewest_draws, holdout_sizes, no_test_set
 from pbcore.rounding import confidence, readable
+from pbcore.theory.validation import Array, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import phrases
-from pbcore.validation import Array, Value
 
 OUT_OF_REACH = "Out of reach"
 

@@ -13,7 +13,8 @@ from pbcore.planning.problem import Answer, Problem
 from pbcore.planning.unknowns import printed_answers
 from pbcore.rounding import confidence, readable
 from pbcore.theory.catalogue import INPUTS, Bound
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN
+from pbcore.theory.validation import Value
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, HandOver, PageContent, Readout
 from pbcore.ui.settings.common import DELTA, chosen_bounds
@@ -23,7 +24,6 @@ from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.plan.draws import OUT_OF_REACH, test_set_sizes
 from pbcore.ui.views.results import Results
-from pbcore.validation import Value
 
 #: How the sentence ends for each unknown.
 _ENDINGS = {

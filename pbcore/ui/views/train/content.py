@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pbcore.datasets import DATASETS
+from pbcore.training.datasets import DATASETS
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.server.limits import LIMITS

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from pbcore.datasets import DATASETS
 from pbcore.figures.boundary import PALETTE
+from pbcore.training.datasets import DATASETS
 from pbcore.training.recipes import RECIPES, risk_is_exact
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links

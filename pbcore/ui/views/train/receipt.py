@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from pbcore import receipt as certificate_receipt
-from pbcore.certificate import Certificate, issue
-from pbcore.datasets import DATASETS, Dataset
+from pbcore.certificates import receipt as certificate_receipt
+from pbcore.certificates.certificate import Certificate, issue
 from pbcore.rounding import confidence, exact, is_vacuous, round_up, summands
+from pbcore.tables.dataset import Dataset
 from pbcore.theory.catalogue import BOUNDS, Bound
+from pbcore.training.datasets import DATASETS
 from pbcore.ui.content import Bar, Ruler, encoded
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values

@@ -7,9 +7,10 @@ from urllib.parse import urlencode
 from weakref import proxy
 
 from pbcore import training
-from pbcore.datasets import DATASETS, Dataset, load_dataset
 from pbcore.rounding import round_down
+from pbcore.tables.dataset import Dataset
 from pbcore.tables.numbers import first_quoted, quoted
+from pbcore.training.datasets import DATASETS, load_dataset
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
 from pbcore.ui.server.table_choices import parse_choices

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pbcore.datasets import DATASETS, EXAMPLE_BLOBS, load_dataset
 from pbcore.figures.boundary import PALETTE
 from pbcore.rounding import exact
 from pbcore.tables.numbers import quoted
 from pbcore.theory.catalogue import bounds_within
 from pbcore.theory.inputs import COMMON, LAM
+from pbcore.training.datasets import DATASETS, EXAMPLE_BLOBS, load_dataset
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.recipes import ACTIVATIONS, RECIPES
 from pbcore.ui.server.table_choices import parse_choices

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pbcore.datasets import DATASETS
+from pbcore.training.datasets import DATASETS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, Training, View
 from pbcore.ui.views.train import comparison, content, player, run_figures, runs, sweep

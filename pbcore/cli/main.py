@@ -8,14 +8,14 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from pbcore import commands
 from pbcore.checking import FIELDS
-from pbcore.commands import PLAN_EXAMPLE
+from pbcore.cli import commands
+from pbcore.cli.commands import PLAN_EXAMPLE
 from pbcore.planning import UNKNOWNS
 from pbcore.rounding import exact
 from pbcore.tables.numbers import parse_input
 from pbcore.theory.catalogue import BOUNDS, INPUTS
-from pbcore.theory.formula import Formula
+from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import KL, LAM, Input, N
 from pbcore.version import __version__
 

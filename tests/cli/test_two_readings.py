@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbcore.cli import main
+from pbcore.cli.main import main
 from pbcore.ui.views.pages import PAGES
 
 OWN = "--formula r+K/n --set K=10.000"

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from pbcore.theory.bounds import xi
 from pbcore.theory.catalogue import Bound
-from pbcore.theory.formula_text import Node, read
+from pbcore.theory.formulas.tree import Node, read
 from pbcore.theory.inputs import COMMON, DELTA, KL, LAM, RISK, TANDEM_RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
-from pbcore.validation import FINITE, Value, unwrap
+from pbcore.theory.validation import FINITE, Value, unwrap
 
 NOT_PROVEN = "not proven here"
 #: The names, in a link, of the inputs that a formula brings. They go in order of appearance.

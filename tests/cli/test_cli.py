@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import pytest
 
 import pbcore
-from pbcore.cli import main
+from pbcore.cli.main import main
 from pbcore.rounding import round_up
 from pbcore.version import __version__
 from tests.bound_inputs import ON_GIBBS
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TABLE = "name,risk,kl,n,delta,claimed\n=δ net,0.100,5.00,1000,0.05,{}\n"
 
 
@@ -164,7 +164,7 @@ def test_no_command_opens_the_app(run, monkeypatch):
 
 def test_standard_input_works_in_an_ascii_locale_and_nothing_heavy_loads():
     script = (
-        "import sys; from pbcore.cli import main\n"
+        "import sys; from pbcore.cli.main import main\n"
         "assert not main(['check', '-'])\n"
         "assert not main('bounds --risk 0.1 --kl 5 --n 1000'.split())\n"
         "assert not main('plan --risk 0.1 --kl 5 --target 0.2'.split())\n"

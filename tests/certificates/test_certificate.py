@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbcore
-from pbcore.certificate import Certificate, issue, share_delta
+from pbcore.certificates.certificate import Certificate, issue, share_delta
 
 #: Written by release 1.0.0. Never regenerate it: it stands for the files that people keep.
-FORMAT_1 = Path(__file__).parent / "released" / "certificate-format-1.json"
+FORMAT_1 = Path(__file__).parents[1] / "released" / "certificate-format-1.json"
 
 
 def issued(**changes):

@@ -9,9 +9,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pbcore.theory.formula_print import as_typed
-from pbcore.theory.formula_reach import with_brackets
-from pbcore.theory.formula_tokens import mistake, tokens_of
+from pbcore.theory.formulas.reach import with_brackets
+from pbcore.theory.formulas.tokens import mistake, tokens_of
+from pbcore.theory.formulas.typeset import as_typed
 
 MAX_LENGTH, MAX_DEPTH = 300, 40
 

@@ -13,8 +13,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pbcore.tables.dataset import Dataset
+from pbcore.theory.validation import Array, Domain, one_number
 from pbcore.training.seeds import Stream, checked_seed, numpy_stream
-from pbcore.validation import Array, Domain, one_number
 
 Labels: TypeAlias = NDArray[np.int64]
 
@@ -25,53 +26,6 @@ _RESERVED = 50
 _MOONS_CENTRE = (0.5, 0.25)
 _ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
 _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
-    """A shuffled, scaled split. Nothing in the scaling or encoding was learned from these rows.
-
-    Attributes
-    ----------
-    x_train, y_train, x_test, y_test
-        Inputs of shape (rows, features), and labels as positions in `classes`. The label -1
-        stands for a class outside that list, and always counts as an error.
-    classes, features
-        The names of the classes and of the columns.
-    reserved
-        Rows spent on fixing the scaling and encoding. They are in neither part.
-
-    Examples
-    --------
-    >>> data = load_dataset("moons", n=100)
-    >>> data.x_train.shape, data.classes
-    ((100, 2), ('0', '1'))
-    """
-
-    x_train: NDArray[np.float32]
-    y_train: NDArray[np.int64]
-    x_test: NDArray[np.float32]
-    y_test: NDArray[np.int64]
-    classes: tuple[str, ...]
-    features: tuple[str, ...]
-    reserved: int = 0
-
-    def __repr__(self) -> str:
-        return (
-            f"<Dataset: {len(self.y_train):,} training and {len(self.y_test):,} test rows, "
-            f"{len(self.features):,} features, {len(self.classes)} classes>"
-        )
-
-    @property
-    def guessing_error(self) -> float:
-        """The training error of always answering the commonest class."""
-        return guessing_error(self.y_train)
-
-
-def guessing_error(y: Labels) -> float:
-    """The error on these labels of always answering their commonest class. −1 is no class."""
-    counts = np.bincount(y[y >= 0], minlength=1)
-    return float(1 - counts.max() / len(y))
 
 
 @dataclass(frozen=True)

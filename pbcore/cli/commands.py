@@ -20,8 +20,8 @@ from pbcore.tables.numbers import parse_input, parse_limits, refuse_round_thousa
 from pbcore.tables.reader import MAX_BYTES, read_file, read_table
 from pbcore.tables.writing.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Bound, Predictor, by_predictor
-from pbcore.theory.counterexamples import find_counterexample, none_found
-from pbcore.theory.formula import NOT_PROVEN
+from pbcore.theory.formulas.counterexamples import find_counterexample, none_found
+from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.inputs import COMMON, LAM, RISK, VARIANCE, Input
 from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange, checked_range
 from pbcore.theory.lowest import lowest_possible

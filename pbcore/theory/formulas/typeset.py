@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from pbcore.theory.formula_tokens import JOINT
+from pbcore.theory.formulas.tokens import JOINT
 
 _IN_PRINT = {
     "⌈": f"{JOINT}ceil(",
@@ -28,7 +28,7 @@ def as_typed(text: str) -> str:
     """
     if "\\" in text or "$" in text:
         # Deferred: most formulas hold no LaTeX, and its parser would slow every start.
-        from pbcore.theory.formula_latex import without_latex
+        from pbcore.theory.formulas.latex import without_latex
 
         text = without_latex(text)
     text = "".join(_on_the_line(form, "".join(run)) for form, run in groupby(text, _form))

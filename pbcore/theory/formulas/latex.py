@@ -6,7 +6,7 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import MacroSpec
 
-from pbcore.theory.formula_tokens import JOINT
+from pbcore.theory.formulas.tokens import JOINT
 
 _FRACTIONS = ("frac", "dfrac", "tfrac", "nicefrac")
 _FONTS = (

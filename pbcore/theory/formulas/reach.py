@@ -7,7 +7,7 @@ the brackets are put in. Where it does not, the formula is refused with both rea
 import math
 from collections import Counter
 
-from pbcore.theory.formula_tokens import Token, mistake
+from pbcore.theory.formulas.tokens import Token, mistake
 
 
 def with_brackets(text: str, tokens: list[Token]) -> list[Token]:

@@ -4,8 +4,8 @@ from scipy.stats import ks_2samp
 from sklearn.datasets import load_breast_cancer, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
-from pbcore.datasets import DATASETS
 from pbcore.training import load_dataset
+from pbcore.training.datasets import DATASETS
 
 
 @pytest.mark.parametrize("name", DATASETS)

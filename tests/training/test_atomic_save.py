@@ -5,7 +5,7 @@ import os
 import pytest
 
 import pbcore
-from pbcore.writing import write_atomically
+from pbcore.training.atomic_save import write_atomically
 
 
 def test_a_save_that_runs_out_of_room_keeps_the_old_file(tmp_path):

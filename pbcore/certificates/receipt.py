@@ -2,7 +2,7 @@
 
 import html
 
-from pbcore.guarantee import Guarantee
+from pbcore.certificates.guarantee import Guarantee
 from pbcore.rounding import exact, is_vacuous, round_up, summands
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.prices import running_totals

@@ -14,7 +14,7 @@ import numpy as np
 
 from pbcore.rounding import readable
 from pbcore.theory.divergences import bernoulli_kl
-from pbcore.validation import Array, Value
+from pbcore.theory.validation import Array, Value
 
 # In each list the values that make the simplest story come first.
 _RULES = (1, 2, 5, 20, 100, 1000, 10**6, 10**12, 10**30)

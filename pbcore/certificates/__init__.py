@@ -1,0 +1,1 @@
+"""A certificate, its receipt and its JSON."""

@@ -1,0 +1,1 @@
+"""Formulas that users type: reading them, and trying to break them."""
