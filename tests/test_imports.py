@@ -22,7 +22,7 @@ LAYERS = {
     "__init__": "",
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml msgspec",
-    "cli": "",
+    "cli": "click",
     "__main__": "app pages",
 }
 SOURCES = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pbcore/**/*.py")]

@@ -81,6 +81,11 @@ def test_plan_exits_1_when_nothing_reaches_the_target(run):
         ("check no-such-file.csv", "no-such-file.csv"),
         ("check x.csv --set colour=red", "There is no field 'colour'"),
         ("--port 70000", "65535"),
+        ("check x.csv --set delta", "a name, = and its value"),
+        ("check x.csv --full --latex", "not both"),
+        ("bounds --risk 0.1 --kl 5 --n 9 --del 0.1", "--delta"),
+        ("bounds --risk 0.1 --kl -5 --n 9", "--kl must"),
+        ("bounds --risk 0.1 --kl 5 --n 9 --formula r+", "something is missing"),
         ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound", "needs --disagreement"),
         ("bounds --risk 0.1 --kl 5 --n 9 --bound c_bound --disagreement 0.3", "cannot occur"),
         ("bounds --risk 2.5 --kl 5 --n 9 --loss-range 0 inf", "clipped loss"),
@@ -139,7 +144,7 @@ def test_check_maps_a_table_whose_quantities_run_down_the_side(run, saved):
     assert "no column 'ours'" in run(f"{line} --no-transposed", path).err
 
 
-@pytest.mark.parametrize("command", ["", "bounds", "plan", "check"])
+@pytest.mark.parametrize("command", ["bounds", "plan", "check", "export"])
 def test_the_example_in_each_help_runs(run, saved, monkeypatch, command):
     monkeypatch.chdir(saved("risk,kl,n,Our bound\n0.1,5,1000,0.153\n").parent)
     example = run(f"{command} --help").out.splitlines()[-1]
@@ -160,6 +165,9 @@ def test_no_command_opens_the_app(run, monkeypatch):
         {"host": "localhost", "port": 8501, "base_path": ""},
         {"host": "127.0.0.1", "port": 8600, "base_path": "pacbayes"},
     ]
+    monkeypatch.setenv("PBCORE_PUBLIC", "")
+    for line, budget in {"--public --port 8600": "1000", "--public 500": "500"}.items():
+        assert (run(line).status, os.environ["PBCORE_PUBLIC"]) == (0, budget)
 
 
 def test_standard_input_works_in_an_ascii_locale_and_nothing_heavy_loads():
@@ -189,7 +197,7 @@ def test_a_closed_pipe_is_quiet():
         process.stdin.write(TABLE.format("0.153").encode())
         process.stdin.close()
         assert process.stderr.read() == b""
-    assert process.returncode == 141
+    assert process.returncode == 1
 
 
 def test_a_bound_that_prints_as_1_is_called_vacuous(capsys):
@@ -246,22 +254,8 @@ def test_a_vote_s_target_may_lie_below_the_risk_of_its_voters(run):
     assert "Maurer out of reach" in gibbs and f"tandem {needed:,}" in vote
 
 
-@pytest.mark.parametrize(
-    ("command", "short", "long"),
-    [
-        ("bounds --risk 0.1 --kl 5 --n 99", "--d 0.01 --l=20", "--delta 0.01 --lam 20"),
-        ("plan --risk 0.1 --kl 5 --n 99", "--t 0.4 --s kl", "--target 0.4 --solve kl"),
-        ("check rows.csv", "--s delta=0.05 --f", "--set delta=0.05 --full"),
-        ("check rows.csv --set delta=0.05", "--l", "--latex"),
-    ],
-)
-def test_a_flag_that_a_release_took_shortened_still_works(
-    run, tmp_path, monkeypatch, command, short, long
-):
-    monkeypatch.chdir(tmp_path)
-    Path("rows.csv").write_text("risk,kl,n,claimed\n0.1,5,1000,0.153")
-    result = run(f"{command} {short}")
-    assert (result.status, result.out) == (0, run(f"{command} {long}").out)
+def test_a_formula_to_refute_may_begin_with_a_minus(run):
+    assert run("refute", "-KL/n + r").status == 1
 
 
 def test_the_commands_take_and_print_a_loss_in_its_own_units(run, tmp_path):
