@@ -29,7 +29,6 @@ def choose(page, box, option):
 
 
 def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
-    # By link the inputs are exact. Moving the risk makes them rounded, before it is let go.
     link = "check?risk=0.5&kl=5&n=1000&delta=0.05&claimed=0.19"
     visitor, seen = visit(link), {}
     page = visitor.page

@@ -25,7 +25,7 @@ def test_the_example_row_has_one_verdict_however_its_kl_is_written():
 def test_a_typed_row_gets_the_verdict_of_a_pasted_one(risk, kl, n, claimed):
     row = {"risk": risk, "kl": kl, "n": n, "delta": "0.05", "claimed": claimed}
     pasted = check_table(read_table("\t".join(row) + "\n" + "\t".join(row.values())))
-    assert pasted.counts == {verdict(**row, rounded="1"): 1}
+    assert pasted.counts == {verdict(**row): 1}
 
 
 def test_the_example_s_error_decides_nothing_for_a_formula_without_it():

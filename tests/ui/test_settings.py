@@ -39,7 +39,7 @@ def test_a_bad_value_is_named_briefly_and_spoils_no_other(page, bad):
         assert len(problems[name]) < 500
 
 
-@pytest.mark.parametrize("text", ["100 1000", "100, 1,000", "100,1000", "100;1e3"])
+@pytest.mark.parametrize("text", ["100 1000", "100, 1,000", "100;1e3"])
 def test_lists_are_read_as_people_type_them(text):
     assert COMPARE.read_strictly({"ns": text})["ns"] == (100, 1000)
 
@@ -54,14 +54,6 @@ def test_a_recipe_brings_its_own_defaults(recipe):
     )
 
 
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("100,200,500", (100, 200, 500)),
-        ("100,500", (100, 500)),
-        ("1,500", (1500,)),
-        ("1,000,000", (10**6,)),
-    ],
-)
-def test_commas_alone_list_unless_they_can_only_be_grouping(text, wanted):
-    assert COMPARE.read_strictly({"ns": text})["ns"] == wanted
+@pytest.mark.parametrize("text", ["1,500", "100,500", "1,000,000"])
+def test_a_comma_with_no_space_after_it_is_part_of_a_number(text):
+    assert COMPARE.read_strictly({"ns": text})["ns"] == (int(text.replace(",", "")),)

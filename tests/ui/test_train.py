@@ -38,7 +38,7 @@ def test_a_link_gives_its_figures_without_a_server():
 
 @pytest.mark.parametrize(
     ("query", "lines"),
-    [("", {"sampled"}), ("samples=0", {"mean"}), ("mean=1", {"sampled", "mean"})],
+    [("", {"sampled"}), ("samples=0", set()), ("mean=1", {"sampled", "mean"})],
 )
 def test_the_boundary_shows_drawn_nets_unless_a_link_asks_for_the_mean_net(query, lines):
     drawn = traces(f"/train?epochs=4&{query}")

@@ -163,18 +163,6 @@ def _short(limit: float) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Printed(Number):
-    """A number kept as it was typed, because its digits say how precise it is."""
-
-    def parse(self, text: str) -> str:
-        super().parse(text)
-        return text.strip()
-
-    def to_text(self, value: Any) -> str:
-        return str(value)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Numbers(Setting):
     """A short list. `each` gives the rule for the number at each position."""
 
@@ -184,13 +172,8 @@ class Numbers(Setting):
     expected: str
 
     def parse(self, text: str) -> tuple[float, ...]:
-        parts: list[str] = []
-        for word in filter(None, re.split(r",?\s+|;|,$", text.strip())):
-            grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", word)
-            # Standing alone, 100,500 and 10,200,500 are lists. 1,500 and 100,000 are numbers.
-            if word == text.strip() and ",0" not in word and len(word) > len("99,999"):
-                grouped = None
-            parts += [word] if grouped else word.split(",")
+        # A comma with no space after it is part of a number, as in 1,500.
+        parts = [part for part in re.split(r",?\s+|;|,$", text.strip()) if part]
         if not self.counts(len(parts)):
             raise ValueError(f"{quoted(text)} is not {self.expected}.")
         return tuple(rule.parse(part) for rule, part in zip(self.each, parts, strict=False))

@@ -38,7 +38,7 @@ def hand_over(
     destinations = (
         (COMPARE, given | also),
         (PLAN, given | also | {"target": target}),
-        (CHECK, given | printed | unset | {"bound": bound, "claimed": claimed}),
+        (CHECK, given | printed | unset | {"bound": bound, "claimed": claimed, "rounded": False}),
     )
     links = [
         Link(label=page.name.capitalize(), href=page.link(values))

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pbcore.checking.fields import LABELS
-from pbcore.tables.numbers import ambiguity, is_ambiguous, is_number, parse_number
+from pbcore.tables.numbers import is_number, parse_number
 from pbcore.tables.papers.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.ui.settings.common import BOUND, DELTA, KL, RISK, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
 from pbcore.ui.settings.inputs import GRADED, INPUTS, LOSS_RANGE, OTHER_RANGE
-from pbcore.ui.settings.kinds import Flag, Number, Printed, Values, loss_of
+from pbcore.ui.settings.kinds import Flag, Number, Values, loss_of
 from pbcore.ui.settings.page import PageSettings
 
 _EXAMPLE = {"risk": "0.028", "kl": "5144"}
@@ -29,18 +29,19 @@ class _Count(Number):
     """A whole number, written in any way that a table's cell may be."""
 
     def parse(self, text: str) -> Any:
-        if "." in text and is_ambiguous(text):
-            raise ambiguity(text)
         return super().parse(_plain(text))
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Cell(Printed):
-    """A number kept as it was typed, in any way that a table's cell may be."""
+class _Cell(Number):
+    """A number written as a table's cell may be. It stays as typed, since its digits count."""
 
     def parse(self, text: str) -> str:
         super().parse(_plain(text))
         return text.strip()
+
+    def to_text(self, value: str) -> str:
+        return value
 
 
 def _as(kind: type[Number], number: Number, **changes: Any) -> Number:
@@ -60,9 +61,8 @@ CHECK = PageSettings(
     LOSS_RANGE,
     GRADED,
     BOUND,
-    # A typed risk or KL is taken to be rounded, as one in a table is.
-    _as(_Cell, RISK, default=_example_risk, remedy=OTHER_RANGE, also={"rounded": "1"}),
-    _as(_Cell, KL, default=_EXAMPLE["kl"], also={"rounded": "1"}),
+    _as(_Cell, RISK, default=_example_risk, remedy=OTHER_RANGE),
+    _as(_Cell, KL, default=_EXAMPLE["kl"]),
     _as(_Count, N, default=55_000),
     replace(DELTA, default=0.025),
     _as(
@@ -73,12 +73,11 @@ CHECK = PageSettings(
         help="",
         limits=(0, 1e15),
         optional=True,
-        also={},
         # The example's claim is not a claim about anyone else's inputs.
         default=lambda values: "0.161" if _is_example(values) else "",
     ),
     *(
-        _as(_Cell, INPUTS[each.key], default="", optional=True, also={"rounded": "1"})
+        _as(_Cell, INPUTS[each.key], default="", optional=True)
         if each.measured
         else replace(INPUTS[each.key], default=None, optional=True)
         for each in FURTHER_INPUTS
@@ -101,8 +100,7 @@ CHECK = PageSettings(
     Flag(
         name="rounded",
         label="The error and KL are rounded as printed",
-        help="So is any other measured input. Changing one turns this on. A link's are exact.",
-        # The example is a row of a published table.
-        default=_is_example,
+        help="So is any other measured input: 0.10 then stands for 0.095 to 0.105.",
+        default=True,
     ),
 )

@@ -223,8 +223,7 @@ SWEEPS = {
 }
 _DRAWING = (
     Flag(name="samples", label="Nets drawn from the posterior", default=True),
-    # A link from before this setting shows the mean net where it shows no drawn nets.
-    Flag(name="mean", label="The mean net", default=lambda values: not values["samples"]),
+    Flag(name="mean", label="The mean net", default=False),
     Flag(name="test_points", label="Test examples", default=False),
     Flag(name="kl_curve", label="The curve of KL", default=False),
     Flag(name="parts", label="The bound split into its parts", default=False),
