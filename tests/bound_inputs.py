@@ -1,6 +1,7 @@
 """What tests that run on every bound need to know of the further measured inputs."""
 
-from pbcore.theory.catalogue import BOUNDS, Predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import BOUNDS
 
 ON_GIBBS = {name: bound for name, bound in BOUNDS.items() if bound.covers is Predictor.GIBBS}
 

@@ -19,7 +19,7 @@ LAYERS = {
     "rounding version theory": "numpy scipy pylatexenc",
     "certificates planning tables": "bs4 pandas narwhals openpyxl defusedxml",
     "checking training": "torch sklearn tqdm safetensors",
-    "__init__": "",
+    "__init__": "lazy_loader",
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml msgspec",
     "cli": "click",
@@ -97,7 +97,14 @@ def test_every_package_that_is_imported_is_declared():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import pbcore", "torch sklearn streamlit pandas openpyxl pylatexenc"),
+        (
+            "import pbcore; pbcore.maurer, pbcore.samples_needed, pbcore.Formula",
+            "scipy torch sklearn streamlit pandas openpyxl pylatexenc",
+        ),
+        (
+            "import pbcore; pbcore.read_dataset, pbcore.Recipe, pbcore.load_dataset",
+            "torch sklearn streamlit pandas openpyxl pylatexenc",
+        ),
         ("import pbcore.ui.notebook, pbcore.tables.reader", "torch sklearn streamlit"),
         ("import app, runpy; runpy.run_path('pages/compare.py')", "torch sklearn"),
     ],

@@ -9,11 +9,12 @@ from typing import Any
 from pbcore.certificates import receipt
 from pbcore.certificates.guarantee import Guarantee, Scalar, linearity_setting
 from pbcore.rounding import round_up
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.catalogue import BOUNDS, bounds_within, find_bound
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.theory.one_draw import DRAW_BOUNDS, draw_bound
-from pbcore.theory.validation import DOMAINS, MAX_COUNT, RATE, Domain
+from pbcore.theory.validation import MAX_COUNT, RATE, Domain
 from pbcore.version import __version__
 
 #: The fields that each file format adds. A certificate is written in the lowest that holds it.

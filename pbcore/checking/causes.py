@@ -9,8 +9,9 @@ import numpy as np
 
 from pbcore.checking.claims import Claims, Mask
 from pbcore.checking.verdicts import fits, has_three_digits
-from pbcore.theory.catalogue import BOUNDS, Predictor
-from pbcore.theory.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.bounds.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import COMMON
 from pbcore.theory.validation import Array, Value
 

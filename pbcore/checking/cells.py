@@ -23,9 +23,10 @@ from pbcore.tables.numbers import (
     read_number,
 )
 from pbcore.tables.papers.printed import without_multiple
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import DOMAINS, FINITE, Array, Domain
+from pbcore.theory.validation import FINITE, Array, Domain
 
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbcore.checking.cells import Cells
-from pbcore.checking.fields import LABELS, bound_named, uses
+from pbcore.checking.fields import LABELS, bound_named
 from pbcore.tables.numbers import quoted
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import COMMON, DELTA, KL, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse
@@ -75,7 +76,7 @@ class Claims:
 
     def use(self, *inputs: Input) -> Mask:
         """Whether all these inputs play a part in each row's bound. Others decide nothing."""
-        return self.whose_bound(lambda bound: all(uses(bound, each) for each in inputs))
+        return self.whose_bound(lambda bound: all(bound.uses(each) for each in inputs))
 
     def whose_bound(self, test: Callable[[Bound], bool]) -> Mask:
         """Whether each row's bound passes this test."""
@@ -171,11 +172,11 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     if formula:
         # A formula takes all four, so one that it does not use gets a value that changes nothing.
         for each, values in {RISK: risk, KL: kl, N: n, DELTA: delta}.items():
-            if not uses(formula.row, each):
+            if not formula.row.uses(each):
                 # KL/n is multiplied by n, so beside it neither may be made up.
                 is_free = np.isnan(ratio) | (each not in (KL, N))
                 values[np.isnan(values) & is_free] = each.default
-    needs_risk = whose_bound(lambda entry: uses(entry, RISK))
+    needs_risk = whose_bound(lambda entry: entry.uses(RISK))
     risk_is_percent, risk_is_plain = cells.percent_or_plain("empirical_risk")
     claim_is_percent, claim_is_plain = cells.percent_or_plain("claimed")
     is_between = (risk / 100 <= claimed) & (claimed < risk)
@@ -212,7 +213,7 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
 
     sampled = draws > 0
     refuse(
-        sampled & whose_bound(lambda entry: entry.measures_more or not uses(entry, RISK)),
+        sampled & whose_bound(lambda entry: entry.measures_more or not entry.uses(RISK)),
         "The Monte Carlo step covers only the training error, and this bound measures more. Leave "
         "out the draws, and give inputs that already allow for sampling.",
     )

@@ -9,9 +9,10 @@ from types import MappingProxyType
 from pbcore.checking.scales import without_scale
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.table import TableError
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS
 from pbcore.theory.formulas.formula import Formula
-from pbcore.theory.inputs import Input
+from pbcore.theory.inputs import COMMON, RISK
 
 FIELDS: Mapping[str, str] = MappingProxyType(
     {
@@ -42,39 +43,18 @@ LABELS: Mapping[str, str] = MappingProxyType(
 )
 TEXT_FIELDS = ("name", "bound")
 _FIELDS_BESIDE_INPUTS = FIELDS.keys() - {each.name for each in INPUTS.values()}
-_REQUIRED = ("empirical_risk", "kl", "n", "delta")
 
 # Other names for each field's column, in the form that `spelling` returns, the likeliest first.
-# "Confidence" is left out, because it may mean δ or 1 − δ.
 _SPELLINGS = {
     "name": "model method experiment run setting network architecture paper",
     "bound": "boundid boundname boundtype formula inequality theorem",
-    "empirical_risk": "emprisk empiricalgibbsrisk empiricalerror emperror emperr empiricalloss "
-    "emploss empiricalgibbsloss train01error train01loss train01err "
-    "gibbsrisk snntrainerror stochastictrainerror trainrisk trainingrisk trainerror trainingerror "
-    "trainerr rhats rhatsq rhat risk r empiricalriskr",
-    "kl": "kldivergence kldiv klqp dkl kld divergence",
+    **{each.name: each.other_names for each in INPUTS.values()},
     "kl_over_n": "klpern kln kloverm klpersample klperexample kldivergenceovern klqpovern "
     "klqpoverm",
-    "n": "samplesize nsamples numsamples numberofsamples ntrain nbound trainsize trainingsize "
-    "trainingsetsize nexamples numexamples samples examples m samplesizen",
-    "delta": "deltabound failureprobability failurechancedelta",
-    "lam": "lambda lamb lmbda catonilambda catonislambda",
-    # Some papers' "empirical variance" is the mean of each model's own, which is less.
-    "variance": "var lossvariance varianceoftheloss totalvariance",
-    "tandem_risk": "tandemloss empiricaltandemloss empiricaltandemrisk emptandemloss tandemerror "
-    "jointerror empiricaljointerror",
-    "disagreement": "empiricaldisagreement empdisagreement disagreementrate dis disagr dhat",
     "claimed": "claimedbound claim reported reportedbound published publishedbound "
     "riskcertificate riskcert certificate pacbayesbound riskbound boundvalue upperbound",
     "draws": "mcdraws mcsamples montecarlodraws montecarlosamples ndraws numdraws nmc",
     "delta_mc": "mcdelta deltaprime deltamontecarlo montecarlodelta deltatest",
-}
-#: What papers call some bounds, beside their names and ids.
-_BOUND_SPELLINGS = {
-    "unexpected_bernstein": "pbub pacbayesunexpectedbernstein",
-    "twice_maurer": "fo firstorder firstorderbound",
-    "tandem": "tnd tandembound",
 }
 _SIGNS = str.maketrans(
     {"δ": "delta", "λ": "lambda", "/": "over", "′": "prime", "'": "prime", "\u0302": "hat"}
@@ -105,13 +85,8 @@ def _known_bounds() -> dict[str, Bound]:
     return {
         spelling(name): bound
         for bound in BOUNDS.values()
-        for name in (bound.name, bound.id, *_BOUND_SPELLINGS.get(bound.id, "").split())
+        for name in (bound.name, bound.id, *bound.other_names.split())
     }
-
-
-def uses(bound: Bound, each: Input) -> bool:
-    """Whether an input plays a part in a bound. A typed formula takes r even if it has none."""
-    return each in bound.inputs and (bound.proven or f"<{each.key}>" in bound.latex)
 
 
 def says_kl_over_n(name: str) -> bool:
@@ -135,8 +110,7 @@ def candidates(header: Iterable[str]) -> dict[str, list[str]]:
 @cache
 def _known_spellings() -> dict[str, dict[str, None]]:
     return {
-        f: dict.fromkeys([spelling(f), *_SPELLINGS.get(f, "").split(), spelling(LABELS[f])])
-        for f in FIELDS
+        f: dict.fromkeys([spelling(f), *_SPELLINGS[f].split(), spelling(LABELS[f])]) for f in FIELDS
     }
 
 
@@ -210,6 +184,7 @@ def missing_fields(
     ['n']
     """
     present = {field.removesuffix("_over_n") for field in given(columns) | given(constants)}
-    if "tandem_risk" in present:
-        present.add("empirical_risk")
-    return [field for field in _REQUIRED if field not in present]
+    for bound in BOUNDS.values():
+        if not bound.uses(RISK) and all(each.name in present for each in bound.further_inputs):
+            present.add(RISK.name)
+    return [each.name for each in COMMON if each.name not in present]

@@ -23,7 +23,6 @@ from pbcore.checking.fields import (
     own_names,
     says_kl_over_n,
     spelling,
-    uses,
 )
 from pbcore.checking.scales import Scale
 from pbcore.checking.spacing import require_clear_columns
@@ -115,7 +114,7 @@ def find_sources(
         if len(rivals) > 1 and field not in names | constants:
             question = f"{LABELS[field]} may be {_listed(rivals[:5])}. Choose its column."
             raise Unanswered(question, field)
-    idle = {each.name for each in INPUTS.values() if formula and not uses(formula.row, each)}
+    idle = {each.name for each in INPUTS.values() if formula and not formula.row.uses(each)}
     if missing := [field for field in missing_fields(names, constants) if field not in idle]:
         raise _asking_for(missing, table, names)
     notes += _notes(table, names, constants)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pbcore.checking.claims import Claims
 from pbcore.checking.verdicts import first_passed, true_range
-from pbcore.theory.bounds import maurer_exact
+from pbcore.theory.bounds.maurer import maurer_exact
 from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.validation import Value

@@ -16,7 +16,8 @@ from pbcore.cli.inputs import (
     warn_of_slips,
 )
 from pbcore.rounding import confidence, is_vacuous, round_down, round_up
-from pbcore.theory.catalogue import BOUNDS, Predictor, by_predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import BOUNDS, by_predictor
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.inputs import COMMON, KL, RISK, N
 from pbcore.theory.loss_range import LossRange

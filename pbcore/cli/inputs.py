@@ -8,9 +8,11 @@ import click
 
 from pbcore.rounding import exact, readable
 from pbcore.tables.numbers import parse_input, parse_limits, refuse_round_thousands
-from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.bounds.variance import VARIANCE
+from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.formulas.formula import Formula
-from pbcore.theory.inputs import LAM, RISK, VARIANCE, Input
+from pbcore.theory.inputs import LAM, RISK, Input
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange, checked_range
 from pbcore.theory.slips import input_slips
 

@@ -15,12 +15,13 @@ from pbcore.cli.inputs import (
     read_loss,
     warn_of_slips,
 )
-from pbcore.planning import UNKNOWNS, OutOfReach, holdout_size
 from pbcore.planning.problem import Problem
-from pbcore.planning.targets import checked_number
-from pbcore.planning.unknowns import printed_answers
+from pbcore.planning.sampling import holdout_size
+from pbcore.planning.targets import OutOfReach, checked_number
+from pbcore.planning.unknowns import UNKNOWNS, printed_answers
 from pbcore.rounding import exact
-from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, Predictor, by_predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, by_predictor
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.inputs import RISK
 

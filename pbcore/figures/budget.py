@@ -11,9 +11,9 @@ import numpy as np
 from pbcore.figures import parts
 from pbcore.figures.comparison import arguments, evaluate
 from pbcore.figures.parts import INK, Figure
-from pbcore.theory.bounds import kl_budget
+from pbcore.theory.bounds.catoni import best_grid_point, grid_size
+from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.catoni import best_grid_point, grid_size
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.validation import Value

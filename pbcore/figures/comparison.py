@@ -10,8 +10,9 @@ import numpy as np
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact, round_up
-from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope
-from pbcore.theory.catalogue import BOUNDS, INPUTS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.bounds.catoni import catoni_best_lambda, catoni_envelope
+from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
@@ -28,7 +29,7 @@ _REACH = 30
 
 def value_of(each: Input, inputs: Mapping[str, Value]) -> Value:
     """One of these inputs. One that is None has not been measured, and assumes nothing."""
-    return each.assumed(inputs["risk"]) if inputs[each.key] is None else inputs[each.key]
+    return each.safest_value(inputs["risk"]) if inputs[each.key] is None else inputs[each.key]
 
 
 def arguments(inputs: Mapping[str, Value], bound: Bound | None = None) -> dict[str, Value]:

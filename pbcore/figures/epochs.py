@@ -8,7 +8,7 @@ import numpy as np
 
 from pbcore.figures import parts, risk_against_kl
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.validation import Array
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.figures.frames import numbers
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.inputs import RISK, Input
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.validation import Array, Value

@@ -13,7 +13,8 @@ from pbcore.figures.comparison import evaluate, grid, input_axis, value_of
 from pbcore.figures.frames import Text, formatted, numbers
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL
-from pbcore.theory.catalogue import INPUTS, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper

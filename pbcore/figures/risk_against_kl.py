@@ -10,7 +10,7 @@ from pbcore.figures.comparison import Pin, arguments, evaluate
 from pbcore.figures.frames import text
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL, round_up, round_up_each
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.prices import level_curve
 from pbcore.theory.validation import Value

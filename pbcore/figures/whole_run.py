@@ -11,7 +11,7 @@ from pbcore.figures.parts import Figure
 from pbcore.theory.catalogue import BOUNDS
 
 if TYPE_CHECKING:
-    from pbcore.training import Run
+    from pbcore.training.builtin.run import Run
 
 _TEST_CURVES = ("test_gibbs", "test_accuracy")
 

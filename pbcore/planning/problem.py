@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 
 from pbcore.planning.search import furthest_floats, least_counts
-from pbcore.planning.steps import before_steps
 from pbcore.planning.targets import NoInverse, OutOfReach, under_the_risk
 from pbcore.rounding import exact, round_down, round_up
-from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import DELTA, KL, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.validation import MAX_COUNT, Array, Value, stacked
@@ -96,7 +96,7 @@ class Problem:
 
     def _steps(self) -> Array | None:
         n, delta = (self.known.get(each.name, each.default) for each in (N, DELTA))
-        return before_steps(self.bound, self.unknown, n=n, delta=delta)
+        return self.bound.steps(self.unknown, n, delta) if self.bound.steps else None
 
     def _curve(self, value: Value, **changes: Value) -> Value:
         return self.bound.evaluate(**{**self.known, self.unknown.name: value, **changes})

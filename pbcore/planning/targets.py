@@ -3,8 +3,9 @@
 import math
 import sys
 
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import DOMAINS, Domain, one_number
+from pbcore.theory.validation import Domain, one_number
 
 _DOMAINS = DOMAINS | {
     "target": Domain(

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.validation import Array, Value, checked, distribution, unwrap
+from pbcore.theory.arguments import checked
+from pbcore.theory.validation import Array, Value, distribution, unwrap
 
 
 @np.errstate(all="ignore")

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.catoni import catoni_linear
-from pbcore.theory.validation import Array, Value, checked, distribution, unwrap
+from pbcore.theory.arguments import checked
+from pbcore.theory.bounds.catoni import catoni_linear
+from pbcore.theory.validation import Array, Value, distribution, unwrap
 
 
 def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple[Value, Array]:

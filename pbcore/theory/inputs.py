@@ -1,11 +1,19 @@
-"""The numbers that bounds take, with the names, symbols and usual ranges that readers show."""
+"""The record of an input, and the inputs that many bounds share. Others stand with their bound."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from pbcore.theory.validation import DOMAINS, Domain, Value
+from pbcore.theory.validation import (
+    RATE,
+    Domain,
+    Value,
+    non_negative,
+    open_unit,
+    positive,
+    whole_from,
+)
 
 #: Floating-point error must not refuse an input that lies exactly at a limit.
 _TOLERANCE = 1e-12
@@ -24,6 +32,12 @@ class Input:
     #: A few words for under the slider, and a full sentence.
     hint: str = ""
     meaning: str
+    #: Its entry under Parameters in `help()`.
+    parameter: str
+    #: A few words for where Check asks for its column.
+    column_hint: str = ""
+    #: What papers call that column, as words in lower case without punctuation, likeliest first.
+    other_names: str = ""
     domain: Domain
     default: float
     #: The values that the app accepts, and the narrower range that its slider covers.
@@ -42,6 +56,8 @@ class Input:
     #: sentence, which may hold those {low} and {high}.
     possible: Callable[[Value], tuple[Value, Value]] | None = None
     rule: str = ""
+    #: This input under a loss that counts mistakes, if fewer values are possible then.
+    for_mistakes: "Input | None" = None
     #: 1 if it is in the units of the loss, and 2 if in their square.
     loss_power: int = 0
 
@@ -50,7 +66,7 @@ class Input:
         """The value that may stand in for this input, or None if it has to be given."""
         return self.worst_case if self.measured else self.default
 
-    def assumed(self, risk: Value) -> Value:
+    def safest_value(self, risk: Value) -> Value:
         """For a measured input, the value that assumes nothing beside this training error."""
         if not self.possible:
             return self.worst_case
@@ -83,7 +99,13 @@ RISK = Input(
     symbol="r",
     label="Training error r",
     meaning="The error on the examples, averaged over models drawn from the posterior.",
-    domain=DOMAINS["empirical_risk"],
+    parameter="The loss on the sample, averaged over the posterior Q, from 0 to 1.",
+    column_hint="the error on the training examples",
+    other_names="emprisk empiricalgibbsrisk empiricalerror emperror emperr empiricalloss emploss "
+    "empiricalgibbsloss train01error train01loss train01err gibbsrisk snntrainerror "
+    "stochastictrainerror trainrisk trainingrisk trainerror trainingerror trainerr rhats rhatsq "
+    "rhat risk r empiricalriskr",
+    domain=RATE,
     default=0.1,
     limits=(0, 1),
     usual=(0, 1),
@@ -97,7 +119,10 @@ KL = Input(
     label="KL",
     hint="how far training moved the model",
     meaning="How far the posterior has moved from the prior, summed over all weights.",
-    domain=DOMAINS["kl"],
+    parameter="KL(Q‖P) in nats, for the posterior Q and the prior P.",
+    column_hint="how far training moved the model, in all",
+    other_names="kldivergence kldiv klqp dkl kld divergence",
+    domain=non_negative("Pass KL(Q‖P) in nats, summed over all weights."),
     default=5.0,
     limits=(0, 1e15),
     usual=(0.01, 1e6),
@@ -108,7 +133,11 @@ N = Input(
     symbol="n",
     label="Examples n",
     meaning="The number of independent training examples that the prior has not seen.",
-    domain=DOMAINS["n"],
+    parameter="The number of independent examples, none of which shaped the prior.",
+    column_hint="examples the error was measured on",
+    other_names="samplesize nsamples numsamples numberofsamples ntrain nbound trainsize "
+    "trainingsize trainingsetsize nexamples numexamples samples examples m samplesizen",
+    domain=whole_from(1, "Pass the number of examples that the risk was measured on."),
     default=1000,
     limits=(1, 1e15),
     usual=(10, 1e7),
@@ -120,7 +149,11 @@ DELTA = Input(
     label="Failure chance δ",
     hint="how often the promise may be wrong",
     meaning="The chance of drawing a sample for which the bound is wrong.",
-    domain=DOMAINS["delta"],
+    parameter="The probability of failure, strictly between 0 and 1.",
+    column_hint="the chance that the bound fails: 0.05 for 95%",
+    # "Confidence" is left out, because it may mean δ or 1 − δ.
+    other_names="deltabound failureprobability failurechancedelta",
+    domain=open_unit("For 95% confidence, pass 0.05."),
     default=0.05,
     limits=(1e-300, 0.999999),
     usual=(1e-9, 0.5),
@@ -133,64 +166,14 @@ LAM = Input(
     label="Catoni's λ",
     hint="choose it before you see the data",
     meaning="Only Catoni's bound uses it, and it must be fixed before seeing the data.",
-    domain=DOMAINS["lam"],
+    parameter="Catoni's λ, above 0.",
+    column_hint="only for Catoni's bounds",
+    other_names="lambda lamb lmbda catonilambda catonislambda",
+    domain=positive("Pass Catoni's λ, fixed before seeing the data; n is a fair start."),
     default=300.0,
     limits=(1e-9, 1e15),
     usual=(0.1, 1e8),
     measured=False,
-)
-VARIANCE = Input(
-    name="variance",
-    key="variance",
-    symbol="v",
-    label="Variance v",
-    hint="of the loss; empty assumes nothing",
-    meaning="The variance of the loss over the examples and drawn models together, as measured.",
-    domain=DOMAINS["variance"],
-    default=0.25,
-    limits=(0, 0.25),
-    usual=(0, 0.25),
-    step=0.002,
-    worst_case=0.25,
-    loss_power=2,
-)
-#: The pages and the commands take a loss from 0 to 1 to count mistakes, unless told otherwise.
-VARIANCE_OF_MISTAKES = replace(
-    VARIANCE,
-    possible=lambda risk: (risk * (1 - risk), 0.25),
-    rule="A loss that counts mistakes has the variance r(1 − r), which is {low} here. If yours "
-    "takes values between 0 and 1, tick “The loss is graded” under Options, or pass --graded.",
-)
-TANDEM_RISK = Input(
-    name="tandem_risk",
-    key="tandem_risk",
-    symbol="t",
-    label="Tandem error t",
-    hint="how often two voters both err",
-    meaning="How often two models drawn from the posterior both err on an example, as measured.",
-    domain=DOMAINS["tandem_risk"],
-    default=0.04,
-    limits=(0, 1),
-    usual=(0, 0.4),
-    step=0.002,
-    possible=lambda risk: (risk**2, risk),
-    rule="It lies between r² and r, which is from {low} to {high} here.",
-)
-DISAGREEMENT = Input(
-    name="disagreement",
-    key="disagreement",
-    symbol="d",
-    label="Disagreement d",
-    hint="how often two voters differ",
-    meaning="How often two models drawn from the posterior differ on an example, as measured.",
-    domain=DOMAINS["disagreement"],
-    default=0.1,
-    limits=(0, 1),
-    usual=(0, 0.5),
-    step=0.005,
-    lowers_bound=True,
-    possible=lambda risk: (0 * risk, 2 * risk * (1 - risk)),
-    rule="It lies between 0 and 2r(1 − r), which is from {low} to {high} here.",
 )
 #: What every page and command asks for. Only the tandem bound does without one of them.
 COMMON = (RISK, KL, N, DELTA)

@@ -13,7 +13,8 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.validation import Array, Value, checked, unwrap
+from pbcore.theory.arguments import checked
+from pbcore.theory.validation import Array, Value, unwrap
 
 #: Covers the solver's rounding error, which stays under 1e-14 relative.
 _MARGIN = 1e-13

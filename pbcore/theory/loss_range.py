@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pbcore.rounding import exact, readable
-from pbcore.theory.inputs import VARIANCE, VARIANCE_OF_MISTAKES, Input
+from pbcore.theory.inputs import Input
 from pbcore.theory.validation import Value, unwrap
 
 _UNBOUNDED = (
@@ -58,7 +58,7 @@ class LossRange:
 
     def input_for(self, each: Input) -> Input:
         """This input, with the values that are possible for this loss."""
-        return VARIANCE_OF_MISTAKES if each is VARIANCE and self.counts_mistakes else each
+        return each.for_mistakes if each.for_mistakes and self.counts_mistakes else each
 
     def to_unit(self, risk: Value) -> Value:
         return (risk - self.low) / self.width

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pbcore.theory.arguments import checked
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, unwrap
 
 #: Past this KL, the number of rules is too large for a float's arithmetic.
 _MOST_KL = 600

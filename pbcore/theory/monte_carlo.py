@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.bounds import maurer
+from pbcore.theory.arguments import checked
+from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.validation import Value, checked, unwrap
+from pbcore.theory.validation import Value, unwrap
 
 
 def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: ArrayLike) -> Value:

@@ -11,7 +11,7 @@ which the sample does not move. Markov's inequality then applies as it does for 
 
 import math
 
-from pbcore.theory.bounds import kl_budget
+from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.kl_inverse import kl_inverse
 
 #: The ids of the bounds that hold for one draw.

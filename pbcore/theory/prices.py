@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from pbcore.theory.catalogue import Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.validation import MAX_COUNT, Array, Value
 
 _CURVE_POINTS = 22

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pbcore.theory.bounds import kl_budget, xi
+from pbcore.theory.bounds.maurer import kl_budget, xi
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.gibbs_learner import learn
 from pbcore.theory.validation import Array, Value

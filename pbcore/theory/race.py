@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbcore.theory.baselines import clopper_pearson
-from pbcore.theory.bounds import catoni
+from pbcore.theory.bounds.catoni import catoni
 from pbcore.theory.gibbs_learner import learn
 from pbcore.theory.validation import Array, Value
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.bounds import maurer
+from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.validation import Array, Value
 
 #: The classes y = ±1 are equally likely, and x is drawn from N(y·CENTRE, I).

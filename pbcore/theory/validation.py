@@ -1,4 +1,4 @@
-"""The range of every argument, and the error for a value outside it."""
+"""A range of numbers, and the error for a value outside it."""
 
 import math
 import sys
@@ -67,76 +67,24 @@ class Domain:
         return values
 
 
-def _count(low: int, remedy: str) -> Domain:
+def whole_from(low: int, remedy: str) -> Domain:
     return Domain(low, MAX_COUNT, f"be a whole number from {low} to 9 × 10¹⁵", remedy, whole=True)
 
 
-def _non_negative(remedy: str) -> Domain:
+def non_negative(remedy: str) -> Domain:
     return Domain(0, _LARGEST, "be a finite number, 0 or more", remedy)
 
 
-def _positive(remedy: str) -> Domain:
+def positive(remedy: str) -> Domain:
     return Domain(_SMALLEST, _LARGEST, "be a finite number above 0", remedy)
 
 
+def open_unit(remedy: str) -> Domain:
+    return Domain(_SMALLEST, math.nextafter(1, 0), "lie strictly between 0 and 1", remedy)
+
+
 RATE = Domain(0, 1, "lie between 0 and 1", "Pass a fraction: 0.1 for 10%.")
-_CONFIDENCE = Domain(
-    _SMALLEST,
-    math.nextafter(1, 0),
-    "lie strictly between 0 and 1",
-    "For 95% confidence, pass 0.05.",
-)
 FINITE = Domain(-_LARGEST, _LARGEST, "be a finite number", "Remove any NaN or infinity.")
-_VARIANCE = _positive("Pass a variance: the square of σ.")
-
-DOMAINS = {
-    "q": RATE,
-    "p": RATE,
-    "c": Domain(0, math.inf, "be 0 or more", "It is a budget of divergence, in nats."),
-    "empirical_risk": RATE,
-    "empirical_risks": RATE,
-    "true_risks": RATE,
-    "variance": _non_negative("Pass the variance of the loss, or leave it out to assume nothing."),
-    "tandem_risk": Domain(0, 1, RATE.rule, "Pass how often two drawn models both err."),
-    "disagreement": Domain(0, 1, RATE.rule, "Pass how often two drawn models differ."),
-    "kl": _non_negative("Pass KL(Q‖P) in nats, summed over all weights."),
-    "n": _count(1, "Pass the number of examples that the risk was measured on."),
-    "delta": _CONFIDENCE,
-    "delta_mc": _CONFIDENCE,
-    "lam": _positive("Pass Catoni's λ, fixed before seeing the data; n is a fair start."),
-    "draws": _count(1, "Pass the number of independent evaluations."),
-    "j": _count(1, "It is the index of the prior's variance on its grid."),
-    "errors": _count(0, "Pass the number of mistakes, not their rate."),
-    "bits": _non_negative("Pass the length of the model's description."),
-    "vc_dim": _count(1, "Pass the VC dimension of the class."),
-    "seed": Domain(0, MAX_COUNT - 1, "be a whole number from 0 to 9 × 10¹⁵", "Try 0.", whole=True),
-    "prior_std": Domain(1e-6, 1e3, "lie between 1e-6 and 1000", "It is the prior's σ."),
-    "learning_rate": Domain(1e-12, 1e6, "lie between 1e-12 and 1e6", "Leave it out if unsure."),
-    "log_ratio": FINITE,
-    "values": FINITE,
-    "dim": _count(1, "Pass the number of weights."),
-    "sq_dist": _non_negative("Pass the squared distance between the two means."),
-    "mean_q": FINITE,
-    "mean_p": FINITE,
-    "cov_q": FINITE,
-    "cov_p": FINITE,
-    "var_q": _VARIANCE,
-    "var_p": _VARIANCE,
-}
-
-
-def checked(**arguments: ArrayLike) -> list[Array]:
-    """The arguments as float arrays, each inside the domain of its name, that broadcast."""
-    arrays = [DOMAINS[name].check(name, value) for name, value in arguments.items()]
-    if sum(array.ndim > 0 for array in arrays) > 1:
-        try:
-            np.broadcast(*arrays)
-        except ValueError:
-            shapes = ", ".join(f"{k} {a.shape}" for k, a in zip(arguments, arrays, strict=True))
-            raise ValueError(
-                f"The shapes do not broadcast: {shapes}. Pass one length, or add axes."
-            ) from None
-    return arrays
 
 
 def one_number(name: str, value: Value, domain: Domain) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pbcore.theory.catalogue import FURTHER_INPUTS, Predictor, find_bound
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import FURTHER_INPUTS, find_bound
 from pbcore.theory.validation import Array, Domain, Value
 
 #: Sums in single precision can leave their range by this much.

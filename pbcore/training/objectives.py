@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from pbcore.theory.bounds import kl_budget
+from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.kl_inverse import kl_inverse
 

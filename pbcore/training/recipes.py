@@ -8,9 +8,10 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from pbcore.certificates.guarantee import Scalar
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import LAM
-from pbcore.theory.validation import DOMAINS, Domain, one_number
+from pbcore.theory.validation import Domain, one_number
 from pbcore.training.objectives import OBJECTIVES
 
 ACTIVATIONS: Mapping[str, str] = MappingProxyType({"tanh": "tanh", "relu": "ReLU", "sine": "sine"})

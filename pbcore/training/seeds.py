@@ -4,7 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from pbcore.theory.validation import DOMAINS, one_number
+from pbcore.theory.arguments import DOMAINS
+from pbcore.theory.validation import one_number
 
 
 class Stream(IntEnum):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from latex2mathml.converter import convert
 
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 
 _KL = r"\mathrm{kl}^{-1}"
 _INPUT = re.compile(r"<(\w+)>")

@@ -12,7 +12,7 @@ from pbcore.ui.views.addresses import read_link
 from pbcore.ui.views.pages import PAGES
 
 if TYPE_CHECKING:
-    from pbcore.training import Run
+    from pbcore.training.builtin.run import Run
 
 __all__ = ["figures", "run_figures"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from pbcore.figures.comparison import arguments
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui.settings.kinds import Values

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pbcore
 from pbcore.checking import check_row
 from pbcore.checking.causes import worded
 from pbcore.rounding import exact, round_up
-from pbcore.theory import bounds
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.kl_inverse import kl_inverse
 from tests.bound_inputs import measured
@@ -77,7 +77,7 @@ def test_the_claim_comes_back_as_a_number():
 
 def test_the_range_is_the_bound_at_the_ends_of_the_rounding():
     result = check_row(ROW)
-    ends = bounds.maurer(empirical_risk=[0.0995, 0.1005], kl=[4.995, 5.005], n=1000, delta=0.05)
+    ends = pbcore.maurer(empirical_risk=[0.0995, 0.1005], kl=[4.995, 5.005], n=1000, delta=0.05)
     assert [result.low, result.high] == pytest.approx(ends, rel=1e-12)
 
 
@@ -95,7 +95,7 @@ def test_kl_over_n_carries_its_rounding_times_n():
     result = check_row(ROW | {"kl": "", "kl_over_n": "0.005"})
     assert result.inputs.kl == 5
     assert result.high == pytest.approx(
-        bounds.maurer(empirical_risk=0.1005, kl=5.5, n=1000, delta=0.05)
+        pbcore.maurer(empirical_risk=0.1005, kl=5.5, n=1000, delta=0.05)
     )
 
 
@@ -115,7 +115,7 @@ def test_the_monte_carlo_step_is_taken_and_both_deltas_are_counted():
 
 def test_a_one_sided_monte_carlo_step_is_valid_and_is_named():
     risk = kl_inverse(0.1, math.log(1 / 0.01) / 5000)
-    value = bounds.maurer(**INPUTS | {"empirical_risk": risk})
+    value = pbcore.maurer(**INPUTS | {"empirical_risk": risk})
     row = ROW | {"empirical_risk": "0.10000", "draws": "5000", "delta_mc": "0.01"}
     found = [check_row(row | {"claimed": f"{value + by:.5f}"}) for by in (-5e-4, 0, 5e-4)]
     assert [each.verdict for each in found] == ["unsupported", "matches", "looser"]
@@ -124,7 +124,7 @@ def test_a_one_sided_monte_carlo_step_is_valid_and_is_named():
 
 
 def test_a_cause_that_changes_nothing_is_never_named():
-    twice = 2 * bounds.maurer(**INPUTS | {"kl": 0})
+    twice = 2 * pbcore.maurer(**INPUTS | {"kl": 0})
     assert check_row(ROW | {"kl": "0", "claimed": "0.6001"}).causes == ()
     found = check_row(ROW | {"kl": "0", "claimed": f"{twice:.5f}"})
     assert found.causes == ("the formula of twice_maurer",)
@@ -137,13 +137,13 @@ def test_zero_draws_mean_an_exact_risk():
 @pytest.mark.parametrize(
     ("changes", "value", "cause"),
     [
-        ({"kl": "0.005"}, bounds.maurer(**INPUTS), "KL given as KL/n"),
-        ({}, bounds.maurer(**INPUTS | {"kl": 0.005}), "KL divided by n"),
-        ({"draws": "1000", "delta_mc": "0.01"}, bounds.maurer(**INPUTS), "step skipped"),
-        ({"bound": "catoni", "lam": "100"}, bounds.catoni_envelope(**INPUTS), "hindsight"),
+        ({"kl": "0.005"}, pbcore.maurer(**INPUTS), "KL given as KL/n"),
+        ({}, pbcore.maurer(**INPUTS | {"kl": 0.005}), "KL divided by n"),
+        ({"draws": "1000", "delta_mc": "0.01"}, pbcore.maurer(**INPUTS), "step skipped"),
+        ({"bound": "catoni", "lam": "100"}, pbcore.catoni_envelope(**INPUTS), "hindsight"),
         ({}, 0.1 + math.sqrt((5 + math.log(20)) / 2000), "hindsight"),
-        ({}, bounds.mcallester(**INPUTS), "formula of mcallester"),
-        ({"lam": "300"}, bounds.catoni(lam=300, **INPUTS), "formula of catoni"),
+        ({}, pbcore.mcallester(**INPUTS), "formula of mcallester"),
+        ({"lam": "300"}, pbcore.catoni(lam=300, **INPUTS), "formula of catoni"),
     ],
 )
 def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause):
@@ -155,13 +155,13 @@ def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause
 
 
 def test_a_percentage_without_its_sign_is_named_as_the_cause():
-    result = check_row(ROW | {"claimed": f"{100 * bounds.maurer(**INPUTS):.4f}"})
+    result = check_row(ROW | {"claimed": f"{100 * pbcore.maurer(**INPUTS):.4f}"})
     assert result.verdict == "inconclusive"
     assert result.causes == ("the claim being a percentage without its sign",)
 
 
 def test_a_cause_may_need_the_rounding_of_the_inputs():
-    claimed = bounds.mcallester(**INPUTS | {"empirical_risk": 0.1004})
+    claimed = pbcore.mcallester(**INPUTS | {"empirical_risk": 0.1004})
     row = ROW | {"claimed": f"{claimed:.5f}"}
     assert check_row(row).causes == ("the formula of mcallester",)
     assert "explained by the formula of McAllester" in check_row(row).note

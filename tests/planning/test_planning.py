@@ -8,19 +8,12 @@ from hypothesis import strategies as st
 from scipy.special import rel_entr
 from scipy.stats import binom
 
-from pbcore.planning import (
-    UNKNOWNS,
-    OutOfReach,
-    delta_needed,
-    draws_needed,
-    holdout_size,
-    kl_allowed,
-    risk_allowed,
-    samples_needed,
-)
+from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
 from pbcore.planning.problem import Problem
+from pbcore.planning.sampling import draws_needed, holdout_size
 from pbcore.planning.search import least_counts
-from pbcore.planning.unknowns import printed_answers
+from pbcore.planning.targets import OutOfReach
+from pbcore.planning.unknowns import UNKNOWNS, printed_answers
 from pbcore.rounding import round_up
 from pbcore.tables.numbers import parse_number
 from pbcore.theory.catalogue import BOUNDS

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pbcore
-from pbcore.theory.bounds import xi
+from pbcore.theory.bounds.maurer import xi
 from pbcore.theory.catalogue import BOUNDS
 from tests.bound_inputs import ON_GIBBS, measured
 

@@ -8,7 +8,8 @@ from scipy.stats import binom
 
 import pbcore
 from pbcore import Formula, find_counterexample, lowest_possible
-from pbcore.theory.catalogue import BOUNDS, Predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.settings.formula import STARTERS
 
 FALSE = [

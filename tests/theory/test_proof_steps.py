@@ -8,7 +8,7 @@ from scipy.special import logsumexp, softmax
 from scipy.stats import binom
 
 import pbcore
-from pbcore.theory.bounds import xi
+from pbcore.theory.bounds.maurer import xi
 from pbcore.theory.proof_steps import simulate
 
 WORLD = {"true_risks": np.linspace(0.3, 0.5, 300), "n": 30, "lam": 100.0}

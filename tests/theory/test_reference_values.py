@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pbcore
-from pbcore.theory.bounds import xi
+from pbcore.theory.bounds.maurer import xi
 from pbcore.theory.kl_inverse import kl_inverse_dc, kl_inverse_dq
 
 ROWS = json.loads(Path(__file__).with_name("reference-values.json").read_text())

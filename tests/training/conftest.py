@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from pbcore.training import load_dataset
+from pbcore import load_dataset
 
 
 @pytest.fixture(scope="session")

@@ -15,8 +15,7 @@ from torch.utils.data import (
     default_collate,
 )
 
-from pbcore import PACBayesLinear, PACBayesNet, maurer
-from pbcore.training import Diverged, certify_model, load_dataset
+from pbcore import Diverged, PACBayesLinear, PACBayesNet, certify_model, load_dataset, maurer
 from pbcore.training.any_model.noisy_model import NoisyModel
 from tests.training.models import QUICK, Custom, answers, dense
 

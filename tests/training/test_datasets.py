@@ -4,7 +4,7 @@ from scipy.stats import ks_2samp
 from sklearn.datasets import load_breast_cancer, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
-from pbcore.training import load_dataset
+from pbcore import load_dataset
 from pbcore.training.datasets import DATASETS
 
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from pbcore.training import PACBayesLinear, PACBayesNet, load_dataset, train
+from pbcore import PACBayesLinear, PACBayesNet, load_dataset, train
 
 
 def layer_at(mean, log_std, in_features, out_features, prior_std=1.0):

@@ -7,7 +7,7 @@ from torch import nn
 
 import pbcore
 from pbcore import GaussianPosterior, bound_loss, certify_model
-from pbcore.theory.bounds import kl_budget
+from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.kl_inverse import kl_inverse_dc, kl_inverse_dq
 from pbcore.training.noise import torch_stream

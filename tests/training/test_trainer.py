@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from pbcore.training import Diverged, Trainer, load_dataset, train
+from pbcore import Diverged, Trainer, load_dataset, train
 from pbcore.training.recipes import ACTIVATIONS, OBJECTIVES, RECIPES
 
 QUICK = {"epochs": 12, "width": 8}

@@ -9,8 +9,8 @@ from scipy.stats import binom
 from torch.distributions import MultivariateNormal, kl_divergence
 
 import pbcore
+from pbcore import Trainer, load_dataset, train
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.training import Trainer, load_dataset, train
 from pbcore.training.builtin import risks
 from pbcore.training.builtin.rows import Rows
 from pbcore.training.recipes import RECIPES

@@ -10,8 +10,9 @@ import pytest
 import pbcore
 from pbcore.figures.comparison import evaluate
 from pbcore.rounding import round_up
-from pbcore.theory.bounds import xi
-from pbcore.theory.catalogue import BOUNDS, Predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.bounds.maurer import xi
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui import formulas
 from pbcore.ui.views.compare.content import actions
 from pbcore.ui.views.compare.presets import PRESETS

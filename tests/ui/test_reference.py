@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
 
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.views.pages import PAGES
-from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
 from pbcore.ui.views.reference.handbook import handbook
 from tests.bound_inputs import measured
 

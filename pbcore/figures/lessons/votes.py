@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pbcore.figures import parts
 from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.theory import voters
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.validation import Array, Value
 
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.bounds import xi
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.bounds.maurer import xi
+from pbcore.theory.bounds.votes import TANDEM_RISK
 from pbcore.theory.formulas.tree import Node, read
-from pbcore.theory.inputs import COMMON, DELTA, KL, LAM, RISK, TANDEM_RISK, Input, N
+from pbcore.theory.inputs import COMMON, DELTA, KL, LAM, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
 from pbcore.theory.validation import FINITE, Value, unwrap
 
@@ -165,6 +166,7 @@ class Formula:
             dash="4px,4px",
             conditions="It is not proven here, so it may be no bound at all.",
             inputs=tuple(self._inputs.values()),
+            idle_inputs=tuple(each for each in COMMON if each.name not in _names(self._tree)),
             proven=False,
         )
 
@@ -189,6 +191,7 @@ def own_input(name: str, key: str) -> Input:
         label=name,
         hint="a name in your formula",
         meaning="Your formula brings this input.",
+        parameter="",
         domain=FINITE,
         default=1.0,
         limits=(-1e15, 1e15),

@@ -11,9 +11,10 @@ from tqdm import tqdm
 
 from pbcore.certificates.certificate import share_delta
 from pbcore.certificates.guarantee import Scalar
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.baselines import clopper_pearson
-from pbcore.theory.catoni import catoni_best_lambda
-from pbcore.theory.validation import DOMAINS, Domain, one_number
+from pbcore.theory.bounds.catoni import catoni_best_lambda
+from pbcore.theory.validation import Domain, one_number
 from pbcore.training.any_model import learned_prior
 from pbcore.training.any_model.examples import Data
 from pbcore.training.any_model.measuring import Measurement

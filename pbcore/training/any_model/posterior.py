@@ -9,8 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from pbcore.certificates.certificate import Certificate
+from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.one_draw import draw_penalty
-from pbcore.theory.validation import DOMAINS, one_number
+from pbcore.theory.validation import one_number
 from pbcore.training.any_model import probes
 from pbcore.training.any_model.examples import Data, Examples, examples_of
 from pbcore.training.any_model.fresh_start import require_fresh_start

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from pbcore.tables.features.repeats import refuse_copies
-from pbcore.theory.validation import DOMAINS, one_number
+from pbcore.theory.arguments import DOMAINS
+from pbcore.theory.validation import one_number
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import perturbed
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase

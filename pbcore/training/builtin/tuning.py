@@ -11,7 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from pbcore.theory.catoni import catoni_best_lambda
+from pbcore.theory.bounds.catoni import catoni_best_lambda
 from pbcore.training.builtin import ridge
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.builtin.ridge import Features, Fit

@@ -13,7 +13,8 @@ from pbcore.training.results import Diverged, Progress
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
 
 if TYPE_CHECKING:
-    from pbcore.training import Run, Trainer
+    from pbcore.training.builtin.run import Run
+    from pbcore.training.builtin.trainer import Trainer
 
 #: A turn on the worker ends at the first measured epoch after this many epochs, or seconds.
 _TURN_EPOCHS, _TURN_SECONDS = 24, 0.08

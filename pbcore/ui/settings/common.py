@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from pbcore.theory import catalogue
-from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS, MAIN, YARDSTICKS
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.inputs import INPUTS, OTHER_RANGE
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values, loss_of

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from pbcore.tables.numbers import refuse_round_thousands
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.formulas.formula import OWN_KEYS, Formula, own_input
 from pbcore.ui.settings.inputs import slider
 from pbcore.ui.settings.kinds import Number, Setting, Values

@@ -17,7 +17,7 @@ class _Measured(Number):
 
     def shown(self, values: Values) -> Self:
         each, loss = catalogue.INPUTS[self.name], loss_of(values)
-        assumed = loss.restored(each, each.assumed(loss.to_unit(values["risk"])))
+        assumed = loss.restored(each, each.safest_value(loss.to_unit(values["risk"])))
         return replace(self.within(values), placeholder=readable(assumed))
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from pbcore.figures.frames import Text, choose_each, format_each, text
 from pbcore.rounding import is_vacuous, readable
-from pbcore.theory.catalogue import BOUNDS, MAIN, Bound, Predictor, by_predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS, MAIN, by_predictor
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.inputs import LAM
 from pbcore.theory.loss_range import UNIT, VOTES_COUNT_MISTAKES, LossRange

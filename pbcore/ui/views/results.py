@@ -20,8 +20,10 @@ from pbcore.rounding import (
     round_up_each,
     summands,
 )
-from pbcore.theory.bounds import catoni_best_lambda, catoni_envelope, grid_size, maurer_exact
-from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.bounds.catoni import catoni_best_lambda, catoni_envelope, grid_size
+from pbcore.theory.bounds.maurer import maurer_exact
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible

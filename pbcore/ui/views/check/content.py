@@ -8,14 +8,15 @@ import numpy as np
 
 from pbcore.checking import VERDICTS, Checked, RowInputs, RowResult
 from pbcore.checking.checks import check_variants
-from pbcore.checking.fields import LABELS, uses
+from pbcore.checking.fields import LABELS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
 from pbcore.figures.frames import column_of, format_each, formatted, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.inputs import COMMON, DELTA, RISK, Input
 from pbcore.theory.loss_range import LossRange
@@ -51,7 +52,7 @@ def bound_of(values: Values) -> Bound:
 
 def _as_used(bound: Bound) -> Bound:
     """The bound with only the inputs that play a part, for naming them."""
-    return replace(bound, inputs=tuple(each for each in bound.inputs if uses(bound, each)))
+    return replace(bound, inputs=tuple(each for each in bound.inputs if bound.uses(each)))
 
 
 def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
@@ -104,7 +105,7 @@ def _words(result: RowResult, bound: Bound, loss: LossRange) -> _Words:
     if given.delta_mc:
         raised = round_up(given.empirical_risk)
         remarks.append(f"The sampling allowance raises the training error to {raised}.")
-    at_delta = f" at δ = {readable(given.delta)}" if uses(bound, DELTA) else ""
+    at_delta = f" at δ = {readable(given.delta)}" if bound.uses(DELTA) else ""
     return _Words(
         f"{phrases.title_of(bound)} gives {value} for these inputs{at_delta}. {headline}",
         phrases.sentences(*remarks),
@@ -128,7 +129,7 @@ def _figure(results: Sequence[RowResult], bound: Bound, loss: LossRange) -> Figu
         [bound], inputs, "kl", including=list(map(loss.to_unit, claims)), loss=loss
     )
     figure = curves.overlay(f"{bound.name} against KL")
-    if not uses(bound, RISK):
+    if not bound.uses(RISK):
         figure["data"] = [trace for trace in figure["data"] if trace["uid"] != "risk"]
     for claimed in claims:
         figure = checking.with_claim(figure, np.maximum(inputs["kl"], curves.x.low), claimed)
@@ -176,7 +177,7 @@ def row_actions(values: Values, shown: PageContent) -> Actions:
     hand_over = links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc)
     return Actions(
         # The other pages need all four, and the tandem bound or a formula may do without one.
-        hand_over=hand_over if all(uses(bound, each) for each in COMMON) else None,
+        hand_over=hand_over if all(bound.uses(each) for each in COMMON) else None,
         caption=phrases.sentences(shown.sentence, shown.remark, caption),
         code=snippets.bound_calls([bound], inputs_of(inputs), loss),
     )

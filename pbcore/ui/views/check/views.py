@@ -1,6 +1,5 @@
 """Check's table of views."""
 
-from pbcore.checking.fields import uses
 from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.ui.settings.common import further_controls, input_controls
 from pbcore.ui.settings.formula import own_bound
@@ -23,7 +22,7 @@ _NOTES = (
 
 def _row_controls(values: Values) -> Controls:
     bound = content.bound_of(values)
-    taken = [each.key for each in bound.inputs if uses(bound, each)]
+    taken = [each.key for each in bound.inputs if bound.uses(each)]
     main = ["claimed", *(name for name in input_controls(bound) if name in taken)]
     folded = ["rounded", "draws", "delta_mc"]
     if values["formula"]:

@@ -8,7 +8,8 @@ from pbcore.figures.comparison import BoundCurves, Pin, value_of
 from pbcore.figures.frames import choose_each, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import readable
-from pbcore.theory.catalogue import INPUTS, MAIN, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import INPUTS, MAIN
 from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent

@@ -7,7 +7,8 @@ import numpy as np
 from pbcore.figures.comparison import evaluate
 from pbcore.figures.frames import Text, format_each, text
 from pbcore.rounding import change, is_vacuous, round_up_each
-from pbcore.theory.catalogue import BOUNDS, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.validation import stacked

@@ -14,7 +14,8 @@ from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import FIRST, INK, SECOND
 from pbcore.rounding import is_vacuous, readable, round_up
 from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occam, vc
-from pbcore.theory.bounds import maurer, mcallester
+from pbcore.theory.bounds.maurer import maurer
+from pbcore.theory.bounds.mcallester import mcallester
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.validation import Value, unwrap
 from pbcore.ui import snippets

@@ -4,7 +4,7 @@ from functools import partial
 
 from pbcore.figures.frames import Text, numbers, text
 from pbcore.rounding import round_up_each, summands
-from pbcore.theory.catalogue import Bound
+from pbcore.theory.bounds import Bound
 from pbcore.theory.prices import running_totals
 from pbcore.theory.validation import Value
 from pbcore.ui.content import Bar, Readout

@@ -10,7 +10,7 @@ from pbcore.figures.lessons.series import Series
 from pbcore.figures.parts import INK
 from pbcore.rounding import confidence, readable
 from pbcore.theory.baselines import clopper_pearson_curve
-from pbcore.theory.bounds import kl_budget
+from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.threshold_task import BEST_RULE, ThresholdTask

@@ -6,7 +6,7 @@ from pbcore.figures.frames import either, formatted
 from pbcore.figures.lessons import gaussians
 from pbcore.figures.lessons.gaussians import Gaussian
 from pbcore.rounding import readable
-from pbcore.theory.bounds import maurer
+from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.theory.validation import Value

@@ -10,7 +10,7 @@ from pbcore.figures.frames import Text, either, formatted
 from pbcore.figures.lessons import proof as figures
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
-from pbcore.theory.bounds import kl_budget, maurer
+from pbcore.theory.bounds.maurer import kl_budget, maurer
 from pbcore.theory.validation import Array, Value
 from pbcore.ui.content import (
     Actions,

@@ -6,7 +6,8 @@ from pbcore.figures.frames import choose_each, formatted
 from pbcore.figures.lessons.votes import against_coincidence
 from pbcore.rounding import readable
 from pbcore.theory import voters
-from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.validation import Value
 from pbcore.ui.content import (
     Actions,

@@ -11,7 +11,7 @@ from pbcore.figures.lessons.why import search
 from pbcore.figures.parts import FIRST
 from pbcore.theory import coin_flips
 from pbcore.theory.baselines import clopper_pearson, occam
-from pbcore.theory.bounds import maurer
+from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.coin_flips import TRUE_RISK
 from pbcore.theory.validation import Array, Value

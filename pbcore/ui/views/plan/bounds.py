@@ -10,7 +10,8 @@ from pbcore.figures.comparison import BoundCurves
 from pbcore.figures.frames import Text, formatted
 from pbcore.figures.parts import Figure
 from pbcore.rounding import confidence, readable, round_up_each
-from pbcore.theory.catalogue import Predictor, by_predictor
+from pbcore.theory.bounds import Predictor
+from pbcore.theory.catalogue import by_predictor
 from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.theory.validation import Value
 from pbcore.ui import snippets

@@ -8,12 +8,13 @@ import numpy as np
 from pbcore.figures import planning
 from pbcore.figures.comparison import arguments
 from pbcore.figures.frames import Text, column_of, either, formatted
-from pbcore.planning import UNKNOWNS, OutOfReach
 from pbcore.planning.problem import Answer, Problem
-from pbcore.planning.unknowns import printed_answers
+from pbcore.planning.targets import OutOfReach
+from pbcore.planning.unknowns import UNKNOWNS, printed_answers
 from pbcore.rounding import confidence, readable
-from pbcore.theory.catalogue import INPUTS, Bound
-from pbcore.theory.formulas.formula import NOT_PROVEN
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import INPUTS
+from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.validation import Value
 from pbcore.ui import formulas, snippets
 from pbcore.ui.content import Actions, Card, HandOver, PageContent, Readout
@@ -115,7 +116,9 @@ def _call(problem: Problem) -> str:
     taken = {each.name for each in problem.bound.inputs}
     given = {name: value for name, value in problem.known.items() if name in taken}
     function = UNKNOWNS[problem.unknown.key].function.__name__
-    call = snippets.call(function, given | {"target": problem.target}, problem.bound.handle)
+    typed = problem.bound.function
+    first = typed if isinstance(typed, Formula) else problem.bound.id
+    call = snippets.call(function, given | {"target": problem.target}, first)
     return snippets.in_units(call, problem.loss) if problem.unknown.loss_power else call
 
 

@@ -3,7 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from pbcore.theory.catalogue import BOUNDS, Bound, Predictor
+from pbcore.theory.bounds import Bound, Predictor
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui import formulas
 from pbcore.ui.glossary import GLOSSARY
 from pbcore.ui.views.reference.mistakes import mistakes

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from pbcore.rounding import round_up
-from pbcore.theory.bounds import catoni_envelope, catoni_grid, maurer
+from pbcore.theory.bounds.catoni import catoni_envelope, catoni_grid
+from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.monte_carlo import grid_penalty, monte_carlo_upper

@@ -4,8 +4,9 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from pbcore.figures.comparison import BoundCurves
-from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, MAIN, YARDSTICKS, Bound
-from pbcore.theory.inputs import RISK, VARIANCE
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, MAIN, YARDSTICKS
+from pbcore.theory.inputs import RISK
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
@@ -14,7 +15,6 @@ from pbcore.ui.settings.inputs import inputs_of
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
-from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
 from pbcore.ui.views.reference.settings import REFERENCE
 from pbcore.ui.views.results import Results
 
@@ -25,9 +25,13 @@ def _bound(values: Values) -> Bound:
     return BOUNDS[values["bound"]].for_loss(_loss(values))
 
 
+def _asks_if_graded(values: Values) -> bool:
+    """The tick for a graded loss is there only if it changes what an input can be."""
+    return any(each.for_mistakes for each in BOUNDS[values["bound"]].inputs)
+
+
 def _loss(values: Values) -> LossRange:
-    """Only a bound that takes a variance has the tick for a graded loss."""
-    return loss_of(values) if VARIANCE in BOUNDS[values["bound"]].inputs else UNIT
+    return loss_of(values) if _asks_if_graded(values) else UNIT
 
 
 def _drawn(values: Values) -> list[Bound]:
@@ -52,8 +56,8 @@ def _content(values: Values) -> PageContent:
         replace(card, readout=source, bound=""),
         _words("Conditions", phrases.sentences(_COMMON, own)),
     ]
-    if bound.id in WHEN_TO_CHOOSE:
-        cards.append(_words("When to choose it", WHEN_TO_CHOOSE[bound.id]))
+    if bound.advice:
+        cards.append(_words("When to choose it", bound.advice))
     result = card.readout | {"detail": results.sentence(), "note": ""}
     cards.append(Card("With your numbers", result, bound=bound.id))
     figure = BoundCurves(_drawn(values), inputs, "n").overlay(f"{bound.name} against n")
@@ -69,7 +73,7 @@ def _content(values: Values) -> PageContent:
 
 def _controls(values: Values) -> Controls:
     inputs = input_controls(_bound(values))
-    options = ["numbers", "graded"] if VARIANCE.key in inputs else ["numbers"]
+    options = ["numbers", "graded"] if _asks_if_graded(values) else ["numbers"]
     return Controls(main=["bound", *inputs], options=options)
 
 

@@ -11,7 +11,8 @@ from pbcore.certificates import receipt as certificate_receipt
 from pbcore.certificates.certificate import Certificate, issue
 from pbcore.rounding import confidence, exact, is_vacuous, round_up, summands
 from pbcore.tables.dataset import Dataset
-from pbcore.theory.catalogue import BOUNDS, Bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.training.datasets import DATASETS
 from pbcore.ui.content import Bar, Ruler, encoded
 from pbcore.ui.server.recording import RecordedRun
@@ -21,7 +22,7 @@ from pbcore.ui.views.train import price
 from pbcore.ui.views.train.runs import data_arguments, delta_parts, idle_settings, route_query
 
 if TYPE_CHECKING:
-    from pbcore.training import Run
+    from pbcore.training.builtin.run import Run
 
 
 def bar(bound: Bound, totals: Sequence[float], total_name: str) -> Ruler:

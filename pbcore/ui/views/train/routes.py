@@ -26,7 +26,7 @@ from pbcore.ui.views.train import (
 from pbcore.ui.views.train.views import PAGE
 
 if TYPE_CHECKING:
-    from pbcore.training import Run
+    from pbcore.training.builtin.run import Run
 
 #: A request for frames trains this far past its first epoch, so that it has some to give.
 _AHEAD = 24

@@ -9,8 +9,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pbcore.theory.arguments import checked, describe, describe_bound
+from pbcore.theory.bounds import FIXED_COST, Bound
+from pbcore.theory.inputs import COMMON, LAM
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
-from pbcore.theory.validation import Array, Value, checked, unwrap
+from pbcore.theory.validation import Array, Value, unwrap
+
+_FIXED_LAMBDA = "λ must be set before you see the data."
+_GRID = "The K values of λ that are tried depend on n alone, and each gets δ/K."
+_NO_LAMBDA = "If you cannot fix a good λ beforehand. Trying K values costs log K."
 
 
 @np.errstate(over="ignore", divide="ignore")
@@ -23,6 +30,11 @@ def _catoni_linear(r: Array, complexity: Array, n: Array, lam: Array) -> Array:
     return r + lam / (8 * n) + complexity / lam
 
 
+def _hindsight(**given: Value) -> tuple[Value, Value]:
+    return catoni_best_lambda(**given), catoni_envelope(**given)
+
+
+@describe_bound()
 def catoni(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
@@ -35,24 +47,6 @@ def catoni(
     To choose λ from the data, use `catoni_grid`. The loss lies in [0, 1]. The prior, delta and lam
     are fixed before seeing the data.
 
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> round(catoni(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
@@ -62,43 +56,19 @@ def catoni(
     return unwrap(_catoni(r, kl - np.log(delta), n, lam))
 
 
-def catoni_linear(
-    *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
-) -> Value:
-    """The linear bound of Catoni (2003), at a fixed λ.
-
-    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
-
-        R ≤ empirical_risk + lam/(8n) + (kl + log(1/delta))/lam.
-
-    To choose λ from the data, use `catoni_linear_grid`. The loss lies in [0, 1]. The prior, delta
-    and lam are fixed before seeing the data.
-
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
-    Examples
-    --------
-    >>> round(catoni_linear(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
-    0.16415
-    """
-    r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
-    return unwrap(_catoni_linear(r, kl - np.log(delta), n, lam))
+CATONI = Bound(
+    catoni,
+    name="Catoni",
+    latex=r"\frac{1 - \exp({-}(<lam> * <risk> + " + FIXED_COST + r")/<n>)}{1 - \exp({-}<lam>/<n>)}",
+    source="Catoni (2007)",
+    colour="#009E73",
+    dash="dashdot",
+    conditions=_FIXED_LAMBDA,
+    inputs=(*COMMON, LAM),
+    tuned="catoni_grid",
+    advice="If you can fix a good λ beforehand. It then saves the log 2√n that Maurer's pays.",
+    hindsight=_hindsight,
+)
 
 
 def grid_size(n: Array) -> Array:
@@ -160,6 +130,7 @@ def best_grid_point(
     return unwrap(np.take_along_axis(lams, best, axis=-1)[..., 0])
 
 
+@describe_bound()
 def catoni_grid(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
@@ -173,22 +144,6 @@ def catoni_grid(
     which costs log K nats. The loss lies in [0, 1]. The prior and delta are fixed before seeing the
     data.
 
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> round(catoni_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
@@ -198,6 +153,56 @@ def catoni_grid(
     return _best_on_grid(_catoni, r, kl - np.log(delta), n)
 
 
+CATONI_GRID = Bound(
+    catoni_grid,
+    name="Catoni, λ grid",
+    latex=r"\min_j \frac{1 - \exp({-}(\lambda_j * <risk> + <kl> + \log(K/<delta>))/<n>)}"
+    r"{1 - \exp({-}\lambda_j/<n>)}",
+    source="Catoni (2007), with a union bound",
+    colour="#009E73",
+    dash="10px,3px,2px,3px,2px,3px",
+    conditions=_GRID,
+    advice=_NO_LAMBDA,
+)
+
+
+@describe_bound()
+def catoni_linear(
+    *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
+) -> Value:
+    """The linear bound of Catoni (2003), at a fixed λ.
+
+    With probability at least 1 − delta over the sample, every posterior has a true Gibbs risk
+
+        R ≤ empirical_risk + lam/(8n) + (kl + log(1/delta))/lam.
+
+    To choose λ from the data, use `catoni_linear_grid`. The loss lies in [0, 1]. The prior, delta
+    and lam are fixed before seeing the data.
+
+    Examples
+    --------
+    >>> round(catoni_linear(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
+    0.16415
+    """
+    r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
+    return unwrap(_catoni_linear(r, kl - np.log(delta), n, lam))
+
+
+CATONI_LINEAR = Bound(
+    catoni_linear,
+    name="Catoni, linear",
+    latex=r"<risk> + \frac{<lam>}{8 * <n>} + \frac{" + FIXED_COST + "}{<lam>}",
+    source="Catoni (2003)",
+    colour="#8F8F2B",
+    dash="longdashdot",
+    conditions=_FIXED_LAMBDA,
+    inputs=(*COMMON, LAM),
+    tuned="catoni_linear_grid",
+    advice="For theory, since it is linear in r and KL. It is looser than Catoni's.",
+)
+
+
+@describe_bound()
 def catoni_linear_grid(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
@@ -211,22 +216,6 @@ def catoni_linear_grid(
     which costs log K nats. The loss lies in [0, 1]. The prior and delta are fixed before seeing the
     data.
 
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> round(catoni_linear_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
@@ -236,6 +225,20 @@ def catoni_linear_grid(
     return _best_on_grid(_catoni_linear, r, kl - np.log(delta), n)
 
 
+CATONI_LINEAR_GRID = Bound(
+    catoni_linear_grid,
+    name="Catoni, linear, λ grid",
+    latex=r"\min_j \left(<risk> + \frac{\lambda_j}{8 * <n>}"
+    r" + \frac{<kl> + \log(K/<delta>)}{\lambda_j}\right)",
+    source="Catoni (2003), with a union bound",
+    colour="#8F8F2B",
+    dash="16px,3px,2px,3px,2px,3px",
+    conditions=_GRID,
+    advice=f"For the linear form. {_NO_LAMBDA}",
+)
+
+
+@describe()
 def catoni_envelope(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
@@ -244,17 +247,6 @@ def catoni_envelope(
     It equals kl⁻¹(empirical_risk, (kl + log(1/delta))/n), where kl⁻¹ is `kl_inverse`. Catoni's
     theorem needs λ fixed before seeing the data, and Foong, Bruinsma, Burt and Turner (2021) leave
     the validity of this minimum open. For a proven bound, use `catoni_grid`.
-
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
 
     Returns
     -------
@@ -270,6 +262,7 @@ def catoni_envelope(
     return kl_inverse(r, (kl - np.log(delta)) / n)
 
 
+@describe()
 @np.errstate(over="ignore")
 def catoni_best_lambda(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
@@ -281,17 +274,6 @@ def catoni_best_lambda(
 
     Here kl⁻¹ is `kl_inverse`. This λ depends on the data, so `catoni` at it is **not a proven
     bound**.
-
-    Parameters
-    ----------
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
 
     Returns
     -------
@@ -309,20 +291,12 @@ def catoni_best_lambda(
     return unwrap(np.where(edge, np.inf, best))
 
 
+@describe()
 def catoni_linear_best_lambda(*, kl: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
     """The λ that minimises `catoni_linear` (Catoni 2003), in hindsight.
 
     It is √(8n·(kl + log(1/delta))). It depends on the data through kl, so `catoni_linear` at it is
     **not a proven bound**.
-
-    Parameters
-    ----------
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
 
     Returns
     -------
