@@ -118,15 +118,15 @@ def read_table(data: bytes | str, *, header: bool | None = None, sheet: str | No
             return _table(source, header, notes)
     if sheet is not None:
         raise TableError(f"sheet is {sheet!r}, but this is no workbook (.xlsx). Leave it out.")
-    lines, notes = _lines(data)
+    lines = _lines(data, notes)
     table = _table(_source(lines, header, notes), header, notes)
     if table.delimiter != " " or len(table.header) > _MOST_PRINTED_COLUMNS:
         return table
     return replace(table, spaced=tuple(lines[line - 1] for line in table.lines))
 
 
-def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
-    text, notes = decode(data)
+def _lines(data: bytes | str, notes: list[str]) -> list[str]:
+    text = decode(data, notes)
     if text.count("\n") > limits.MAX_LINES:
         raise limits.too_many_lines()
     lines = text.split("\n")
@@ -135,7 +135,7 @@ def _lines(data: bytes | str) -> tuple[list[str], list[str]]:
             raise limits.row_too_long(at + 1)
         if line.startswith("```") and _FENCE.fullmatch(line):
             lines[at] = ""
-    return lines, notes
+    return lines
 
 
 def _source(lines: list[str], header: bool | None, notes: list[str]) -> Source:

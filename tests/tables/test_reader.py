@@ -20,12 +20,13 @@ def saved(separator=",", end="\n", cell="{}"):
 
 
 CLEAN = saved()
+NO_TABLE = "neither a table of text nor a workbook.*CSV UTF-8"
 SAME = {
     "utf-8": CLEAN.encode(),
     "bom": CLEAN.encode("utf-8-sig"),
     "cp1252": CLEAN.encode("cp1252"),
     "utf-16": saved("\t", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "cells that end in NULs": saved(cell="{}\0\0").encode(),
     "utf-32": CLEAN.encode("utf-32"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     "semicolons": saved(";"),
@@ -110,15 +111,18 @@ def test_an_unquoted_thousands_comma_marks_its_row_and_no_other():
         (" \n,,\n", "empty"),
         ("a,b\n", "no rows"),
         (b"PK\x03\x04\x14\x00", r"\.xlsx.*CSV"),
-        (gzip.compress(b"a,b\n1,2\n", mtime=0), "gzip"),
-        (bytes(range(256)) * 4, "binary"),
-        ('[{"a": 1}]', "JSON"),
-        (CLEAN.encode("utf-16")[:-1], "UTF-16"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), NO_TABLE),
+        (bytes(range(256)) * 4, NO_TABLE),
+        (b"\xd0\xcf\x11\xe0" + bytes(500), NO_TABLE),
+        (b"%PDF-1.5\n1 0 obj\n", NO_TABLE),
+        ('[{"a": 1}]', NO_TABLE),
+        (CLEAN.encode("utf-16")[:-1], NO_TABLE),
+        (CLEAN.encode("utf-16-be"), NO_TABLE),
         ('a,b\n1,2\n"x,3\n4,5\n', "quote.*line 3"),
         ('a,b\n"x,1\ny,2\n"z,3\n', "quote.*line 2"),
     ],
 )
-def test_what_is_no_table_gets_its_own_message(data, message):
+def test_what_is_no_table_gets_a_message(data, message):
     with pytest.raises(TableError, match=message):
         read_table(data)
 
