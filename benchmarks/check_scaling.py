@@ -10,7 +10,7 @@ import numpy as np
 
 from pbcore.checking import check_table
 from pbcore.tables.reader import read_table
-from pbcore.tables.writing.writer import to_csv
+from pbcore.tables.writer import to_csv
 from pbcore.theory.catalogue import BOUNDS
 
 SIZES = (10_000, 100_000)

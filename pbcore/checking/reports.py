@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from pbcore.checking.fields import LABELS
 from pbcore.checking.results import Checked
 from pbcore.tables.table import distinct_names
-from pbcore.tables.writing.writer import to_csv, to_latex
+from pbcore.tables.typesetting import to_latex
+from pbcore.tables.writer import to_csv
 
 
 def csv_report(checked: Checked) -> str:
@@ -55,7 +56,9 @@ def latex_report(checked: Checked) -> str:
     True
     """
     numbers: dict[str, int] = {}
-    rows = [(*cells, numbers.setdefault(note, len(numbers) + 1)) for *cells, note in checked.rows]
+    rows = [
+        (*cells, str(numbers.setdefault(note, len(numbers) + 1))) for *cells, note in checked.rows
+    ]
     notes = [*_about(checked), *(f"Note {number}: {note}" for note, number in numbers.items())]
     calls = filter(None, (_python(checked.used(at), checked) for at in range(len(checked))))
     comments = "".join(f"% {line}\n" for line in ("Python that repeats each row:", *calls))

@@ -20,7 +20,7 @@ from pbcore.cli.inputs import (
 from pbcore.tables.limits import MAX_BYTES
 from pbcore.tables.numbers import refuse_round_thousands
 from pbcore.tables.reader import read_file, read_table
-from pbcore.tables.writing.writer import to_csv
+from pbcore.tables.writer import to_csv
 from pbcore.theory.formulas.formula import Formula
 
 _FIELDS = "\n".join(f"  {field:<15} {meaning}" for field, meaning in FIELDS.items())

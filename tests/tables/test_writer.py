@@ -3,7 +3,8 @@ import io
 
 import pytest
 
-from pbcore.tables.writing.writer import to_csv, to_latex
+from pbcore.tables.typesetting import to_latex
+from pbcore.tables.writer import to_csv
 
 
 def read_back(text, delimiter=","):
@@ -27,7 +28,12 @@ def test_no_formula_appears_where_a_spreadsheet_splits_differently():
 
 def test_latex_commands_stay_text():
     lines = to_latex(["δ", "a&b"], [["[x]", "\\input{f}\n\n100% $_#^~"]]).splitlines()
-    assert lines[2] == r"$\delta$ & a\&b \\"
+    assert lines[2] == r"\ensuremath{\delta} & a\&b \\"
     assert lines[4] == (
-        r"{[}x] & \textbackslash{}input\{f\} 100\% \$\_\#\textasciicircum{}\textasciitilde{} \\"
+        r"{[}x] & {\textbackslash}input\{f\} 100\% \$\_\#{\textasciicircum}{\textasciitilde} \\"
     )
+
+
+def test_latex_keeps_accents_and_powers_and_names_what_the_fonts_lack():
+    row = to_latex(["a", "b", "c"], [["r̂ é", "10⁴", "中"]]).splitlines()[4]
+    assert row == r"\^{r} \'{e} & 10\ensuremath{^4} & {[}U+4E2D] \\"

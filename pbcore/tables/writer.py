@@ -1,4 +1,4 @@
-"""CSV and LaTeX export, escaped so that no cell can run as a formula or a command."""
+"""A table as CSV, escaped so that no cell can run as a formula."""
 
 import csv
 import io
@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from pbcore.tables.numbers import is_number
-from pbcore.tables.writing.typesetting import typeset
 
 # A spreadsheet skips leading white space before it looks for a formula.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -29,23 +28,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def to_latex(
-    header: Sequence[str], rows: Iterable[Sequence[object]], notes: Iterable[str] = ()
-) -> str:
-    r"""A table and its notes that need no package and fit the page, with all text escaped.
-
-    >>> to_latex(["name", "risk"], [["net_1", "2%"]]).splitlines()[4]
-    'net\\_1 & 2\\% \\\\'
-    """
-    return typeset(header, ([_text(cell) for cell in row] for row in rows), notes)
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)
-
-
 def _escape_formula(cell: object) -> str:
-    text = _text(cell)
+    text = str(cell)
     if _FORMULA.match(text) and not is_number(text):
         text = "'" + text
     if ";" in text or "\t" in text:

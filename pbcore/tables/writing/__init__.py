@@ -1,1 +1,0 @@
-"""Writing tables as CSV and LaTeX."""
