@@ -41,6 +41,15 @@ class History:
     epochs: int
     phases: Sequence[tuple[str, int]]
 
+    def with_bounds(self, bounds: Sequence[Bound], **given: float) -> "History":
+        """It with a provisional curve for each of these bounds, at this n, δ and λ."""
+        series, live = dict(self.series), np.isfinite(self.series["bound"])
+        risk, charged = series["train_gibbs"][live], (series["kl"] + series["penalty"])[live]
+        for bound in bounds:
+            series[bound.id] = np.full(len(live), np.nan)
+            series[bound.id][live] = bound.evaluate(empirical_risk=risk, kl=charged, **given)
+        return replace(self, series=series)
+
     def curve(self, of: str, *, uid: str = "", **style: Any) -> Trace:
         values = self.series[of]
         return parts.line(uid or of, np.arange(len(values), dtype=float), values, **style)

@@ -12,7 +12,7 @@ from pbcore.ui.server.limits import MEGABYTE, limits_for
 from pbcore.ui.server.scheduler import RunRequest, RunScheduler
 from pbcore.ui.server.seats import Seats, ServerFull
 from pbcore.ui.server.uploads import TRAINING_DATA
-from pbcore.ui.views.train import run_figures
+from pbcore.ui.views.train.recorded import start_recording
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import on_upload, uploaded
 
@@ -91,13 +91,13 @@ def test_a_budget_that_cannot_be_kept_is_refused(budget):
 
 def test_a_public_host_refuses_a_net_that_it_cannot_start(monkeypatch):
     monkeypatch.setattr("pbcore.ui.views.train.runs.LIMITS", limits_for("1000"))
-    run_figures.start(settings(recipe="tuned_prior", data="breast_cancer"))
+    start_recording(settings(recipe="tuned_prior", data="breast_cancer"))
     with pytest.raises(ValueError, match="Lower the width"):
-        run_figures.start(settings(recipe="tuned_prior", n=20_000))
+        start_recording(settings(recipe="tuned_prior", n=20_000))
 
 
 def request(key, **query):
-    return RunRequest(key, partial(run_figures.start, settings(**query)))
+    return RunRequest(key, partial(start_recording, settings(**query)))
 
 
 def test_identical_runs_are_recorded_once_and_only_on_demand():
@@ -136,13 +136,14 @@ def test_an_upload_is_gone_with_its_visitor():
 
 def test_a_run_too_large_to_keep_is_refused_with_the_way_out():
     with pytest.raises(ValueError, match="Lower the width or the epochs"):
-        run_figures.start(settings(data="digits", width=512, epochs=1000))
+        start_recording(settings(data="digits", width=512, epochs=1000))
 
 
 @pytest.mark.parametrize("data", DATASETS)
 @pytest.mark.parametrize("recipe", PAGE.settings["recipe"].options)
 def test_every_recipe_plays_on_every_data_set(recipe, data):
-    drawn = run_figures.at_last_epoch(settings(recipe=recipe, data=data, epochs=4, width=8))
+    values = settings(recipe=recipe, data=data, epochs=4, width=8)
+    drawn = PAGE.view(values).training.figures(values)
     traces = {trace["uid"]: trace["y"] for trace in drawn["bound"]["data"]}
     # The live curve is an estimate of the certificate, less the Monte Carlo step.
     assert traces[RECIPES[recipe].bound][4] == pytest.approx(traces["certificate"][0], abs=0.08)

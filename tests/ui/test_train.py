@@ -20,6 +20,7 @@ from pbcore.ui.views.train import (
     runs,
 )
 from pbcore.ui.views.train.receipt import receipt
+from pbcore.ui.views.train.recorded import train_now
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import after, at, receipt_at, traces, tries_of
 
@@ -46,7 +47,7 @@ def test_the_boundary_shows_drawn_nets_unless_a_link_asks_for_the_mean_net(query
 
 
 def test_before_play_there_are_the_prior_s_nets_and_each_curve_s_starting_point():
-    answer = json.loads(playback.frames(run_figures.finished(at("epochs=4")), at(""), 0))
+    answer = json.loads(playback.frames(train_now(at("epochs=4")), at(""), 0))
     first, second = (frame["figures"]["boundary"]["layout"] for frame in answer["frames"][:2])
     assert first["title"]["subtitle"]["text"].endswith("from the prior")
     assert second["title"]["subtitle"]["text"].endswith("from the posterior")
@@ -59,7 +60,7 @@ def test_before_play_there_are_the_prior_s_nets_and_each_curve_s_starting_point(
 def test_the_landmark_recipe_s_preset_certifies_well():
     values = at("")
     (preset,) = (each for each in presets.presets(values) if "Dziugaite" in each["label"])
-    recorded = run_figures.finished(values := after(values, preset))
+    recorded = train_now(values := after(values, preset))
     assert recorded.trainer.recipe == RECIPES["dziugaite_roy"]
     assert recorded.runs[-1].certify().value < 0.13
 
@@ -81,8 +82,11 @@ def test_a_view_s_remark_is_true_of_its_recipe(link, words):
 def test_the_prior_s_picture_moves_only_while_the_prior_does():
     def moves(recipe):
         values = at(f"view=weights&epochs=20&recipe={recipe}")
-        recorded = run_figures.finished(values)
-        first, last = (run_figures.pictures(recorded, values, at, ("prior",)) for at in (8, 20))
+        recorded = train_now(values)
+        first, last = (
+            run_figures.draw_all([run_figures.PRIOR], run_figures.Moment(recorded, values, at))
+            for at in (8, 20)
+        )
         return encoded(first) != encoded(last)
 
     assert list(map(moves, ["bound", "learned_prior", "dziugaite_roy"])) == [False, True, True]
@@ -113,7 +117,7 @@ CHOSEN_PRIOR = "recipe=dziugaite_roy&n=2000&epochs=60"
 
 
 def test_live_curves_pay_for_the_choice_of_a_prior():
-    recorded = run_figures.finished(at(CHOSEN_PRIOR))
+    recorded = train_now(at(CHOSEN_PRIOR))
     now, certificate = recorded.progress(60), recorded.runs[60].certify()
     charged = certificate.kl + certificate.penalty
     inputs = {"empirical_risk": now.train_gibbs, "n": 2000, "delta": certificate.delta_bound}
@@ -152,7 +156,7 @@ def test_digits_carry_their_caveat():
 
 def test_a_run_whose_kl_explodes_stops_as_diverged():
     with pytest.raises(ValueError, match="diverged"):
-        run_figures.finished(at("recipe=variational&learning_rate=20&epochs=40"))
+        train_now(at("recipe=variational&learning_rate=20&epochs=40"))
 
 
 def test_a_setting_that_does_nothing_is_idle_and_is_no_further_try():
@@ -177,7 +181,7 @@ def test_the_confusion_matrix_counts_rows_by_true_class_and_answer():
 
 
 def test_playback_spends_its_frames_where_the_bound_changes():
-    steps = np.array(playback.played_epochs(run_figures.finished(at(""))))
+    steps = np.array(playback.played_epochs(train_now(at(""))))
     assert (steps[0], steps[-1]) == (0, 280)
     # The last 60% of the default run is flat.
     assert (steps > 112).mean() < 0.2
@@ -195,7 +199,7 @@ def test_playback_spends_its_frames_where_the_bound_changes():
 )
 def test_frames_hold_the_open_view_s_pictures_and_no_others(view, pictures):
     values = at(f"epochs=6&view={view}")
-    answer = json.loads(playback.frames(run_figures.finished(values), values, 0))
+    answer = json.loads(playback.frames(train_now(values), values, 0))
     assert [list(frame["figures"]) for frame in answer["frames"]] == [pictures] * 7
 
 
@@ -209,7 +213,7 @@ def test_the_layers_kl_adds_up_to_the_certificate_s(recipe):
 
 @pytest.mark.parametrize("recipe", ["bound", "learned_prior"])
 def test_nets_drawn_from_the_prior_are_those_that_training_starts_from(recipe):
-    recorded = run_figures.finished(at(f"recipe={recipe}&epochs=20"))
+    recorded = train_now(at(f"recipe={recipe}&epochs=20"))
     first, x = next(run for run in recorded.runs if run.certifiable), recorded.data.x_train
     drawn = first.sampled_scores(x, 3)
     assert np.array_equal(recorded.runs[-1].sampled_scores(x, 3, prior=True), drawn)
@@ -226,7 +230,7 @@ def test_a_net_is_called_good_only_if_its_test_error_is(link, may_be_good):
 
 
 def test_a_test_error_above_the_certificate_is_explained_beside_it():
-    recorded = run_figures.finished(values := at("epochs=60"))
+    recorded = train_now(values := at("epochs=60"))
     unlucky = replace(recorded.data, y_test=1 - recorded.data.y_test)
     assert "above the certificate" in receipt(recorded.runs[-1], unlucky, values)["remark"]
 
@@ -245,5 +249,5 @@ def test_a_table_s_usual_recipe_comes_and_goes_with_it():
 
 def test_an_exact_risk_pays_no_monte_carlo_slack():
     for epoch in (1, 2, 3, 4):
-        recorded = run_figures.finished(values := at(f"frozen=1&epochs=10&epoch={epoch}"))
+        recorded = train_now(values := at(f"frozen=1&epochs=10&epoch={epoch}"))
         assert receipt(recorded.runs[epoch], recorded.data, values)["rows"][1][1] == "0.0000"

@@ -15,10 +15,10 @@ from pbcore.ui.views.train import (
     kept,
     presets,
     routes,
-    run_figures,
     runs,
     sweep,
 )
+from pbcore.ui.views.train.recorded import train_now
 from pbcore.ui.views.train.settings import SWEEPS
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import after, at, traces, tries_of
@@ -78,7 +78,9 @@ def test_runs_that_were_removed_or_made_room_can_be_brought_back():
 
 def overlaid_paths(**query):
     async def when_done():
-        while not (answer := json.loads(await routes.overlaid(query | {"view": "path"})))["done"]:
+        while not (answer := json.loads(await routes.other_curves(query | {"view": "path"})))[
+            "done"
+        ]:
             pass
         traces = answer["figures"]["path"]["data"]
         ends = [trace for trace in traces if "tip" in trace.get("meta", {})]
@@ -113,11 +115,9 @@ def printed_by(values, monkeypatch, capsys):
 
 def test_the_comparison_s_python_gives_its_certificates(monkeypatch, capsys):
     values = at("view=kept&kept=recipe:variational%3Bepochs:9|recipe:bound%3Bepochs:20%3Bepoch:11")
-    summaries = [
-        comparison.summary(run_figures.finished(run), run) for run in kept.kept_runs(values)
-    ]
+    summaries = [comparison.summary(train_now(run), run) for run in kept.kept_runs(values)]
     printed, titles = printed_by(values, monkeypatch, capsys)
-    cards = comparison.shown(values, summaries)["content"].cards
+    cards = comparison.content_so_far(values, summaries)["content"].cards
     assert len(cards) == 2 and all(card.readout["value"] in printed for card in cards)
     assert len(titles) == 4
 
@@ -143,10 +143,10 @@ def test_a_sweep_shares_delta_and_its_python_gives_its_points(name, monkeypatch,
 
 def test_a_point_of_a_sweep_opens_the_run_with_that_certificate():
     values = at("view=sweep&epochs=10&width=6")
-    shown = json.loads(encoded(sweep.shown(values, outcomes := swept(values))["content"]))
+    shown = json.loads(encoded(sweep.content_so_far(values, outcomes := swept(values))["content"]))
     (point,) = (trace for trace in shown["figures"]["sweep"]["data"] if trace["uid"] == "point2")
     opened = PAGE.read_strictly(point["meta"]["opens"]["sets"])
-    assert run_figures.finished(opened).runs[-1].certify().value == outcomes[2].certificate
+    assert train_now(opened).runs[-1].certify().value == outcomes[2].certificate
 
 
 def test_the_kl_weight_gives_a_u_with_its_bottom_near_1():
@@ -170,7 +170,7 @@ def test_a_bad_painting_is_named(bad):
 def test_a_run_is_kept_at_the_epoch_on_screen(epoch):
     values = at(f"epochs=12&epoch={epoch}")
     (run,) = kept.kept_runs(after(values, kept.keep_button(values)))
-    assert len(comparison.summary(run_figures.finished(run), run).history.series["kl"]) == epoch + 1
+    assert len(comparison.summary(train_now(run), run).history.series["kl"]) == epoch + 1
 
 
 @pytest.mark.parametrize("preset", [presets.fit_against_certificate, presets.three_recipes])

@@ -14,8 +14,9 @@ import pbcore
 from pbcore.rounding import round_up
 from pbcore.ui.server.table_choices import TableChoices, parse_choices
 from pbcore.ui.settings.kinds import Number
-from pbcore.ui.views.train import price, routes, run_figures, runs, sweep
+from pbcore.ui.views.train import price, routes, runs, sweep
 from pbcore.ui.views.train.receipt import net_file, receipt
+from pbcore.ui.views.train.recorded import train_now
 from pbcore.ui.views.train.settings import RUN, RUN_SETTINGS, SWEEPS
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import at, measurements, on_upload, uploaded
@@ -73,7 +74,7 @@ def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp
     # Four settings, of which the width is on its slider, and one of 17 things is a column.
     listed = [len({*RUN.settings[n].stops, *SWEEPS.get(n, ())}) for n in ("width", "epochs")]
     odds = 6 * 7 * math.comb(17, 5) * 4 * 1 * (2 * listed[0]) * (2 * listed[1]) * 3
-    recorded = run_figures.finished(values)
+    recorded = train_now(values)
     run, shown = recorded.runs[-1], receipt(recorded.runs[-1], recorded.data, values)
     certificate = pbcore.Certificate.from_json(shown["file"])
     assert 0.99 * 0.05 / odds < certificate.delta <= 0.05 / odds
@@ -112,7 +113,7 @@ def compared(values, texts):
     query = {"data": "upload", "kept": "|".join(texts), "token": values["upload"].token}
 
     async def when_done():
-        while not (answer := json.loads(await routes.compared(dict(query))))["done"]:
+        while not (answer := json.loads(await routes.kept_runs(dict(query))))["done"]:
             pass
         return answer["content"]["cards"]
 
@@ -127,7 +128,7 @@ def test_each_kept_run_shows_its_own_certificate_whatever_is_chosen_now():
         on_upload(upload, f"{QUICK}&seed=1", ignore=[0]),
         on_upload(upload, QUICK, header=2),
     ]
-    own = [round_up(run_figures.finished(each).runs[-1].certify().value) for each in chosen]
+    own = [round_up(train_now(each).runs[-1].certify().value) for each in chosen]
     assert len(set(own)) == 4
     cards = compared(on_upload(upload, QUICK), map(runs.to_text, chosen))
     assert [card["readout"]["value"] for card in cards] == own
@@ -183,4 +184,4 @@ def test_the_python_vouches_for_rows_only_where_the_visitor_has(tmp_path, monkey
     (tmp_path / "mine.csv").write_text(copied())
     values = on_upload(uploaded(copied()), QUICK)
     exec(runs.python(values), again := {"pbcore": pbcore})
-    assert again["run"].certify() == run_figures.finished(values).runs[-1].certify()
+    assert again["run"].certify() == train_now(values).runs[-1].certify()

@@ -9,9 +9,9 @@ from pbcore.ui.server.table_choices import TableChoices
 from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views.train import (
     preparing,
-    run_figures,
 )
 from pbcore.ui.views.train.receipt import receipt
+from pbcore.ui.views.train.recorded import train_now
 from pbcore.ui.views.train.views import PAGE
 
 
@@ -42,7 +42,7 @@ def tries_of(values):
 
 
 def receipt_at(link):
-    recorded = run_figures.finished(values := at(link))
+    recorded = train_now(values := at(link))
     return receipt(recorded.runs[-1], recorded.data, values)
 
 

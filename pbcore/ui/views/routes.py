@@ -57,8 +57,8 @@ HANDLERS: dict[str, Handler] = {
     "frame/{epoch:int}": train.frame,
     "certificate/{epoch:int}": train.certificate,
     "net/{epoch:int}": train.net,
-    "overlays": train.overlaid,
-    "kept": train.compared,
-    "sweep": train.swept,
+    "overlays": train.other_curves,
+    "kept": train.kept_runs,
+    "sweep": train.sweep_so_far,
     **export.HANDLERS,
 }

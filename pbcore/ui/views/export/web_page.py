@@ -9,7 +9,8 @@ from pbcore.ui.views.addresses import read_link
 from pbcore.ui.views.export.replay import ReplayPage
 from pbcore.ui.views.export.sliders import SliderPage
 from pbcore.ui.views.pages import PAGES
-from pbcore.ui.views.train import playback, receipt, run_figures, runs
+from pbcore.ui.views.train import playback, receipt, runs
+from pbcore.ui.views.train.recorded import train_now
 
 
 def web_page(link: str, slider: str | None = None) -> str:
@@ -43,7 +44,7 @@ def require_savable(page: Page, values: Values, slider: str | None) -> None:
 
 
 def _replay(values: Values) -> str:
-    recorded, last = run_figures.finished(values), runs.last_epoch(values)
+    recorded, last = train_now(values), runs.last_epoch(values)
     frame = playback.frames(recorded, values, last, exactly=True)
     page = ReplayPage(values, frame, receipt.encoded_receipt(recorded, values, last))
     while (epoch := page.missing) is not None:

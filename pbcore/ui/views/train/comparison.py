@@ -13,7 +13,9 @@ from pbcore.rounding import confidence, is_vacuous, round_up
 from pbcore.ui.content import Card, PageContent, Readout
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train import kept, receipt, run_figures, runs
+from pbcore.ui.views.train import kept, receipt, runs
+from pbcore.ui.views.train.recorded import train_now
+from pbcore.ui.views.train.run_figures import Moment, draw_all, pictures_of_answers
 from pbcore.ui.views.train.settings import MOST_KEPT, TRAIN
 
 _LETTERS = "ABCD"
@@ -39,12 +41,11 @@ def summary(recorded: RecordedRun, run: Values) -> Summary:
         return Summary("Training diverged. Try a lower learning rate.")
     if len(recorded.runs) <= epoch:
         return Summary(f"Training: epoch {len(recorded.runs)} of {epoch}…")
-    shown = {**TRAIN.read_strictly({}), **run, "view": "kept"}
-    names = run_figures.figure_names(recorded, shown)
-    draw = partial(run_figures.pictures, recorded, shown, epoch, names)
+    moment = Moment(recorded, {**TRAIN.read_strictly({}), **run, "view": "kept"}, epoch)
+    draw = partial(draw_all, pictures_of_answers(moment)[:1], moment)
     (picture,) = recorded.cached(("kept", epoch), draw).values()
     certified = json.loads(receipt.encoded_receipt(recorded, run, epoch))
-    return Summary("", run_figures.history(recorded, epoch), picture, certified)
+    return Summary("", moment.history, picture, certified)
 
 
 def _readout(each: Summary) -> Readout:
@@ -73,7 +74,7 @@ def _sentence(compared: Sequence[Values], summaries: Sequence[Summary]) -> str:
     )
 
 
-def shown(values: Values, summaries: Sequence[Summary]) -> dict[str, Any]:
+def content_so_far(values: Values, summaries: Sequence[Summary]) -> dict[str, Any]:
     """The "content" of the comparison so far, and its "caption" for downloads."""
     compared = kept.kept_runs(values)
     labels = [
@@ -127,5 +128,5 @@ def python(values: Values) -> str:
 
 def final_figures(values: Values) -> dict[str, Figure]:
     """For a notebook: the comparison, trained here and now."""
-    summaries = [summary(run_figures.finished(run), run) for run in kept.kept_runs(values)]
-    return dict(shown(values, summaries)["content"].figures)
+    summaries = [summary(train_now(run), run) for run in kept.kept_runs(values)]
+    return dict(content_so_far(values, summaries)["content"].figures)

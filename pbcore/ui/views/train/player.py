@@ -44,7 +44,7 @@ def _query(values: Values, also: Sequence[str]) -> str:
     return runs.route_query(values, also, view=values["view"])
 
 
-def _described(values: Values, tried: Sequence[Values], **more: Any) -> dict[str, Any] | None:
+def _description(values: Values, tried: Sequence[Values], **more: Any) -> dict[str, Any] | None:
     if runs.lacks_upload(values):
         return None
     fixed = (
@@ -63,7 +63,7 @@ def _described(values: Values, tried: Sequence[Values], **more: Any) -> dict[str
 def of_run(values: Values, **more: Any) -> dict[str, Any] | None:
     if values["data"] == "painted" and "blobs" not in values["hide"]:
         more["paint"] = {"most": MOST_BLOBS, "reach": PAINT_REACH, "colours": PALETTE[:2]}
-    return _described(values, [values], player=_query(values, DRAWING), **more)
+    return _description(values, [values], player=_query(values, DRAWING), **more)
 
 
 def _of_kept(values: Values) -> dict[str, Any]:
@@ -81,11 +81,11 @@ def of_kept_runs(values: Values) -> dict[str, Any] | None:
     more = _of_kept(values)
     if not values["kept"]:
         more["links"].append(presets.fit_against_certificate(values))
-    return _described(
+    return _description(
         values, [], experiment=f"kept?{_query(values, ['kept', 'removed', 'opened'])}", **more
     )
 
 
 def of_sweep(values: Values) -> dict[str, Any] | None:
     route, refusal = f"sweep?{_query(values, ['sweep'])}", sweep.refusal(values)
-    return _described(values, sweep.points(values), experiment=route, sweep={"refusal": refusal})
+    return _description(values, sweep.points(values), experiment=route, sweep={"refusal": refusal})

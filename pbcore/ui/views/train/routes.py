@@ -19,10 +19,10 @@ from pbcore.ui.views.train import (
     overlays,
     playback,
     receipt,
-    run_figures,
     runs,
     sweep,
 )
+from pbcore.ui.views.train.recorded import start_recording
 from pbcore.ui.views.train.views import PAGE
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def _request(values: Values, start: Callable[[Values], Job], swept: str = "") ->
 
 
 async def _with_run(values: Values, epoch: int, job: Callable[[RecordedRun], T]) -> T:
-    request = _request(values, run_figures.start)
+    request = _request(values, start_recording)
     recorded = await SCHEDULER.advanced(request, epoch)
     return await SCHEDULER.work(request, partial(job, recorded))
 
@@ -131,14 +131,16 @@ async def _one_after_another(
     return results, done
 
 
-async def compared(query: dict[str, str]) -> bytes:
+async def kept_runs(query: dict[str, str]) -> bytes:
     values = _values(query)
     results, done = await _one_after_another(kept.kept_runs(values), comparison.summary)
     summaries = [comparison.Summary(each) if isinstance(each, str) else each for each in results]
-    return await computed(lambda: encoded({"done": done, **comparison.shown(values, summaries)}))
+    return await computed(
+        lambda: encoded({"done": done, **comparison.content_so_far(values, summaries)})
+    )
 
 
-async def overlaid(query: dict[str, str]) -> bytes:
+async def other_curves(query: dict[str, str]) -> bytes:
     previous = query.pop("previous", "")
     values = _values(query)
     others = kept.kept_runs(values)
@@ -153,7 +155,7 @@ async def overlaid(query: dict[str, str]) -> bytes:
     return encoded({"done": done, "figures": overlays.figures(values, own, pairs, bool(previous))})
 
 
-async def swept(query: dict[str, str]) -> bytes:
+async def sweep_so_far(query: dict[str, str]) -> bytes:
     """Without "go" nothing is trained, and the answer is the sweep as far as it has got."""
     go = query.pop("go", "")
     values = _values(query)
@@ -164,4 +166,4 @@ async def swept(query: dict[str, str]) -> bytes:
     job = SCHEDULER.held(request)
     share, outcomes = (job.share, job.outcomes[:]) if job else (0, [])
     done = bool(job and job.has_reached(0))
-    return encoded({"done": done, "share": share, **sweep.shown(values, outcomes)})
+    return encoded({"done": done, "share": share, **sweep.content_so_far(values, outcomes)})

@@ -1,169 +1,191 @@
-"""A recorded run's figures, for each view. The browser and notebooks both draw these."""
+"""The figures of one run, each as one record. A view lists those that it shows."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import fields
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from pbcore.figures import epochs, parts, risk_against_kl, weights
 from pbcore.figures.boundary import DRAWN_NETS, Plane, confusion
-from pbcore.figures.epochs import History
 from pbcore.figures.parts import INK, Figure
 from pbcore.theory.catalogue import BOUNDS, MAIN
+from pbcore.theory.prices import running_totals
 from pbcore.training.results import Progress
+from pbcore.ui.content import Bar, Ruler
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train import runs
+from pbcore.ui.views.train import receipt, runs
+from pbcore.ui.views.train.recorded import bound_inputs, history_of, train_now
 from pbcore.ui.views.train.settings import PAINT_REACH
 
+if TYPE_CHECKING:
+    from pbcore.training import Run
+
 _CONFUSION_ROWS = 2000
-_TITLES = {"boundary": "Decision boundary", "prior": "The prior", "posterior": "The posterior"}
 
 
-def start(values: Values) -> RecordedRun:
-    data = runs.dataset(values)
-    return RecordedRun(runs.trainer(values, data), data)
+@dataclass(frozen=True)
+class Moment:
+    """A recorded run at one epoch, with the settings of the page that shows it."""
+
+    recorded: RecordedRun
+    values: Values
+    epoch: int
+
+    @property
+    def run(self) -> "Run":
+        return self.recorded.runs[self.epoch]
+
+    @cached_property
+    def progress(self) -> Progress:
+        return self.recorded.progress(self.epoch)
+
+    @cached_property
+    def history(self) -> epochs.History:
+        return history_of(self.recorded, self.epoch)
 
 
-def finished(values: Values) -> RecordedRun:
-    """The run, trained here and now to the epoch that `values` stand at."""
-    recorded = start(values)
-    while not recorded.has_reached(runs.last_epoch(values)):
-        recorded.advance()
-    if len(recorded.runs) <= runs.last_epoch(values):
-        raise ValueError(recorded.failure)
-    return recorded
+@dataclass(frozen=True)
+class RunFigure:
+    #: Its name in a notebook, in a download and in the styles.
+    name: str
+    draw: Callable[[Moment], Figure]
+    #: A figure of curves over the epochs is sent once, and the browser cuts it at each frame. Any
+    #: other is drawn for every frame.
+    grows: bool = False
+    #: What it adds to a frame that has a bound. `Frame` in train/types.d.ts lists the keys.
+    beside: Callable[[Moment], dict[str, object]] = lambda moment: {}
 
 
-def bound_inputs(recorded: RecordedRun) -> dict[str, float]:
-    """The n, δ and λ of the last phase. A run without a λ gets the one that it would use."""
-    trainer = recorded.trainer
-    n = int((~trainer.prior_rows).sum())
-    return {"n": n, "delta": trainer.delta_bound, "lam": trainer.catoni_lam}
+#: A view's figures in order, which may depend on its settings and its data.
+FigureList: TypeAlias = Callable[[Moment], Sequence[RunFigure]]
 
 
-def history(recorded: RecordedRun, last: int, bounds: tuple[str, ...] = ()) -> History:
-    """The series up to the epoch `last`, with a provisional curve for each of `bounds`."""
-    measured = {at: p for at, p in recorded.measured.items() if at < last}
-    measured[last] = recorded.progress(last)
-    # Between the epochs that were measured, a curve is a straight line.
-    series = {
-        each.name: np.interp(
-            range(last + 1), list(measured), [getattr(p, each.name) for p in measured.values()]
-        )
-        for each in fields(Progress)
-    }
-    live = np.isfinite(series["bound"])
-    # Before the last phase the KL is not the one that a certificate will be charged.
-    series["kl"][~live] = np.nan
-    risk, charged = series["train_gibbs"][live], (series["kl"] + series["penalty"])[live]
-    for name in bounds:
-        series[name] = np.full(len(live), np.nan)
-        series[name][live] = BOUNDS[name].evaluate(
-            empirical_risk=risk, kl=charged, **bound_inputs(recorded)
-        )
-    return History(series, recorded.trainer.epochs, recorded.trainer.phases)
-
-
-def _path(recorded: RecordedRun, so_far: History) -> Figure:
-    bound, inputs = BOUNDS[recorded.trainer.bound], bound_inputs(recorded)
-    backdrop = risk_against_kl.backdrop(bound, inputs)
-    path = parts.with_meta(so_far.path("path", name="This run", colour=INK, width=3), grows=True)
-    drawn = epochs.plane(bound, inputs["n"], [path], *backdrop)
-    drawn["data"].append(epochs.tip(path, size=13))
-    return drawn
-
-
-def curves(
-    recorded: RecordedRun, values: Values, last: int, names: tuple[str, ...]
-) -> dict[str, Figure]:
-    """Those of the figures `names` that grow with the epochs, up to the epoch `last`."""
-    own = recorded.trainer.bound
-    wanted = [*MAIN, values["curve"]] if values["others"] else [values["curve"]]
-    others = [name for name in dict.fromkeys(wanted) if name not in ("own", own)]
-    so_far = history(recorded, last, (own, *others) if "bound" in names else ())
-    makers: dict[str, Callable[[History], Figure]] = {
-        "bound": partial(epochs.bounds, own=BOUNDS[own], others=[BOUNDS[each] for each in others]),
-        "loss": epochs.loss,
-        "kl": epochs.kl,
-        "accuracy": epochs.accuracy,
-        "path": partial(_path, recorded),
-    }
-    return {name: makers[name](so_far) for name in names if name in makers}
-
-
-def _plane(recorded: RecordedRun, values: Values) -> Plane:
+def _in_plane(moment: Moment, title: str, *, has_nets: bool, has_mean: bool, of: str) -> Figure:
+    """The data, shaded by the answers of nets that are drawn from `of`: the prior or posterior."""
+    recorded, run, values, prior = moment.recorded, moment.run, moment.values, of == "prior"
     reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
-    return recorded.cached(
-        "plane", lambda: Plane(recorded.data, recorded.trainer.prior_rows, reach)
+    plane = recorded.cached(
+        "plane", partial(Plane, recorded.data, recorded.trainer.prior_rows, reach)
     )
+    lines, subtitle = [], "shaded by the drawn nets' answers"
+    if has_nets:
+        lines.append(
+            plane.line("sampled", run.sampled_scores(plane.nodes, DRAWN_NETS, prior=prior))
+        )
+        subtitle = f"each line is one net from the {of}"
+    if has_mean:
+        lines.append(plane.line("mean", run.mean_scores(plane.nodes)[None]))
+    chances = run.probabilities(plane.pixels, prior=prior)
+    size = 5 if values["view"] in ("weights", "kept") else 8
+    with_test = values["test_points"]
+    return plane.figure((title, subtitle), lines, chances, with_test=with_test, dot_size=size)
+
+
+def _boundary(moment: Moment) -> Figure:
+    shows = {"has_nets": moment.values["samples"], "has_mean": moment.values["mean"]}
+    figure = _in_plane(moment, "Decision boundary", of="posterior", **shows)
+    # Most recipes start with a posterior that is the prior itself.
+    is_untrained = moment.epoch == 0 and moment.run.certifiable and moment.progress.kl == 0
+    if is_untrained and shows["has_nets"]:
+        return epochs.with_subtitle(figure, "each line is one net from the prior")
+    return figure
+
+
+def _prior(moment: Moment) -> Figure:
+    draw = partial(_in_plane, moment, "The prior", has_nets=True, has_mean=False, of="prior")
+    if moment.recorded.trainer.recipe.trains_prior_variance or not moment.run.certifiable:
+        return draw()
+    # From here on the prior is fixed, and drawing it is nearly half of a frame's work.
+    return moment.recorded.cached(("prior", moment.values["test_points"]), draw)
+
+
+def _confusion(moment: Moment) -> Figure:
+    data = moment.recorded.data
+    x, y = data.x_test[:_CONFUSION_ROWS], data.y_test[:_CONFUSION_ROWS]
+    return confusion(data, moment.run.mean_scores(x).argmax(axis=1), y)
+
+
+def _bounds(moment: Moment) -> Figure:
+    recorded, values, own = moment.recorded, moment.values, moment.recorded.trainer.bound
+    wanted = [*MAIN, values["curve"]] if values["others"] else [values["curve"]]
+    others = [BOUNDS[name] for name in dict.fromkeys(wanted) if name not in ("own", own)]
+    so_far = moment.history.with_bounds([BOUNDS[own], *others], **bound_inputs(recorded))
+    return epochs.bounds(so_far, BOUNDS[own], others)
+
+
+def _parts_of_bound(moment: Moment) -> dict[str, object]:
+    if not moment.values["parts"]:
+        return {}
+    now, bound = moment.progress, BOUNDS[moment.recorded.trainer.bound]
+    measured = {"empirical_risk": now.train_gibbs, "kl": now.kl + now.penalty}
+    totals = running_totals(bound, **measured, **bound_inputs(moment.recorded))
+    return {"bar": receipt.bar(bound, totals, "estimate")}
+
+
+def _path(moment: Moment) -> Figure:
+    bound, inputs = BOUNDS[moment.recorded.trainer.bound], bound_inputs(moment.recorded)
+    path = moment.history.path("path", name="This run", colour=INK, width=3)
+    path = parts.with_meta(path, grows=True)
+    figure = epochs.plane(bound, inputs["n"], [path], *risk_against_kl.backdrop(bound, inputs))
+    figure["data"].append(epochs.tip(path, size=13))
+    return figure
+
+
+def _where_kl_goes(moment: Moment) -> dict[str, object]:
+    """To one decimal, with each total the sum of its printed parts."""
+    bars = []
+    for layer in reversed(moment.run.weights()):
+        moving, total = round(layer.moving, 1), round(layer.moving + layer.narrowing, 1)
+        printed = [f"{moving:,.1f}", f"{total - moving:,.1f}"]
+        title = f"{layer.name.capitalize()} layer"
+        bars.append(Bar(title, epochs.KL_COLOUR, [moving, total], printed, f"{total:,.1f}"))
+    top = parts.round_axis("", 0, max(1, *(bar.ends[-1] for bar in bars))).high
+    names = "moving the weights", "narrowing their ranges"
+    return {"ruler": Ruler(names, "KL", [0, float(top)], bars)}
+
+
+def _subtitle_of_loss(moment: Moment) -> dict[str, object]:
+    return {"subtitles": {"loss": f"what training lowers; KL is {moment.progress.kl:,.1f}"}}
+
+
+BOUNDARY = RunFigure("boundary", _boundary)
+CONFUSION = RunFigure("confusion", _confusion)
+PRIOR = RunFigure("prior", _prior)
+POSTERIOR = RunFigure(
+    "posterior",
+    partial(_in_plane, title="The posterior", has_nets=True, has_mean=False, of="posterior"),
+)
+WEIGHTS = RunFigure(
+    "weights", lambda moment: weights.against_prior(moment.run.weights()), beside=_where_kl_goes
+)
+BOUND = RunFigure("bound", _bounds, grows=True, beside=_parts_of_bound)
+LOSS = RunFigure(
+    "loss", lambda moment: epochs.loss(moment.history), grows=True, beside=_subtitle_of_loss
+)
+KL = RunFigure("kl", lambda moment: epochs.kl(moment.history), grows=True)
+ACCURACY = RunFigure("accuracy", lambda moment: epochs.accuracy(moment.history), grows=True)
+PATH = RunFigure("path", _path, grows=True)
+
+
+def pictures_of_answers(moment: Moment) -> tuple[RunFigure, RunFigure]:
+    """The more telling first. Past two features a boundary is a mere slice, and gives way."""
+    is_flat = len(moment.recorded.data.features) <= 2
+    return (BOUNDARY, CONFUSION) if is_flat else (CONFUSION, BOUNDARY)
 
 
 @np.errstate(all="ignore")
-def pictures(
-    recorded: RecordedRun, values: Values, epoch: int, names: tuple[str, ...]
-) -> dict[str, Figure]:
-    """Those of the figures `names` that show one epoch."""
-    run, data, plane = recorded.runs[epoch], recorded.data, _plane(recorded, values)
-
-    def in_plane(name: str) -> Figure:
-        of_prior, lines, subtitle = name == "prior", [], "shaded by the drawn nets' answers"
-        if name != "boundary" or values["samples"]:
-            scores = run.sampled_scores(plane.nodes, DRAWN_NETS, prior=of_prior)
-            lines.append(plane.line("sampled", scores))
-            # Most recipes start with a posterior that is the prior itself.
-            untrained = epoch == 0 and run.certifiable and recorded.progress(0).kl == 0
-            source = "prior" if of_prior or (untrained and name == "boundary") else "posterior"
-            subtitle = f"each line is one net from the {source}"
-        if name == "boundary" and values["mean"]:
-            lines.append(plane.line("mean", run.mean_scores(plane.nodes)[None]))
-        chances = run.probabilities(plane.pixels, prior=of_prior)
-        titles = _TITLES[name], subtitle
-        size = 5 if values["view"] in ("weights", "kept") else 8
-        return plane.figure(titles, lines, chances, with_test=values["test_points"], dot_size=size)
-
-    def prior() -> Figure:
-        if recorded.trainer.recipe.trains_prior_variance or not run.certifiable:
-            return in_plane("prior")
-        # From here on the prior is fixed, and drawing it is nearly half of a frame's work.
-        return recorded.cached(("prior", values["test_points"]), partial(in_plane, "prior"))
-
-    def answers() -> Figure:
-        x, y = data.x_test[:_CONFUSION_ROWS], data.y_test[:_CONFUSION_ROWS]
-        return confusion(data, run.mean_scores(x).argmax(axis=1), y)
-
-    makers: Mapping[str, Callable[[], Figure]] = {
-        "boundary": partial(in_plane, "boundary"),
-        "posterior": partial(in_plane, "posterior"),
-        "prior": prior,
-        "weights": lambda: weights.against_prior(run.weights()),
-        "confusion": answers,
-    }
-    return {name: makers[name]() for name in names if name in makers}
+def draw_all(figures: Iterable[RunFigure], moment: Moment) -> dict[str, Figure]:
+    return {each.name: each.draw(moment) for each in figures}
 
 
-def figure_names(recorded: RecordedRun, values: Values) -> tuple[str, ...]:
-    """A view's figures in order. Past two features a boundary is a mere slice, and gives way."""
-    first, second = "boundary", "confusion"
-    if len(recorded.data.features) > 2:
-        first, second = second, first
-    names = {
-        "watch": (first, "bound", "loss", "kl") if values["kl_curve"] else (first, "bound", "loss"),
-        "path": ("path",),
-        "kept": (first,),
-        "weights": ("prior", "posterior", "weights"),
-        "accuracy": (second, "accuracy"),
-    }
-    return names[values["view"]]
-
-
-def at_last_epoch(values: Values) -> dict[str, Figure]:
+def at_last_epoch(of_view: FigureList, values: Values) -> dict[str, Figure]:
     """For a notebook: a view's figures, and always the boundary, bound, loss and accuracy."""
-    recorded, epoch = finished(values), runs.last_epoch(values)
-    of_view = figure_names(recorded, {**values, "kl_curve": True})
-    names = ("boundary", "bound", "loss", "accuracy", *of_view)
-    drawn = pictures(recorded, values, epoch, names) | curves(recorded, values, epoch, names)
-    if recorded.runs[epoch].certifiable:
-        epochs.mark_certificate(drawn["bound"], epoch, recorded.runs[epoch].certify().value)
+    moment = Moment(train_now(values), {**values, "kl_curve": True}, runs.last_epoch(values))
+    figures = dict.fromkeys([BOUNDARY, BOUND, LOSS, ACCURACY, *of_view(moment)])
+    drawn = draw_all(sorted(figures, key=lambda each: each.grows), moment)
+    if moment.run.certifiable:
+        epochs.mark_certificate(drawn[BOUND.name], moment.epoch, moment.run.certify().value)
     return drawn

@@ -146,7 +146,7 @@ def _how_delta_is_shared(values: Values) -> str:
     )
 
 
-def shown(values: Values, outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
+def content_so_far(values: Values, outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
     """The "content" of the sweep so far, and its "caption" for downloads."""
     settings, name = points(values), values["sweep"]
     label, count = RUN.settings[name].label, len(settings)
@@ -189,4 +189,4 @@ def final_figures(values: Values) -> dict[str, Figure]:
     sweep = Sweep(values)
     while not sweep.has_reached(0):
         sweep.advance()
-    return dict(shown(values, sweep.outcomes)["content"].figures)
+    return dict(content_so_far(values, sweep.outcomes)["content"].figures)

@@ -1,12 +1,15 @@
 """Train's table of views."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from pbcore.training.datasets import DATASETS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, Training, View
 from pbcore.ui.views.train import comparison, content, player, run_figures, runs, sweep
+from pbcore.ui.views.train.run_figures import FigureList, Moment, RunFigure
 from pbcore.ui.views.train.settings import DRAWING, OVERRIDES, RUN_SETTINGS, TABLE_RECIPE, TRAIN
 
 _IN_SIGHT = ("data", "recipe", "n", "kl_weight")
@@ -68,29 +71,54 @@ def _refusal_of_upload(values: Values) -> str:
     return "A run on your own table cannot be saved as a web page, which would hold its rows."
 
 
-_view = partial(
-    View,
-    follows_drags=False,
-    conditions="It needs independent examples and, on built-in data, settings listed beforehand.",
-    notes=_NOTES,
-)
-_of_one_run = partial(
-    _view,
-    actions=content.actions_of_run,
-    layout="run",
-    training=Training(player.of_run, run_figures.at_last_epoch),
-    why_not_saved=_refusal_of_upload,
-)
+@dataclass(frozen=True, kw_only=True)
+class RunView(View):
+    """A view that plays one run."""
+
+    figures: FigureList
+
+
+def _figures_to_watch(moment: Moment) -> list[RunFigure]:
+    picture, _ = run_figures.pictures_of_answers(moment)
+    figures = [picture, run_figures.BOUND, run_figures.LOSS]
+    return [*figures, run_figures.KL] if moment.values["kl_curve"] else figures
+
+
+_CONDITIONS = "It needs independent examples and, on built-in data, settings listed beforehand."
+_SHARED: dict[str, Any] = {"follows_drags": False, "conditions": _CONDITIONS, "notes": _NOTES}
+
+
+def _of_one_run(
+    figures: FigureList, describe: Callable[[Values], object] = player.of_run, **own: Any
+) -> RunView:
+    return RunView(
+        figures=figures,
+        actions=content.actions_of_run,
+        layout="run",
+        training=Training(describe, partial(run_figures.at_last_epoch, figures)),
+        why_not_saved=_refusal_of_upload,
+        **_SHARED | own,
+    )
+
+
 _of_several_runs = partial(
-    _view,
+    View,
+    **_SHARED,
     layout="runs",
     why_not_saved=lambda values: "A view of several runs cannot be saved as a web page.",
 )
 VIEWS = (
-    _of_one_run(name="watch", title="Watch", content=content.watch, controls=_controls(*DRAWING)),
+    _of_one_run(
+        name="watch",
+        title="Watch",
+        figures=_figures_to_watch,
+        content=content.watch,
+        controls=_controls(*DRAWING),
+    ),
     _of_one_run(
         name="weights",
         title="Inside the net",
+        figures=lambda moment: [run_figures.PRIOR, run_figures.POSTERIOR, run_figures.WEIGHTS],
         content=content.weights,
         controls=_controls("test_points"),
     ),
@@ -106,14 +134,16 @@ VIEWS = (
     _of_one_run(
         name="path",
         title="Trading error for KL",
+        figures=lambda moment: [run_figures.PATH],
         content=content.path,
         controls=_controls(),
-        training=Training(player.of_path, run_figures.at_last_epoch),
+        describe=player.of_path,
         is_tab=False,
     ),
     _of_one_run(
         name="accuracy",
         title="The mean net",
+        figures=lambda moment: [run_figures.pictures_of_answers(moment)[1], run_figures.ACCURACY],
         content=content.mean_net,
         controls=_controls(),
         is_tab=False,
@@ -128,4 +158,5 @@ VIEWS = (
         is_tab=False,
     ),
 )
+RUN_VIEWS = {view.name: view for view in VIEWS if isinstance(view, RunView)}
 PAGE = Page(TRAIN, VIEWS, introduction="Train a small net, and prove a limit on its error.")
