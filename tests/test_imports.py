@@ -17,11 +17,11 @@ from tests.serving import ROOT
 #: Parts of one layer do not import each other.
 LAYERS = {
     "rounding version theory": "numpy scipy pylatexenc",
-    "certificates planning tables": "bs4 pandas narwhals openpyxl defusedxml",
+    "certificates planning tables": "bs4 pandas narwhals openpyxl defusedxml msgspec",
     "checking training": "torch sklearn tqdm safetensors",
     "__init__": "lazy_loader",
     "figures": "plotly PIL",
-    "ui": "streamlit starlette latex2mathml msgspec",
+    "ui": "streamlit starlette latex2mathml",
     "cli": "click",
     "__main__": "app pages",
 }
@@ -81,7 +81,7 @@ def test_no_modules_of_the_library_import_each_other():
         if source and not module.startswith("pbcore.ui."):
             graph.add(module, source)
     order = list(graph.static_order())
-    assert order.index("pbcore.certificates.receipt") < order.index(
+    assert order.index("pbcore.certificates.json_format") < order.index(
         "pbcore.certificates.certificate"
     )
 

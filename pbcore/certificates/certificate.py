@@ -1,43 +1,57 @@
-"""A certificate that holds every number needed to recompute it, and its JSON form."""
+"""A certificate: its numbers, the promises that follow, and the receipt that adds them up."""
 
 import dataclasses
+import html
 import json
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from pbcore.certificates import receipt
-from pbcore.certificates.guarantee import Guarantee, Scalar, linearity_setting
-from pbcore.rounding import round_up
-from pbcore.theory.arguments import DOMAINS
-from pbcore.theory.catalogue import BOUNDS, bounds_within, find_bound
-from pbcore.theory.inputs import COMMON, LAM
+from pbcore.certificates.json_format import DrawFormat, GibbsFormat, Scalar, read_fields
+from pbcore.rounding import exact, is_vacuous, round_up, summands
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.theory.one_draw import DRAW_BOUNDS, draw_bound
-from pbcore.theory.validation import MAX_COUNT, RATE, Domain
+from pbcore.theory.one_draw import draw_bound
+from pbcore.theory.prices import running_totals
 from pbcore.version import __version__
 
-#: The fields that each file format adds. A certificate is written in the lowest that holds it.
-_ADDED_FIELDS = {1: (), 2: ("covers", "log_ratio")}
 #: Another platform's exp and log differ in the last digits, and so does its result.
 _TOLERANCE = 1e-9
-_NUMBERS = {
-    "value": Domain(0, math.inf, "be 0 or more", "It is the bound on the Gibbs risk."),
-    "empirical_risk": RATE,
-    "empirical_risk_upper": RATE,
-    "kl": DOMAINS["kl"],
-    "penalty": DOMAINS["kl"],
-    "n": DOMAINS["n"],
-    "draws": Domain(0, MAX_COUNT, "be a whole number, 0 or more", "0 means exact.", whole=True),
-    "evaluations": Domain(1, MAX_COUNT, "be a whole number, 1 or more", "Try 1.", whole=True),
-    "delta_bound": DOMAINS["delta"],
-    "delta_mc": RATE,
-    "delta": DOMAINS["delta"],
-    "seed": DOMAINS["seed"],
-}
+_ASSUMPTIONS = (
+    "It assumes independent rows from the distribution that the net will meet, a prior and a "
+    "scaling that never saw them, and settings fixed before seeing results."
+)
 
 
-class Certificate(Guarantee):
+class _Settings(Mapping[str, Scalar]):
+    """A read-only mapping that, unlike MappingProxyType, can be pickled and copied."""
+
+    def __init__(self, settings: Mapping[str, Scalar]) -> None:
+        for name, value in settings.items():
+            finite = not isinstance(value, float) or math.isfinite(value)
+            if not (isinstance(value, str | int | float | None) and finite):
+                raise ValueError(
+                    f"The setting {name!r} must be text, a finite number, True, False or None, "
+                    f"got {value!r}. Convert it with str(), int() or float()."
+                )
+        self._settings = dict(settings)
+
+    def __getitem__(self, name: str) -> Scalar:
+        return self._settings[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._settings)
+
+    def __len__(self) -> int:
+        return len(self._settings)
+
+    def __repr__(self) -> str:
+        return repr(self._settings)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Certificate:
     """A bound on a true error, with every number needed to recompute it.
 
     `Run.certify` and `certify_model` issue it. With probability at least 1 − delta, the true Gibbs
@@ -93,8 +107,64 @@ class Certificate(Guarantee):
     True
     """
 
+    value: float
+    bound: str
+    empirical_risk: float
+    empirical_risk_upper: float
+    kl: float
+    penalty: float = 0.0
+    n: int
+    lam: float | None = None
+    draws: int
+    evaluations: int = 1
+    delta_bound: float
+    delta_mc: float
+    seed: int
+    settings: Mapping[str, Scalar] = field(hash=False)
+    version: str = __version__
+    log_ratio: float | None = None
+    linear_in_weights: bool = False
+    holdout_bound: float | None = field(default=None, compare=False)
+    guessing_error: float | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        # Files store `linear_in_weights` among the settings, so a note that contradicts it would
+        # change the promise on loading. Such a note is kept under another name.
+        settings, name = dict(self.settings), _linearity_setting(self.settings)
+        if (settings.get(name) is True) != self.linear_in_weights:
+            if name in settings:
+                settings[f"noted_{name}"] = settings[name]
+            settings[name] = self.linear_in_weights
+        object.__setattr__(self, "settings", _Settings(settings))
+
+    @property
+    def delta(self) -> float:
+        """The total probability of failure."""
+        return self.delta_bound + self.delta_mc
+
+    @property
+    def covers(self) -> Literal["gibbs", "draw"]:
+        """Whether it is about a net drawn afresh for each prediction, or about one fixed net."""
+        return "gibbs" if self.log_ratio is None else "draw"
+
+    @property
+    def vote_bound(self) -> float | None:
+        """A bound on the exact majority vote, which errs only where half of the posterior does."""
+        return 2 * self.value if self.covers == "gibbs" else None
+
+    @property
+    def mean_bound(self) -> float | None:
+        """A bound on the net of mean weights, if the scores are linear in the noisy weights.
+
+        Then wherever that net errs, half of the posterior does.
+        """
+        return self.vote_bound if self.linear_in_weights else None
+
     def __str__(self) -> str:
-        return receipt.as_text(self)
+        kl = f"KL {self.kl:.1f}" if self.log_ratio is None else f"log ratio {self.log_ratio:.1f}"
+        inputs = f"({self.bound}: n = {self.n}, empirical risk {self.empirical_risk:.4f}, {kl})"
+        lines = f"{_headline(self)} {inputs}", *promises(self), *_comparisons(self), _ASSUMPTIONS
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
         return (
@@ -103,7 +173,14 @@ class Certificate(Guarantee):
         )
 
     def _repr_html_(self) -> str:
-        return receipt.as_html(self)
+        cells = (
+            "".join(f'<td style="text-align:left">{html.escape(text)}</td>' for text in row)
+            for row in receipt_rows(self)
+        )
+        table = "".join(f"<tr>{row}</tr>" for row in cells)
+        paragraphs = " ".join(promises(self)), *_comparisons(self), _ASSUMPTIONS
+        after = "".join(f"<p>{html.escape(text)}</p>" for text in paragraphs)
+        return f"<p><b>{html.escape(_headline(self))}</b></p><table>{table}</table>{after}"
 
     def with_settings(self, **more: Scalar) -> "Certificate":
         """A copy that also records the keywords in `more`, such as where the data came from.
@@ -114,10 +191,10 @@ class Certificate(Guarantee):
 
     def to_json(self) -> str:
         """The certificate as JSON, with every number exact."""
-        form = 1 if self.covers == "gibbs" else 2
-        content = {name: getattr(self, name) for name in (*_FIELDS, *_ADDED_FIELDS[form])}
+        number, form = (1, GibbsFormat) if self.covers == "gibbs" else (2, DrawFormat)
+        content = {name: getattr(self, name) for name in form.__struct_fields__}
         content["settings"] = dict(self.settings)
-        return json.dumps({"format": form, **content}, indent=2, allow_nan=False) + "\n"
+        return json.dumps({"format": number, **content}, indent=2, allow_nan=False) + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Certificate":
@@ -126,11 +203,10 @@ class Certificate(Guarantee):
         A malformed file, or a value that does not follow, raises a ValueError. This checks the
         arithmetic only. To check the risk and the KL themselves, repeat the run.
         """
-        content = _parse(text)
-        _check_types(content)
+        content = read_fields(text)
         fields = {name: content[name] for name in content.keys() - {"delta", "covers"}}
         settings = content["settings"]
-        loaded = cls(**fields, linear_in_weights=settings.get(linearity_setting(settings)) is True)
+        loaded = cls(**fields, linear_in_weights=settings.get(_linearity_setting(settings)) is True)
         for name, number in {"delta": loaded.delta, **_derived_fields(loaded)}.items():
             if not math.isclose(content[name], number, rel_tol=_TOLERANCE):
                 raise ValueError(
@@ -140,11 +216,9 @@ class Certificate(Guarantee):
         return loaded
 
 
-_NOT_IN_FORMAT_1 = ("log_ratio", "linear_in_weights", "holdout_bound", "guessing_error")
-_FIELDS = (
-    "delta",
-    *(each.name for each in dataclasses.fields(Certificate) if each.name not in _NOT_IN_FORMAT_1),
-)
+def _linearity_setting(settings: Mapping[str, Scalar]) -> str:
+    """The name of the setting under which a file stores `linear_in_weights`."""
+    return "frozen" if "recipe" in settings else "linear_in_weights"
 
 
 def share_delta(delta: float, *, exact: bool) -> tuple[float, float]:
@@ -156,52 +230,19 @@ def share_delta(delta: float, *, exact: bool) -> tuple[float, float]:
     return delta_bound, delta - delta_bound
 
 
-def issue(
-    *,
-    bound: str,
-    empirical_risk: float,
-    kl: float,
-    n: int,
-    delta: float,
-    draws: int,
-    seed: int,
-    settings: Mapping[str, Scalar],
-    evaluations: int = 1,
-    penalty: float = 0.0,
-    lam: float | None = None,
-    log_ratio: float | None = None,
-    linear_in_weights: bool = False,
-    holdout_bound: float | None = None,
-    guessing_error: float | None = None,
-) -> Certificate:
+def issue(*, delta: float, draws: int, **fields: Any) -> Certificate:
     """The certificate that follows from a measured risk, with `delta` as the total.
+
+    `fields` are those of `Certificate`, but for the shares of δ and the two that are derived.
 
     >>> issue(bound="maurer", empirical_risk=0.1, kl=5.0, n=1000, delta=0.05, draws=0, seed=0,
     ...       settings={})
     <Certificate: gibbs error ≤ 0.1532, δ = 0.05, maurer, n = 1000>
     """
     delta_bound, delta_mc = share_delta(delta, exact=draws == 0)
-    inputs = Certificate(
-        value=math.nan,
-        bound=bound,
-        empirical_risk=empirical_risk,
-        empirical_risk_upper=math.nan,
-        kl=kl,
-        penalty=penalty,
-        n=n,
-        lam=lam,
-        draws=draws,
-        evaluations=evaluations,
-        delta_bound=delta_bound,
-        delta_mc=delta_mc,
-        seed=seed,
-        settings=settings,
-        log_ratio=log_ratio,
-        linear_in_weights=linear_in_weights,
-        holdout_bound=holdout_bound,
-        guessing_error=guessing_error,
-    )
-    return dataclasses.replace(inputs, **_derived_fields(inputs))
+    pending = {"value": math.nan, "empirical_risk_upper": math.nan}
+    given = Certificate(draws=draws, delta_bound=delta_bound, delta_mc=delta_mc, **pending | fields)
+    return dataclasses.replace(given, **_derived_fields(given))
 
 
 def _derived_fields(given: Certificate) -> dict[str, Any]:
@@ -221,51 +262,111 @@ def _derived_fields(given: Certificate) -> dict[str, Any]:
     return {"empirical_risk_upper": upper, "value": float(value)}
 
 
-def _parse(text: str | bytes) -> dict[str, Any]:
-    remedy = "Pass the contents of a file that pbcore saved."
-    try:
-        content = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
-    except (ValueError, TypeError, RecursionError) as error:
-        raise ValueError(f"The certificate is not JSON: {error}. {remedy}") from None
-    if not isinstance(content, dict) or type(content.get("format")) is not int:
-        raise ValueError(f"This JSON is no certificate: it has no format number. {remedy}")
-    if (found := content.pop("format")) not in _ADDED_FIELDS:
-        raise ValueError(
-            f"The certificate has format {found}, and pbcore {__version__} reads formats 1 to "
-            f"{max(_ADDED_FIELDS)}. Upgrade pbcore."
-        )
-    fields = (*_FIELDS, *_ADDED_FIELDS[found])
-    if missing := [name for name in fields if name not in content]:
-        raise ValueError(f"The certificate lacks {', '.join(missing)}. {remedy}")
-    if unknown := [name for name in content if name not in fields]:
-        raise ValueError(f"The certificate has an unknown field, {unknown[0]!r}. {remedy}")
-    return content
+def receipt_totals(c: Certificate) -> tuple[float, ...]:
+    """The measured risk, then the running total after each row of the receipt."""
+    given = {"n": c.n, "delta": c.delta_bound, "lam": c.lam}
+    _, *priced = running_totals(
+        BOUNDS[c.bound], empirical_risk=c.empirical_risk_upper, kl=0, **given
+    )
+    return c.empirical_risk, c.empirical_risk_upper, min(priced[0], c.value), c.value
 
 
-def _check_types(content: dict[str, Any]) -> None:
-    bound = find_bound(content["bound"])
-    if bound not in bounds_within([*COMMON, LAM]):
-        raise ValueError(
-            f"bound must be one on the Gibbs risk that takes only r, KL, n, δ and λ, since a "
-            f"certificate holds no other input, got {bound.id!r}."
+def receipt_rows(
+    c: Certificate, *, search_delta: float | None = None
+) -> list[tuple[str, str, str]]:
+    """Each term's name, its amount and its reason. The printed amounts add up.
+
+    If it is the best of a search that shared `search_delta`, that is the chance that it is wrong.
+    """
+    error, allowance, sample, kl = (text for (text,) in summands(*receipt_totals(c)))
+    at_no_kl = (
+        f"what {BOUNDS[c.bound].name}'s bound adds even at KL = 0, with δ = {c.delta_bound:.12g}"
+    )
+    if c.lam:
+        at_no_kl += f" and λ = {c.lam:,.1f}, which was fixed beforehand"
+    chance = f"wrong with a chance of {exact(search_delta or c.delta)} at most"
+    if search_delta:
+        chance += ", however it was found"
+    total = "= Certificate", round_up(c.value), chance
+    if c.log_ratio is not None:
+        if c.log_ratio < 0:
+            at_no_kl += ", or less for a ratio below 0"
+        ratio = f"for a log density ratio of {c.log_ratio:,.2f}"
+        return [
+            ("Training error", error, f"of this net, on n = {c.n:,} examples"),
+            ("+ A finite sample", sample, at_no_kl),
+            ("+ The draw", kl, ratio + _choosing(c, "among priors and draws")),
+            total,
+        ]
+    return [
+        ("Training error", error, f"of nets drawn from the posterior, on n = {c.n:,} examples"),
+        ("+ Sampling allowance", allowance, _sampling(c)),
+        ("+ A finite sample", sample, at_no_kl),
+        ("+ KL", kl, f"for a KL of {c.kl:,.2f}" + _choosing(c, "the prior")),
+        total,
+    ]
+
+
+def _sampling(c: Certificate) -> str:
+    if not c.draws:
+        return "none is needed, since the training error is exact"
+    reason = (
+        f"in case the {c.draws:,} draws that measured the training error were lucky. It has a "
+        f"failure chance of its own, δ′ = {c.delta_mc:.12g}"
+    )
+    if c.evaluations > 1:
+        reason += f", which covers all {c.evaluations:,} points at which you might stop and certify"
+    return reason
+
+
+def _choosing(c: Certificate, what: str) -> str:
+    return f", plus {c.penalty:.2f} for choosing {what}" if c.penalty > 0 else ""
+
+
+def at_most(value: float) -> str:
+    """A bound as the end of a sentence."""
+    if is_vacuous(value):
+        return f"at most {round_up(value)}, which rules nothing out"
+    return f"at most {round_up(value)}"
+
+
+def promises(c: Certificate) -> list[str]:
+    """A sentence for each predictor that follows from the certificate at no further δ."""
+    if c.vote_bound is None:
+        return ["It covers this one net, with its weights as they are."]
+    mean = "The net of mean weights is not covered; only a hold-out set can vouch for it."
+    if c.mean_bound is not None:
+        mean = f"The net of mean weights errs {at_most(c.mean_bound)}."
+    return [
+        f"A net drawn afresh for each prediction errs {at_most(c.value)}.",
+        f"The majority vote of the whole posterior errs {at_most(c.vote_bound)}.",
+        mean,
+    ]
+
+
+def holdout_sentences(c: Certificate) -> list[str]:
+    """How the hold-out bound compares, and then what it covers. Empty if there is none."""
+    if c.holdout_bound is None:
+        return []
+    verdict = "tighter than" if c.holdout_bound < c.value else "not as tight as"
+    return [
+        f"The hold-out bound on the same rows is {round_up(c.holdout_bound)}, {verdict} the "
+        "certificate.",
+        "It covers the prior's mean net, and spends a δ of its own.",
+    ]
+
+
+def _comparisons(c: Certificate) -> list[str]:
+    """A paragraph for the hold-out bound, and one if guessing would do as well."""
+    paragraphs = [] if c.holdout_bound is None else [" ".join(holdout_sentences(c))]
+    if c.guessing_error is not None and c.guessing_error <= c.value:
+        paragraphs.append(
+            "Always answering the largest class would do as well as this promise: it errs "
+            f"{c.guessing_error:.4f} on these rows, which is an estimate and no bound."
         )
-    numbers = dict(_NUMBERS)
-    if "covers" in content:
-        numbers["log_ratio"] = DOMAINS["log_ratio"]
-        if content["covers"] != "draw" or bound.id not in DRAW_BOUNDS or content["draws"]:
-            raise ValueError(
-                f'A certificate of format 2 must have covers "draw", draws 0 and the bound '
-                f"{' or '.join(DRAW_BOUNDS)}, got {content['covers']!r}, {content['draws']!r} and "
-                f"{bound.id}."
-            )
-    if LAM in bound.inputs:
-        numbers["lam"] = DOMAINS["lam"]
-    elif content["lam"] is not None:
-        raise ValueError(f"lam must be null, since {bound.id} has no λ, got {content['lam']!r}.")
-    for name, domain in numbers.items():
-        if type(content[name]) not in ((int,) if domain.whole else (int, float)):
-            raise domain.error(name, content[name])
-        domain.check(name, content[name])
-    for name, kind, words in (("settings", dict, "an object"), ("version", str, "text")):
-        if not isinstance(content[name], kind):
-            raise ValueError(f"{name} must be {words}, got {content[name]!r}.")
+    return paragraphs
+
+
+def _headline(c: Certificate) -> str:
+    subject = "Gibbs risk" if c.covers == "gibbs" else "This net's error"
+    return f"{subject} at most {round_up(c.value)}, except with probability {c.delta!r}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Literal
 
-from pbcore.certificates.guarantee import Scalar
+from pbcore.certificates.json_format import Scalar
 from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import LAM

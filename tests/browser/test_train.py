@@ -228,7 +228,7 @@ def test_a_learned_prior_shows_its_rows_and_the_hold_out_bound(visit):
     certificate = visitor.train()
     assert certificate.n < 140
     expect(visitor.page.get_by_text("made the prior")).to_be_visible()
-    expect(visitor.page.get_by_text(f"on the same {certificate.n} examples is")).to_be_visible()
+    expect(visitor.remark).to_contain_text("The hold-out bound on the same rows is")
     expect(visitor.reveal(visitor.box("prior_std"))).to_be_disabled()
     expect(visitor.page.get_by_text("since the hidden layer is frozen")).to_be_visible()
     visitor.answered(lambda: visitor.press("Your own table"))

@@ -13,7 +13,7 @@ from torch.distributions import Normal
 
 import pbcore
 from pbcore import Certificate, certify_model, load, train
-from pbcore.certificates.certificate import issue
+from pbcore.certificates.certificate import issue, receipt_rows
 from pbcore.rounding import round_up
 from pbcore.training.modules import built, described
 from pbcore.training.recipes import RECIPES
@@ -108,7 +108,7 @@ def test_a_negative_log_ratio_never_takes_a_bound_under_the_measured_error(bound
     ]
     assert 0.1 <= issued[0].value < issued[1].value < issued[2].value
     for each in issued:
-        *parts, total = (float(amount) for _, amount, _ in pbcore.certificates.receipt.rows(each))
+        *parts, total = (float(amount) for _, amount, _ in receipt_rows(each))
         assert sum(parts) == pytest.approx(total) and min(parts) >= 0
 
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from pbcore.certificates.certificate import share_delta
-from pbcore.certificates.guarantee import Scalar
+from pbcore.certificates.json_format import Scalar
 from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.bounds.catoni import catoni_best_lambda

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from pbcore.certificates.certificate import Certificate, issue
-from pbcore.certificates.guarantee import Scalar
+from pbcore.certificates.json_format import Scalar
 from pbcore.tables.dataset import guessing_error
 from pbcore.theory.validation import Domain
 from pbcore.training.any_model.examples import Examples

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from pbcore.certificates.certificate import Certificate, issue
-from pbcore.certificates.guarantee import Scalar
+from pbcore.certificates.json_format import Scalar
 from pbcore.tables.dataset import Dataset, guessing_error
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catalogue import BOUNDS

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from pbcore.certificates import receipt as certificate_receipt
-from pbcore.certificates.certificate import Certificate, issue
-from pbcore.rounding import confidence, exact, is_vacuous, round_up, summands
+from pbcore.certificates import certificate
+from pbcore.certificates.certificate import Certificate
+from pbcore.rounding import confidence, is_vacuous, round_up, summands
 from pbcore.tables.dataset import Dataset
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import BOUNDS
@@ -64,9 +64,9 @@ def _source(values: Values) -> dict[str, Any]:
     return {"data": values["data"], **source}
 
 
-def _test_error(test: float, certificate: float, data: Dataset) -> str:
+def _test_error(test: float, value: float, data: Dataset) -> str:
     said = f"The test error is {test:.4f}" if test >= 1e-4 else "The test error is under 0.0001"
-    if test <= certificate:
+    if test <= value:
         return f"{said}, which is within the certificate."
     return (
         f"{said}, above the certificate. It only estimates the true error, from "
@@ -80,7 +80,7 @@ def _price(c: Certificate, values: Values) -> str:
         return ""
     measured = ("bound", "empirical_risk", "kl", "penalty", "n", "lam", "draws", "evaluations")
     inputs = {name: getattr(c, name) for name in measured}
-    unpaid = issue(**inputs, delta=values["delta"], seed=c.seed, settings={})
+    unpaid = certificate.issue(**inputs, delta=values["delta"], seed=c.seed, settings={})
     changed = ", ".join(price.changes(values, idle_settings(values))) or "nothing"
     return (
         f"Of this, {c.value - unpaid.value:.4f} pays for the choice of settings and columns, which "
@@ -88,18 +88,10 @@ def _price(c: Certificate, values: Values) -> str:
     )
 
 
-def _rows(c: Certificate, values: Values) -> list[tuple[str, str, str]]:
-    """After a search on an upload, the chance of being wrong is the whole δ and not this part."""
-    *terms, (name, total, chance) = certificate_receipt.rows(c)
-    if values.get("upload"):
-        chance = f"wrong with a chance of {exact(values['delta'])} at most, however it was found"
-    return [*terms, (name, total, chance)]
-
-
 def _one_net(run: "Run") -> str:
     one = run.certify_draw().certificate
     return (
-        f"One fixed net, which you can download, errs {certificate_receipt.at_most(one.value)}. "
+        f"One fixed net, which you can download, errs {certificate.at_most(one.value)}. "
         "That is a claim of its own, with its own δ."
     )
 
@@ -133,16 +125,11 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
     remarks, comparisons = [caveat(c.value, test, data, values)], [_test_error(test, c.value, data)]
     if test > c.value:
         remarks.append(comparisons[0])
-    if (holdout := run.holdout_bound()) is not None:
-        verdict = "tighter" if holdout < c.value else "less tight"
-        remarks.append(
-            f"The hold-out bound on the same {c.n:,} examples is {verdict}: {round_up(holdout)}."
-        )
-        comparisons.append(
-            f"The hold-out bound is {round_up(holdout)}. It uses the same {c.n:,} examples as a "
-            "plain test set for the prior's mean net, and spends a δ of its own."
-        )
-    if values.get("upload") and values["upload"].encoded.dropped:
+    if holdout := certificate.holdout_sentences(c):
+        remarks.append(holdout[0])
+        comparisons.append(" ".join(holdout))
+    uploaded = values.get("upload")
+    if uploaded and uploaded.encoded.dropped:
         remarks.append("It covers only rows like those kept, and none that would be dropped.")
     given = {"kl": c.kl + c.penalty, "n": c.n, "delta": c.delta_bound, "lam": c.lam}
     inputs = {"risk": c.empirical_risk_upper, **given}
@@ -152,10 +139,10 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
         "caption": f"Certificate {round_up(c.value)}, KL {c.kl:,.1f}. {sentence} {comparisons[0]}",
         "comparisons": comparisons,
         "heading": f"Certificate at epoch {run.epoch}: {round_up(c.value)}",
-        "bar": bar(bound, certificate_receipt.totals(c), "certificate"),
-        "rows": _rows(c, values),
+        "bar": bar(bound, certificate.receipt_totals(c), "certificate"),
+        "rows": certificate.receipt_rows(c, search_delta=values["delta"] if uploaded else None),
         "price": _price(c, values),
-        "promises": certificate_receipt.promises(c),
+        "promises": certificate.promises(c),
         "net": {"promise": _one_net(run), "route": f"net/{run.epoch}?{route_query(values)}"},
         "value": c.value,
         "errors": [c.empirical_risk, test],
