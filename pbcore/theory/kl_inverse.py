@@ -1,4 +1,4 @@
-"""The two inverses of the binary kl, each rounded outwards, and the upper one's derivatives.
+"""The two inverses of the binary kl, each rounded outwards.
 
 With t = log((1−q)/(1−p)), the equation kl(q, p) = c becomes
 
@@ -168,32 +168,15 @@ def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
     return unwrap(np.where(c == 0, q, np.where((p < 1e-307) | (q < _TINY), 0, p)))
 
 
-def _interior(q: ArrayLike, c: ArrayLike) -> tuple[Array, Array, Array]:
-    q, c = np.broadcast_arrays(*checked(q=q, c=c))
-    if ((q == 0) | (q == 1) | (c == 0)).any():
-        raise ValueError(
-            f"The derivatives need 0 < q < 1 and c > 0, got q={q} and c={c}. Clamp them first."
-        )
-    return q, c, _log_gap(q, 1 - q, c)[0]
-
-
 @np.errstate(over="ignore")
 def log_odds_gap(q: ArrayLike, c: ArrayLike) -> Value:
-    """log[p(1−q)/(q(1−p))] at p = kl⁻¹(q, c), exact even where p rounds to 1."""
-    q, c, t = _interior(q, c)
+    """log[p(1−q)/(q(1−p))] at p = kl⁻¹(q, c), for 0 < q < 1 and c > 0.
+
+    It is exact even where p rounds to 1.
+    """
+    q, c = np.broadcast_arrays(*checked(q=q, c=c))
+    t, _ = _log_gap(q, 1 - q, c)
     beyond_saturation = np.maximum(c / (1 - q) - _SATURATED, 0)
     return unwrap(
         t + beyond_saturation + np.logaddexp(0, np.log(-np.expm1(-t) * (1 - q)) - np.log(q))
     )
-
-
-def kl_inverse_dc(q: ArrayLike, c: ArrayLike) -> Value:
-    """∂p/∂c = p(1−p)/(p−q) at p = kl⁻¹(q, c), for 0 < q < 1 and c > 0."""
-    q, _, t = _interior(q, c)
-    u = -np.expm1(-t)
-    return unwrap((q + (1 - q) * u) * np.exp(-t) / u)
-
-
-def kl_inverse_dq(q: ArrayLike, c: ArrayLike) -> Value:
-    """∂p/∂q at p = kl⁻¹(q, c), for 0 < q < 1 and c > 0."""
-    return kl_inverse_dc(q, c) * log_odds_gap(q, c)

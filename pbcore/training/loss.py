@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
@@ -29,28 +28,21 @@ def _slope(function: Callable[[Array], Value], at: Array, step: Array, top: floa
     return np.asarray((function(high) - function(low)) / (high - low))
 
 
-class _Bound(torch.autograd.Function):
+def _value_and_slopes(
+    bound: Callable[..., Value], risk: Tensor, kl: Tensor
+) -> tuple[Array, Array, Array]:
     """The NumPy function's own value, with slopes from differences in double precision.
 
     So each formula is written once, and the slope at a risk of 0, infinite for most, stays finite.
     """
-
-    @staticmethod
-    def forward(ctx: Any, risk: Tensor, kl: Tensor, bound: Callable[..., Value]) -> Tensor:
-        r, k = (each.detach().cpu().double().numpy() for each in (risk, kl))
-        r = _SURROGATE.check("empirical_risk", r).clip(0, 1)
-        k = np.where((k < 0) & (k > -_ROUNDING), 0, k)
-        value = bound(empirical_risk=r, kl=k)
-        step = np.maximum(_STEP * np.minimum(r, 1 - r), 1e-8)
-        by_risk = _slope(lambda at: bound(empirical_risk=at, kl=k), r, step, 1)
-        by_kl = _slope(lambda at: bound(empirical_risk=r, kl=at), k, _STEP * (k + 1), np.inf)
-        ctx.save_for_backward(risk.new_tensor(by_risk), risk.new_tensor(by_kl))
-        return risk.new_tensor(value)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
-        by_risk, by_kl = ctx.saved_tensors
-        return gradients[0] * by_risk, gradients[0] * by_kl, None
+    r, k = (each.detach().cpu().double().numpy() for each in torch.broadcast_tensors(risk, kl))
+    r = _SURROGATE.check("empirical_risk", r).clip(0, 1)
+    k = np.where((k < 0) & (k > -_ROUNDING), 0, k)
+    value = bound(empirical_risk=r, kl=k)
+    step = np.maximum(_STEP * np.minimum(r, 1 - r), 1e-8)
+    by_risk = _slope(lambda at: bound(empirical_risk=at, kl=k), r, step, 1)
+    by_kl = _slope(lambda at: bound(empirical_risk=r, kl=at), k, _STEP * (k + 1), np.inf)
+    return value, by_risk, by_kl
 
 
 def bound_loss(
@@ -115,5 +107,6 @@ def bound_loss(
     risk, nats = (
         torch.as_tensor(each, dtype=like.dtype, device=like.device) for each in (empirical_risk, kl)
     )
-    loss: Tensor = _Bound.apply(*torch.broadcast_tensors(risk, nats), evaluate)  # type: ignore[no-untyped-call]
-    return loss
+    value, by_risk, by_kl = map(like.new_tensor, _value_and_slopes(evaluate, risk, nats))
+    # Both differences are 0, so they leave the value as it is and give it those slopes.
+    return value + by_risk * (risk - risk.detach()) + by_kl * (nats - nats.detach())

@@ -2,7 +2,8 @@
 
 Every objective is a function f(risk, KL), so its gradient is a multiple of ∇risk + price·∇KL with
 price = (∂f/∂KL)/(∂f/∂risk). Following that, and not ∇f, keeps training alive where the bound is
-flat at 1.
+flat at 1. There both slopes round to 0, so the prices are in closed form, and not taken from the
+differences that `bound_loss` uses.
 """
 
 import math

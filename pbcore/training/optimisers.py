@@ -9,24 +9,16 @@ import math
 import torch
 from torch import Tensor
 
-from pbcore.training.objectives import TradeOff
 from pbcore.training.results import Diverged
 
 
-def require_finite(kl: Tensor, epoch: int, learning_rate: float) -> None:
-    """The KL is finite only if every mean and variance is."""
-    if not math.isfinite(kl.item()):
+def require_finite(loss: Tensor, epoch: int, learning_rate: float) -> None:
+    """`loss` may be a KL, which is finite only if every mean and variance is."""
+    if not math.isfinite(loss.item()):
         raise Diverged(
             f"Training diverged at epoch {epoch}: the weights or their KL grew past any number. "
             f"Try a learning rate below {learning_rate:g}, and check that the inputs are scaled."
         )
-
-
-def objective_gradient(trade_off: TradeOff, risk: Tensor, kl: Tensor, parameters: Tensor) -> Tensor:
-    """The objective's gradient, up to a positive factor. NaN if either term is."""
-    if not math.isfinite(risk.item() + kl.item()):
-        return torch.full_like(parameters, math.nan)
-    return torch.autograd.grad(risk + trade_off.price(risk.item(), kl.item()) * kl, parameters)[0]
 
 
 class Adam:

@@ -9,10 +9,9 @@ import pytest
 
 import pbcore
 from pbcore.theory.bounds.maurer import xi
-from pbcore.theory.kl_inverse import kl_inverse_dc, kl_inverse_dq
 
 ROWS = json.loads(Path(__file__).with_name("reference-values.json").read_text())
-PRIVATE = {"xi": xi, "kl_inverse_dc": kl_inverse_dc, "kl_inverse_dq": kl_inverse_dq}
+PRIVATE = {"xi": xi}
 
 
 def call(name, args):
@@ -22,7 +21,7 @@ def call(name, args):
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["function"])
 def test_matches_the_reference_as_a_number_and_as_an_array(row):
     name, args = row["function"], row["args"]
-    expected = pytest.approx(float(row["value"]), rel=1e-8 if "inverse_d" in name else 1e-10, abs=0)
+    expected = pytest.approx(float(row["value"]), rel=1e-10, abs=0)
     value = call(name, args)
     assert type(value) is float
     assert value == expected

@@ -9,7 +9,6 @@ import pbcore
 from pbcore import GaussianPosterior, bound_loss, certify_model
 from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.kl_inverse import kl_inverse_dc, kl_inverse_dq
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.seeds import Stream
@@ -39,8 +38,10 @@ def test_the_loss_is_the_bound_and_its_gradient_is_that_of_finite_differences(bo
 def test_maurers_gradient_is_the_closed_form(q, nats):
     risk, kl = tracked(q, nats)
     bound_loss("maurer", empirical_risk=risk, kl=kl, **SAMPLE).backward()
-    budget = kl_budget(nats, 1000, 0.05)
-    expected = kl_inverse_dq(q, budget), kl_inverse_dc(q, budget) / 1000
+    # From differentiating kl(q, p) = budget.
+    p = pbcore.kl_inverse(q, kl_budget(nats, 1000, 0.05))
+    by_budget = p * (1 - p) / (p - q)
+    expected = by_budget * math.log(p * (1 - q) / (q * (1 - p))), by_budget / 1000
     assert (risk.grad.item(), kl.grad.item()) == pytest.approx(expected, rel=1e-6)
 
 

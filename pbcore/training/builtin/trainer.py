@@ -20,7 +20,7 @@ from pbcore.training.builtin.rows import Rows, checked_inputs
 from pbcore.training.builtin.run import Run
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import torch_stream
-from pbcore.training.optimisers import SGD, Adam, objective_gradient, require_finite, schedule
+from pbcore.training.optimisers import SGD, Adam, require_finite, schedule
 from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
 from pbcore.training.seeds import Stream, checked_seed
 
@@ -237,9 +237,10 @@ class Trainer:
         else:
             moments = network.output_moments(perturbed(*network.preactivations(x), generator))
             risk = phase.data_term(*moments, y, generator)
-        return objective_gradient(
-            phase.trade_off, risk, phase.family.complexity(parameters), parameters
-        )
+        kl = phase.family.complexity(parameters)
+        require_finite(risk + kl, self._epoch + 1, self.recipe.learning_rate)
+        price = phase.trade_off.price(risk.item(), kl.item())
+        return torch.autograd.grad(risk + price * kl, parameters)[0]
 
 
 def _checked_rows(
