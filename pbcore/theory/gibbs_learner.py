@@ -29,15 +29,3 @@ def learn(*, empirical_risks: Array, true_risks: Array, prior: Array, lam: Value
 
     kl = np.maximum(mean(exponent) - np.log(total), 0)
     return GibbsLearner(posterior, np.minimum(mean(empirical_risks), 1), mean(true_risks), kl)
-
-
-def mean_free_energy(*, empirical_risks: Array, prior: Array, lam: Value) -> Value:
-    """The Gibbs posterior's empirical risk + KL/λ, averaged over the rows, for each λ."""
-    least = empirical_risks.min(axis=1)
-    # The risks take few values, so their exponentials are quicker to look up than to compute.
-    gaps, places = np.unique(empirical_risks - least[:, None], return_inverse=True)
-    weights = np.exp(np.outer(-gaps, lam))
-    # A few rows at a time stay in the processor's cache.
-    blocks = np.array_split(places.reshape(empirical_risks.shape), 40)
-    log_totals = sum(np.log(prior @ weights[block]).sum(axis=0) for block in blocks)
-    return least.mean() - np.reshape(log_totals, np.shape(lam)) / (len(least) * lam)

@@ -18,9 +18,6 @@ def _lesson(name: str) -> Link:
     return Link(label="Open its lesson", href=f"learn?lesson={name}", adds={})
 
 
-#: Its curves of equal bound would give away the answer to its question.
-_DRAG_A_POSTERIOR = _lesson("two_weights&curves=0")
-
 GLOSSARY = (
     Term(
         "PAC-Bayes bound",
@@ -32,7 +29,7 @@ GLOSSARY = (
         "training error",
         "The share of the training examples that a model gets wrong, averaged over models drawn "
         "from the posterior. Papers call it the empirical risk, and write r.",
-        _DRAG_A_POSTERIOR,
+        _lesson("two_weights"),
     ),
     Term(
         "true error",
@@ -51,13 +48,13 @@ GLOSSARY = (
         "prior",
         "A cloud of possible models that you fix before you see the examples. It says where you "
         "expect good models to lie, and training starts from it.",
-        _DRAG_A_POSTERIOR,
+        _lesson("two_weights"),
     ),
     Term(
         "posterior",
         "The cloud of models that training makes out of the prior. Each prediction comes from one "
         "model drawn at random from it.",
-        _DRAG_A_POSTERIOR,
+        _lesson("two_weights"),
     ),
     Term(
         "KL",

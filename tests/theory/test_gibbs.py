@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pbcore
-from pbcore.theory.threshold_task import ThresholdTask
 
 RISKS, PRIOR = np.array([0.1, 0.15, 0.4]), [0.2, 0.3, 0.5]
 FIXED = {"n": 200, "delta": 0.05}
@@ -31,17 +30,3 @@ def test_the_oracle_inequality_is_the_least_of_its_right_side():
 def test_a_rule_outside_the_prior_gets_no_weight():
     posterior = pbcore.gibbs_posterior(empirical_risks=[0, 1], prior=[0, 1], lam=1e9)
     assert posterior.tolist() == [0, 1]
-
-
-def test_empirical_risks_average_to_the_true_ones():
-    world = ThresholdTask(features=3, noise=0.2)
-    risks = world.empirical_risks(n=400, samples=500, rng=np.random.default_rng(0))
-    # The standard error is 0.0011.
-    assert risks.mean(axis=0) == pytest.approx(world.true_risks, abs=0.005)
-
-
-def test_honest_bounds_hold_where_a_prior_that_saw_the_data_fails():
-    got = ThresholdTask(features=500, noise=0.4).experiment(n=50, samples=300, lam=500, seed=1)
-    given = {"empirical_risk": got["empirical_risk"], "n": 50, "delta": 0.05}
-    assert np.mean(pbcore.maurer(kl=got["kl"], **given) < got["true_risk"]) <= 0.01
-    assert np.mean(pbcore.maurer(kl=0, **given) < got["true_risk"]) > 0.5

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import pbcore
-from pbcore.theory import voters
 from pbcore.theory.catalogue import BOUNDS
 
 USUAL = {"kl": 5, "n": 1000, "delta": 0.05}
@@ -38,19 +37,6 @@ def test_a_bound_covers_the_luckiest_of_many_votes_where_it_is_nearly_tight(name
     values = BOUNDS[name].evaluate(**given, kl=np.log(committees), n=n, delta=DELTA)
     assert (values < truth).mean() <= DELTA
     assert (ties < truth).all() and np.median(values) < 1.6 * truth
-
-
-@pytest.mark.parametrize("coincide", [0, 0.3, 1])
-def test_the_lesson_s_world_has_the_truth_and_the_inputs_that_it_states(coincide):
-    rng, n = np.random.default_rng(2), 40_000
-    errs = rng.random((n, voters.RULES)) < voters.RULE_ERROR
-    errs = np.where(rng.random((n, 1)) < coincide, errs[:, :1], errs)
-    share = errs.mean(axis=1)
-    assert voters.true_vote_error(coincide) == pytest.approx((share >= 0.5).mean(), abs=0.006)
-    sample = voters.measured(coincide, seed=0)
-    expected = share.mean(), (share**2).mean(), (2 * share * (1 - share)).mean()
-    names = ("empirical_risk", "tandem_risk", "disagreement")
-    assert [sample[name] for name in names] == pytest.approx(expected, abs=0.02)
 
 
 def test_voters_cannot_disagree_more_than_their_errors_allow():

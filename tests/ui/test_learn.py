@@ -3,14 +3,15 @@
 import random
 import re
 from decimal import Decimal
+from importlib import import_module
 
 import numpy as np
 import pytest
 
 import pbcore
-from pbcore.theory.threshold_task import ThresholdTask
 from pbcore.ui import drag
 from pbcore.ui.content import encoded
+from pbcore.ui.views.learn.threshold_task import ThresholdTask
 from pbcore.ui.views.learn.views import PAGE as LEARN
 from tests.ui.frames import at_rest, frame_of
 from tests.ui.lessons import cards, content, decimals, follow, shown, trace, values_of
@@ -24,21 +25,16 @@ SLIDERS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("query", "lesson"),
-    [
-        ({}, "why"),
-        ({"present": "1"}, "why"),
-        ({"rules": "30", "seed": "2"}, "why"),
-        ({"dim": "10"}, "kl"),
-        ({"hide": "lesson", "present": "1"}, "kl"),
-        ({"hide": "rho dim"}, "kl"),
-        ({"hide": "rules"}, "why"),
-        ({"dim": "10", "lesson": "why"}, "why"),
-    ],
-)
-def test_learn_opens_on_the_first_lesson_but_an_old_link_keeps_its_own(query, lesson):
-    assert LEARN.read_strictly(query)["lesson"] == lesson
+@pytest.mark.parametrize("query", [{}, {"dim": "10"}, {"hide": "lesson", "present": "1"}])
+def test_a_link_that_names_no_lesson_opens_the_first(query):
+    assert LEARN.read_strictly(query)["lesson"] == "why"
+
+
+@pytest.mark.parametrize("name", LEARN.views)
+def test_a_lesson_is_named_as_its_module_and_no_other_lesson_redefines_its_settings(name):
+    view = import_module(f"pbcore.ui.views.learn.{name}").VIEW
+    assert view is LEARN.views[name]
+    assert view.controls.settings == {each: LEARN.settings[each] for each in view.controls.settings}
 
 
 def test_each_lesson_sets_up_asks_and_leads_to_the_next():
@@ -206,9 +202,9 @@ def test_the_failures_are_those_of_the_experiment_and_most_samples_wait_to_be_dr
     honest, cheating = (
         (pbcore.maurer(kl=kl, **given) < got["true_risk"]).sum() for kl in (got["kl"], 0)
     )
-    assert squares(shown("confidence", cheat=1), "failed") == cheating == 580
-    assert honest < int(cards(shown("confidence"))["Hold-out bound"]["value"]) <= 50
-    arriving = content(LEARN.read_strictly({}) | {"lesson": "confidence"})
+    assert squares(shown("confidence", cheat=1, samples=1000), "failed") == cheating == 580
+    assert honest < int(cards(shown("confidence", samples=1000))["Hold-out bound"]["value"]) <= 50
+    arriving = shown("confidence")
     assert f"On {honest}, and with the cheat on {cheating}." in arriving.lesson.question.answer
     assert squares(arriving, "waiting") == 900
     assert [card.readout["value"] for card in shown("confidence", samples=0).cards] == ["?"] * 4
@@ -257,12 +253,12 @@ def test_copies_are_no_further_search():
     assert cards(copies)["Promise for one rule"] == cards(originals)["Promise for one rule"]
 
 
-def test_the_second_lesson_hides_its_answer_on_arrival_but_an_old_link_keeps_the_curves():
+def test_the_second_lesson_hides_its_curves_until_they_are_asked_for():
     def curves(page):
         return [each for each in page.figures["plane"]["data"] if "level" in each["uid"]]
 
-    assert curves(shown("two_weights"))
-    assert not curves(content(LEARN.read_strictly({}) | {"lesson": "two_weights"}))
+    assert curves(shown("two_weights", curves=1))
+    assert not curves(shown("two_weights"))
 
 
 def test_no_winner_is_named_where_rounding_to_whole_mistakes_picks_it():

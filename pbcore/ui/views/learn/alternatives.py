@@ -1,17 +1,15 @@
-"""Lesson 6: PAC-Bayes beside the VC bound, Occam's bound and a hold-out set."""
+"""PAC-Bayes beside the VC bound, Occam's bound and a hold-out set."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 
-from pbcore.figures import budget
+from pbcore.figures import budget, parts
 from pbcore.figures.comparison import grid, input_axis
 from pbcore.figures.frames import Text, either, formatted
-from pbcore.figures.lessons import alternatives as figures
-from pbcore.figures.lessons.series import Series
-from pbcore.figures.parts import FIRST, INK, SECOND
+from pbcore.figures.parts import FIRST, INK, SECOND, Axis, Figure
 from pbcore.rounding import is_vacuous, readable, round_up
 from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occam, vc
 from pbcore.theory.bounds.maurer import maurer
@@ -30,14 +28,26 @@ from pbcore.ui.content import (
     Question,
     Readout,
 )
+from pbcore.ui.settings.common import KL, RISK, N
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
 from pbcore.ui.views import phrases
-from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
+from pbcore.ui.views.learn.common import DELTA, bound_text
+from pbcore.ui.views.learn.drawing import Series, vacuous_line
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 _BITS_A_WEIGHT, _MANY = 8, 100_000
 #: The points of each curve.
 _POINTS = 25
+_CONTROLS = LessonControls(
+    main=[
+        replace(
+            N, name="weights", label="Number of weights", help="", slider=(1, 1e6), limits=(1, 1e12)
+        ),
+        replace(KL, hint="how far training moved the model", default=200.0),
+        replace(N, default=10_000, limits=(10, 1e12)),
+    ],
+    folded=[replace(RISK, help="", default=0.02, limits=(0, 0.5), slider=(0, 0.5))],
+)
 _SETUP = (
     "There are other ways to bound the true error. The VC bound pays for the number of weights, "
     "Occam's for the bits that store them, and PAC-Bayes only for KL. A hold-out bound pays with "
@@ -50,14 +60,15 @@ _WHOLE_MISTAKES = (
 )
 
 
-class _Method(NamedTuple):
+@dataclass(frozen=True)
+class _Method:
     name: str
     colour: str
     dash: str
     function: Callable[..., Value]
     given: dict[str, Value]
 
-    @property
+    @cached_property
     def value(self) -> Value:
         """NaN where the VC theorem does not apply. Its function has 1 there, which is less."""
         applies = self.given["n"] >= self.given.get("vc_dim", 0)
@@ -79,8 +90,8 @@ def _methods(
     ]
 
 
-def _said(value: Value) -> Text:
-    return either(np.isnan(value) | is_vacuous(value), "nothing", printed(np.fmin(value, 1)))
+def _promise_text(value: Value) -> Text:
+    return either(np.isnan(value) | is_vacuous(value), "nothing", bound_text(np.fmin(value, 1)))
 
 
 def _question(values: Values, now: Sequence[Value]) -> Question:
@@ -89,28 +100,29 @@ def _question(values: Values, now: Sequence[Value]) -> Question:
         "They then promise: VC {}, Occam {}, PAC-Bayes {}, Hold-out {}. The last two do not count "
         "weights, and of those only PAC-Bayes lets you train on every example. The hard part is to "
         "keep KL small.",
-        *map(_said, [*(each.value for each in counting), *now[2:]]),
+        *map(_promise_text, [*(each.value for each in counting), *now[2:]]),
     )
     asked = f"Which of the four still promise anything with {_MANY:,} weights?"
     return Question(asked, answer, controls=("weights",))
 
 
-def _rounding_decides(values: Values, now: Sequence[Value]) -> tuple[Value, Text]:
+def _rounding_decides(risk: Value, methods: Sequence[_Method]) -> tuple[Value, Text]:
     """Whether rounding up to whole mistakes costs the hold-out bound its lead, and a sentence."""
-    given = _methods(values, values["n"])[-1].given
-    errors, tested = given["errors"], given["n"]
-    fewer = np.floor(np.round(values["risk"] * tested, 6))
+    *others, hold_out = methods
+    errors, tested = hold_out.given["errors"], hold_out.given["n"]
+    fewer = np.floor(np.round(risk * tested, 6))
     with_fewer = clopper_pearson(errors=fewer, n=tested, delta=DELTA)
-    best_other = reduce(np.fmin, now[:-1])
-    risk = formatted(readable, values["risk"])
-    said = formatted(_WHOLE_MISTAKES, risk, errors, tested, printed(with_fewer))
-    return (with_fewer < best_other) & (best_other < now[-1]), said
+    best_other = reduce(np.fmin, (each.value for each in others))
+    said = formatted(
+        _WHOLE_MISTAKES, formatted(readable, risk), errors, tested, bound_text(with_fewer)
+    )
+    return (with_fewer < best_other) & (best_other < hold_out.value), said
 
 
-def _card(method: _Method, value: Value, least: Value, detail: Text) -> Card:
-    is_none = np.isnan(value)
+def _card(method: _Method, least: Value, detail: Text) -> Card:
+    value, is_none = method.value, np.isnan(method.value)
     readout = Readout(
-        value=either(is_none, "none", printed(np.nan_to_num(value, nan=1))),
+        value=either(is_none, "none", bound_text(np.nan_to_num(value, nan=1))),
         badge=phrases.badge(np.where(is_none, np.inf, value), least),
         detail=either(is_none, "more weights than examples", detail),
     )
@@ -121,10 +133,30 @@ def _further(pac_bayes: _Method) -> Further:
     said = formatted(
         "Maurer's bound, used above, is {}, and McAllester's is {}. Compare's view “Why they "
         "differ” has this figure with sliders of its own.",
-        printed(pac_bayes.value),
-        printed(mcallester(**pac_bayes.given)),
+        bound_text(pac_bayes.value),
+        bound_text(mcallester(**pac_bayes.given)),
     )
     return Further("Further in: why PAC-Bayes bounds differ", said, ["pinsker"])
+
+
+def _figure(values: Values, now: Sequence[Value]) -> Figure:
+    n = values["n"]
+    ns = grid("n", input_axis("n", [np.min(n), np.max(n)]), _POINTS)
+    x = Axis("Examples n", ns[0], ns[-1], log=True)
+    # On a linear scale the two that matter most would lie on each other.
+    lowest_tick = parts.decade_axis("", reduce(np.fmin, now) / 1.5, 1).low
+    # It reaches below that tick, which would otherwise touch the first tick of the x axis.
+    y = Axis("Bound on the true error", 0.8 * lowest_tick, 2, log=True)
+    traces = [vacuous_line(x)]
+    along = _methods(values, ns, clopper_pearson_curve)
+    for i, (method, value) in enumerate(zip(along, now, strict=True)):
+        curve = Series(method.name, method.colour, method.dash, method.value)
+        marker = parts.points(f"now{i}", n, value, name=f"{curve.name}, now", colour=curve.colour)
+        drag = {} if np.isnan(value).all() else {"x": "n"}
+        marker = parts.with_meta(parts.kept_in_view(marker, x, y), drag=drag)
+        traces += [curve.line(f"curve{i}", ns), marker]
+    title = "The four bounds against the number of examples"
+    return parts.figure(title, x, y, traces, labelled=True)
 
 
 def content(values: Values) -> LessonContent:
@@ -137,17 +169,9 @@ def content(values: Values) -> LessonContent:
         formatted("pays for KL = {:g}", kl),
         formatted("errs on {:,.0f} of {:,.0f} test examples", methods[3].given["errors"], n // 5),
     )
-    is_close, about_rounding = _rounding_decides(values, now)
+    is_close, about_rounding = _rounding_decides(risk, methods)
     least = np.where(is_close, np.nan, reduce(np.fmin, now))
-    cards = [
-        _card(method, value, least, detail)
-        for method, value, detail in zip(methods, now, details, strict=True)
-    ]
-    ns = grid("n", input_axis("n", [np.min(n), np.max(n)]), _POINTS)
-    curves = [
-        Series(each.name, each.colour, each.dash, each.value)
-        for each in _methods(values, ns, clopper_pearson_curve)
-    ]
+    cards = [_card(each, least, detail) for each, detail in zip(methods, details, strict=True)]
     _, _, pac_bayes, hold_out = now
     highest = np.nan_to_num(reduce(np.maximum, now), nan=1)
     caveat = phrases.caveat(np.where(is_vacuous(highest), 1, pac_bayes))
@@ -158,11 +182,11 @@ def content(values: Values) -> LessonContent:
     question, further = _question(values, now), _further(methods[2])
     return LessonContent(
         lesson=Lesson(_SETUP, question, "That ends the first course.", further=further),
-        sentence=formatted(sentence, n, printed(pac_bayes), printed(hold_out)),
+        sentence=formatted(sentence, n, bound_text(pac_bayes), bound_text(hold_out)),
         remark=formatted(phrases.sentences, either(is_close, about_rounding, _FLATTERS), caveat),
         cards=cards,
         figures={
-            "alternatives": figures.against_n(ns, curves, n, now),
+            "alternatives": _figure(values, now),
             # Notebooks ask for it by this name.
             "pinsker": budget.distances(
                 {"risk": risk, "kl": kl, "n": n, "delta": DELTA}, tuned=True
@@ -186,11 +210,11 @@ def actions(values: Values, shown: PageContent) -> Actions:
     )
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="alternatives",
     title="Alternatives",
     content=content,
-    controls=lambda values: Controls(main=["weights", "kl", "n"], folded=["risk"]),
+    controls=_CONTROLS,
     actions=actions,
     conditions="Each holds if you choose it beforehand. A test set's errors are rounded up.",
     notes=[

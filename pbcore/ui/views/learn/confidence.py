@@ -1,19 +1,18 @@
-"""Lesson 5: counting how often bounds fail, honestly and with a prior that has seen the data."""
+"""Counting how often bounds fail, honestly and with a prior that has seen the data."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from pbcore.figures.frames import either, formatted
-from pbcore.figures.lessons import confidence as figures
-from pbcore.figures.lessons.series import Series
-from pbcore.figures.parts import INK
+from pbcore.figures import parts
+from pbcore.figures.frames import either, formatted, numbers
+from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.rounding import confidence, readable
 from pbcore.theory.baselines import clopper_pearson_curve
 from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.divergences import bernoulli_kl
-from pbcore.theory.threshold_task import BEST_RULE, ThresholdTask
 from pbcore.theory.validation import Array, Value
 from pbcore.ui.content import (
     Actions,
@@ -26,15 +25,42 @@ from pbcore.ui.content import (
     Question,
     Readout,
 )
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.common import SEED
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.learn.common import lesson_view
-from pbcore.ui.views.learn.settings import SAMPLES, TEST_SET
+from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
+from pbcore.ui.views.learn.drawing import FAILED, Series
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.threshold_task import BEST_RULE, ThresholdTask
 
 # The useless features are needed: with one feature the cheat would hardly ever be caught.
 _TASK = ThresholdTask(features=500, noise=0.4)
 _N, _SHARPNESS, _RULES = 50, 500.0, len(_TASK.prior)
+_TEST_SET = "test_set"
+_CONTROLS = LessonControls(
+    main=[
+        Number(
+            name="samples",
+            label="Samples drawn",
+            default=100,
+            limits=(0, SAMPLES),
+            slider=(0, SAMPLES),
+            step=10,
+            whole=True,
+        ),
+        FAILURE_CHANCE,
+        Flag(name="cheat", label="Cheat: choose the prior after seeing the sample", default=False),
+    ],
+    folded=[
+        Choice(
+            name="watch",
+            label="Bound in the figure",
+            default="maurer",
+            options={each: BOUNDS[each].name for each in MAIN} | {_TEST_SET: "Hold-out bound"},
+        ),
+        SEED,
+    ],
+)
 _SETUP = (
     f"A sample is a whole set of examples, here {_N}. A bound with {{}} confidence may fall below "
     "the true error on some samples: their share is at most the failure chance, δ = {}. So draw "
@@ -47,6 +73,10 @@ _FURTHER = Further(
     ["margins"],
 )
 _GLIDE = Glide(f"Draw {SAMPLES:,} samples", {"samples": str(SAMPLES)}, 6, {"samples": "0"})
+_ROWS = 20
+_HELD = "#7FA8CC"
+#: Where a sorted curve has points, as shares of its length. They crowd at its steep ends.
+_SHARES = np.sin(np.linspace(0, np.pi / 2, 40)) ** 2
 
 
 @lru_cache(maxsize=32)
@@ -71,7 +101,12 @@ def _above_truth(seed: int, delta: Value, cheat: bool) -> dict[str, Series]:
     errors, places = np.unique(got["errors"], return_inverse=True)
     by_errors = clopper_pearson_curve(errors=errors, n=_N, delta=delta)
     hold_out = by_errors[..., places] - _TASK.true_risks[BEST_RULE]
-    return series | {TEST_SET: Series("Hold-out bound", INK, "solid", hold_out)}
+    return series | {_TEST_SET: Series("Hold-out bound", INK, "solid", hold_out)}
+
+
+def _failures(above_truth: Series) -> Value:
+    """On how many samples a bound lies under the truth. One that is not drawn yet has NaN."""
+    return (above_truth.values < 0).sum(axis=-1, keepdims=True)
 
 
 def _question(seed: int, delta: Value) -> Question:
@@ -92,7 +127,7 @@ def _question(seed: int, delta: Value) -> Question:
 
 def _card(series: Series, drawn: Value, is_bound: bool) -> Card:
     readout = Readout(
-        value=either(drawn > 0, formatted("{:,}", figures.failures(series)), "?"),
+        value=either(drawn > 0, formatted("{:,}", _failures(series)), "?"),
         detail=either(drawn > 0, formatted("of {:,} failed", drawn), "failures"),
         badge="" if is_bound else "not a bound",
     )
@@ -106,6 +141,61 @@ def _sentence(subject: str, failed: int, drawn: int, delta: float) -> str:
     return f"{subject} fell below the true error on {failed:,} of {drawn:,} samples. {allowed}"
 
 
+def _squares(uid: str, name: str, colour: str, filled: np.ndarray, opacity: float) -> Trace:
+    """A square for each cell that is `filled`."""
+    # A drag sends booleans, a byte each, and the browser leaves the false ones empty.
+    cells = filled if filled.ndim > 2 else np.where(filled, 1, np.array(None)).tolist()
+    place = {"x": _ROWS * (np.arange(filled.shape[-1]) + 0.5), "y": np.arange(_ROWS) + 0.5}
+    style = {"zmin": 0, "zmax": 1, "colorscale": [[0, colour], [1, colour]], "opacity": opacity}
+    gaps = {"xgap": 1, "ygap": 1, "showscale": False}
+    return {"type": "heatmap", "uid": uid, "name": name, "z": cells, **place, **style, **gaps}
+
+
+def _tally_figure(subject: str, failed: Value, drawn: Value, delta: Value) -> Figure:
+    """One square a sample. Failures stack from the left, and the others from the right."""
+    # The squares fill column by column, so that x counts them.
+    order = np.arange(SAMPLES).reshape(-1, _ROWS).T
+    failed, drawn = np.expand_dims(failed, -1), np.expand_dims(drawn, -1)
+    held = order >= SAMPLES - (drawn - failed)
+    kinds = [
+        ("failed", "Failed", FAILED, order < failed, 1),
+        ("held", "Held", _HELD, held, 1),
+        ("waiting", "Not drawn yet", GREY, (order >= failed) & ~held, 0.25),
+    ]
+    traces = []
+    for uid, name, colour, filled, opacity in kinds:
+        key = parts.points(
+            f"{uid}_key", np.nan, np.nan, name=name, colour=colour, symbol="square", legend=True
+        )
+        traces += [_squares(uid, name, colour, filled, opacity), key]
+    allowed = numbers(delta * SAMPLES, delta * SAMPLES), [0, _ROWS]
+    traces.append(parts.line("allowed", *allowed, name="What δ allows", colour=INK, width=3))
+    x, y = Axis("Samples, with the failures first", 0, SAMPLES), Axis("", 0, _ROWS)
+    figure = parts.figure(f"{subject}: one square for each sample", x, y, traces)
+    figure["layout"]["yaxis"] |= {"tickvals": [], "ticktext": []}
+    return figure
+
+
+def _margins_figure(above_truth: Sequence[Series], drawn: Value, delta: Value) -> Figure:
+    """Each bound minus the true error, sorted, so that it crosses 0 at its number of failures."""
+    x, y = Axis("Samples, worst first", 0, SAMPLES), Axis("Value − true error", -0.25, 0.5)
+    allowed = numbers(delta * SAMPLES, delta * SAMPLES), [y.low, y.high]
+    traces = [
+        parts.line("zero", [0, SAMPLES], [0, 0], name="Fails below this", colour=FAILED),
+        parts.line("allowed", *allowed, name="δ of the samples", dash="dot"),
+    ]
+    failed = np.concatenate([_failures(each) for each in above_truth], axis=-1)
+    spaced = np.broadcast_to(np.ceil(_SHARES * drawn), (*failed.shape[:-1], len(_SHARES)))
+    # With a point on either side of each crossing, the curves cross 0 just where they should.
+    ranks = np.sort(np.hstack([spaced, failed, failed + 1])).clip(1, np.maximum(drawn, 1))
+    for i, each in enumerate(above_truth):
+        # Single precision is enough to draw, and sorts twice as fast.
+        ordered = np.sort(each.values.astype(np.float32))
+        heights = np.take_along_axis(ordered, ranks.astype(int) - 1, axis=-1)
+        traces.append(each.line(f"bound{i}", ranks, heights))
+    return parts.figure("How far above the truth", x, y, traces, labelled=True)
+
+
 def content(values: Values) -> LessonContent:
     delta, seed, watch = (values[name] for name in ("delta", "seed", "watch"))
     drawn = np.int64(values["samples"])
@@ -114,10 +204,10 @@ def content(values: Values) -> LessonContent:
         for name, each in _above_truth(seed, delta, values["cheat"]).items()
     }
     cheating = MAIN if values["cheat"] else ()
-    subject, failed = so_far[watch].name, figures.failures(so_far[watch])
+    subject, failed = so_far[watch].name, _failures(so_far[watch])
     if watch in cheating:
         subject = f"With the cheat, {BOUNDS[watch].name}'s formula is not a bound. It"
-    if watch == TEST_SET:
+    if watch == _TEST_SET:
         subject = "The hold-out bound"
     setup = formatted(_SETUP, formatted(confidence, delta), formatted(readable, delta))
     return LessonContent(
@@ -125,8 +215,8 @@ def content(values: Values) -> LessonContent:
         sentence=formatted(_sentence, subject, failed, drawn, delta),
         cards=[_card(each, drawn, name not in cheating) for name, each in so_far.items()],
         figures={
-            "truth": figures.tally(so_far[watch].name, failed, drawn, SAMPLES, delta),
-            "margins": figures.margins(list(so_far.values()), drawn, SAMPLES, delta),
+            "truth": _tally_figure(so_far[watch].name, failed, drawn, delta),
+            "margins": _margins_figure(list(so_far.values()), drawn, delta),
         },
     )
 
@@ -140,15 +230,14 @@ def actions(values: Values, shown: PageContent) -> Actions:
     )
     if values["cheat"]:
         caption += " A cheating formula is not a bound."
-    buttons = [again] if set(again["sets"]).isdisjoint(values["hide"]) else []
-    return Actions(buttons=buttons, caption=caption)
+    return Actions(buttons=unless_hidden(again, values), caption=caption)
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="confidence",
     title="What 95% means",
     content=content,
-    controls=lambda values: Controls(main=["samples", "delta", "cheat"], folded=["watch", "seed"]),
+    controls=_CONTROLS,
     actions=actions,
     conditions="The first three cover the posterior. The hold-out bound covers one fixed rule.",
     notes=[

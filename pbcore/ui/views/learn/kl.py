@@ -1,10 +1,12 @@
-"""Lesson 3: what moving and squeezing a Gaussian posterior costs, for two weights or a million."""
+"""What moving and squeezing a Gaussian posterior costs, for two weights or a million."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from pbcore.figures import parts
 from pbcore.figures.frames import either, formatted
-from pbcore.figures.lessons import gaussians
-from pbcore.figures.lessons.gaussians import Gaussian
+from pbcore.figures.parts import FIRST, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.catalogue import BOUNDS
@@ -12,16 +14,66 @@ from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.common import RISK
+from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.learn.common import DELTA, bound_readout, lesson_view, printed
-from pbcore.ui.views.learn.settings import LEARN
+from pbcore.ui.views.learn.common import DELTA, bound_readout, bound_text
+from pbcore.ui.views.learn.drawing import Gaussian, bound_against, prior_and_posterior
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 _RISK, _N, _MANY = 0.1, 1000, 10_000
 _HELD = {"empirical_risk": _RISK, "n": _N, "delta": DELTA}
 _ALONE = {"dim": 1, "sq_dist": 0, "var_p": 1}
 _SHAPE = ("shift", "shift2", "sigma1", "sigma2", "rho", "closer")
+#: How many σ out an ellipse is drawn. At one, its handles would cover each other.
+_SIGMAS = 2
+_SHIFT = Number(
+    name="shift", label="Move weight 1", default=1.5, limits=(-4, 4), slider=(-3, 3), step=0.025
+)
+_SPREAD = Number(
+    name="sigma1",
+    label="Spread σ of weight 1",
+    help="The posterior's standard deviation along this weight. The prior's is 1.",
+    default=0.5,
+    limits=(0.01, 3),
+    slider=(0.05, 2),
+    step=0.01,
+)
+_CLOSER = replace(
+    RISK,
+    name="closer",
+    label="Pre-training",
+    hint="moves the prior this share of the way to the posterior",
+    help="It stands for a prior that was trained on other examples than those in the bound.",
+    default=0.0,
+)
+_CONTROLS = LessonControls(
+    main=[
+        _SHIFT,
+        _SPREAD,
+        replace(_SPREAD, name="sigma2", label="Spread σ of weight 2", default=0.8),
+        Number(
+            name="dim",
+            label="Number of weights",
+            default=2,
+            limits=(2, 1e9),
+            slider=(2, 1e6),
+            whole=True,
+        ),
+        _CLOSER,
+    ],
+    folded=[
+        replace(_SHIFT, name="shift2", label="Move weight 2", default=0.0),
+        Number(
+            name="rho",
+            label="Correlation of the two weights",
+            default=0.0,
+            limits=(-0.999, 0.999),
+            slider=(-0.99, 0.99),
+            step=0.01,
+        ),
+    ],
+)
 _SETUP = (
     "KL charges a posterior for moving away from the prior, and also for having another spread or "
     "shape. Here the training error is held fixed, so that you see the cost alone."
@@ -73,13 +125,42 @@ def _question(values: Values) -> Question:
         "and the bound is {}. Pre-training moves the prior, so it must use other data.",
         either(is_tilted, ", the correlation to 0", ""),
         remedy["closer"],
-        printed(mended),
+        bound_text(mended),
     )
     return Question(
         f"Can a model with {_MANY:,} weights have a useful bound? What would it take?",
         answer,
         ["dim", "sigma1", "sigma2", "closer", *(["rho"] if np.any(is_tilted) else [])],
     )
+
+
+def _clouds_figure(prior: Gaussian, posterior: Gaussian) -> Figure:
+    """The posterior has a handle at its centre, and one for each σ where it reaches furthest."""
+    edges, axes = [], []
+    furthest = 0, np.arccos(posterior.correlation)
+    for i, (axis, least_reach) in enumerate([("x", 4), ("y", 3)]):
+        mean, place = posterior.mean[i], posterior.ring(_SIGMAS, furthest[i])
+        edge = parts.points(
+            f"edge{i + 1}", *place, name=f"Edge along weight {i + 1}", colour=FIRST, symbol="square"
+        )
+        measure = {"from": mean, "unit": _SIGMAS}
+        edges.append(
+            parts.with_meta(edge, drag={axis: f"sigma{i + 1}"}, measure=measure, follow=True)
+        )
+        reach = np.ceil(np.abs(mean) + _SIGMAS * posterior.spread[i] + 0.3).clip(min=least_reach)
+        axes.append(Axis(f"Weight {i + 1}", -reach, reach))
+    x, y = axes
+    rings = prior_and_posterior(prior, posterior, _SIGMAS, {"x": "shift", "y": "shift2"})
+    title = f"Two of the weights, with rings at {_SIGMAS}σ"
+    return parts.to_scale(parts.figure(title, x, y, [*edges, *rings], labelled=True))
+
+
+def _weights_figure(posterior: _Posterior, dim: Value, now: Value) -> Figure:
+    dims = 2 * np.geomspace(1, np.max(dim, initial=1_000_000) / 2, 80).round()
+    x = Axis("Number of weights", dims[0] / 1.5, dims[-1] * 1.5, log=True)
+    errors = [parts.line("risk", [x.low, x.high], [_RISK] * 2, name="Training error", dash="dot")]
+    title, curve = "Every weight adds its own KL", (dims, posterior.bound(dims))
+    return bound_against("dim", x, title, BOUNDS["maurer"], curve, (dim, now), errors)
 
 
 def content(values: Values) -> LessonContent:
@@ -94,7 +175,6 @@ def content(values: Values) -> LessonContent:
         Card("= KL", Readout(value=formatted("{:,.2f}", kl))),
         Card("Maurer's bound", bound_readout(bound), BOUNDS["maurer"].colour),
     ]
-    dims = 2 * np.geomspace(1, np.max(dim, initial=1_000_000) / 2, 80).round()
     sentence = (
         "With {:,.0f} weights this posterior has a KL of {:,.2f}, so its true error is at most {}, "
         "with 95% confidence."
@@ -104,12 +184,12 @@ def content(values: Values) -> LessonContent:
         setup += " Drag the posterior by its dot or its squares."
     return LessonContent(
         lesson=Lesson(setup, _question(values), "Is there a best shape for a posterior?"),
-        sentence=formatted(sentence, dim, kl, printed(bound)),
+        sentence=formatted(sentence, dim, kl, bound_text(bound)),
         remark=phrases.caveat(bound),
         cards=cards,
         figures={
-            "gaussians": gaussians.ellipse(posterior.prior, posterior.cloud),
-            "dims": gaussians.against_weights(dims, posterior.bound(dims), dim, bound, _RISK),
+            "gaussians": _clouds_figure(posterior.prior, posterior.cloud),
+            "dims": _weights_figure(posterior, dim, bound),
         },
     )
 
@@ -118,7 +198,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
     posterior = _Posterior(values)
     kl = float(sum(posterior.parts(values["dim"])))
     settings = ", ".join(
-        f"{LEARN.settings[name].label}: {readable(values[name])}" for name in _SHAPE
+        f"{_CONTROLS.settings[name].label}: {readable(values[name])}" for name in _SHAPE
     )
     held = f"Maurer's bound at training error {_RISK}, n = {_N:,}. {settings}."
     return Actions(
@@ -128,13 +208,11 @@ def actions(values: Values, shown: PageContent) -> Actions:
     )
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="kl",
     title="What KL costs",
     content=content,
-    controls=lambda values: Controls(
-        main=["shift", "sigma1", "sigma2", "dim", "closer"], folded=["shift2", "rho"]
-    ),
+    controls=_CONTROLS,
     actions=actions,
     conditions=f"The training error is {_RISK} on {_N:,} examples, which the prior has not seen.",
     notes=["Further weights are copies of the two that are drawn. Both clouds are Gaussian."],

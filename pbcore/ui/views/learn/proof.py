@@ -1,13 +1,15 @@
 """The proof of Maurer's bound, one inequality at a time, with both sides as numbers."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
 from latex2mathml.converter import convert
 
-from pbcore.figures.frames import Text, either, formatted
-from pbcore.figures.lessons import proof as figures
+from pbcore.figures import parts
+from pbcore.figures.frames import Text, either, formatted, numbers
+from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
 from pbcore.theory.bounds.maurer import kl_budget, maurer
@@ -24,11 +26,12 @@ from pbcore.ui.content import (
     Question,
     Readout,
 )
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.common import SEED
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import phrases
-from pbcore.ui.views.learn.common import lesson_view
-from pbcore.ui.views.learn.settings import SAMPLES, STEPS
+from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
+from pbcore.ui.views.learn.drawing import FAILED
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 # With few rules, or one that is far the best, the cheat would break Markov's step on fewer samples
 # than δ allows anyway.
@@ -36,7 +39,25 @@ _TRUE_RISKS, _N, _LAM = np.linspace(0.3, 0.5, 1000), 50, 100.0
 _MARKOV = 3
 #: Two sides that are equal in theory may differ by this much in floating point.
 _ROUNDING = 1e-9
+_FAINT = 0.3
 
+_STEPS = {"1": "1. Convexity", "2": "2. Change of measure", "3": "3. Markov", "4": "4. Maurer"}
+_CONTROLS = LessonControls(
+    main=[
+        Choice(name="step", label="Step of the proof", default="1", options=_STEPS, buttons=True),
+        Number(
+            name="drawn",
+            label="Samples drawn",
+            help="The figure shows the last one.",
+            default=1,
+            limits=(1, SAMPLES),
+            slider=(1, SAMPLES),
+            whole=True,
+        ),
+        Flag(name="peek", label="Cheat: choose the prior after the sample", default=False),
+    ],
+    folded=[FAILURE_CHANCE, SEED],
+)
 _QUANTITIES = (
     r"n\,\mathrm{kl}(r, R)",
     r"\mathrm{E}_Q\,f",
@@ -80,7 +101,7 @@ def _experiment(seed: int) -> tuple[proof_steps.ProofSteps, ...]:
     return proof_steps.simulate(true_risks=_TRUE_RISKS, n=_N, lam=_LAM, samples=SAMPLES, seed=seed)
 
 
-def _failed(chain: list[Array]) -> list[Value]:
+def _failures(chain: list[Array]) -> list[Value]:
     """For each step, whether it fails on each sample."""
     return [left > right + _ROUNDING for left, right in pairwise(chain)]
 
@@ -90,7 +111,7 @@ def _statement(step: int) -> str:
     return str(convert(rf"{_QUANTITIES[step - 1]} \le {_QUANTITIES[step]}", display="block"))
 
 
-def _counted(failures: Value) -> Text:
+def _count_text(failures: Value) -> Text:
     return formatted(readable, failures.sum(axis=-1))
 
 
@@ -98,7 +119,7 @@ def _question(seed: int, delta: Value) -> Question:
     answer = formatted(
         "Only Markov's: the others hold for any sample and any prior. It fails on {} of "
         f"{SAMPLES:,} samples, and with the cheat on {{}}.",
-        *(_counted(_failed(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)),
+        *(_count_text(_failures(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)),
     )
     return Question("Which of the four steps can fail?", answer, controls=("step",))
 
@@ -114,11 +135,48 @@ def _conclusion(values: Values) -> Text:
     return formatted(said, round_up_each(value), verdict, got.true_risk[at])
 
 
+def _figure(values: Sequence[Value], step: int, delta: Value) -> Figure:
+    """Each quantity as a bar, longer than the last by its slack. The two of `step` stand out."""
+
+    def bar(uid: str, name: str, row: int, ends: Sequence[Value], colour: str) -> Trace:
+        opacity = 1 if row in (step - 1, step) else _FAINT
+        drawn = parts.line(
+            f"{uid}{row}", numbers(*ends), [-row] * 2, name=name, colour=colour, width=16
+        )
+        return drawn | {"opacity": opacity, "showlegend": False}
+
+    names, traces = ["Real distance", *_STEPS.values()], []
+    for row, (name, value) in enumerate(zip(names, values, strict=True)):
+        before = values[row - 1] if row else value
+        # The label stands at the end of this line, which reaches as far as the row's bars do.
+        reach = numbers(0, np.maximum(value, before))
+        label = formatted("{:.2f}", value)
+        guide = parts.line(f"label{row}", reach, [-row] * 2, name=name, colour=parts.INK, opacity=0)
+        # The left side of the step on screen is one plain bar, so that only its own slack shows.
+        slack = GREY if row == step - 1 else FIRST
+        traces += [
+            parts.with_meta(guide, label=label, true={"x": numbers(0, value), "y": [-row] * 2}),
+            bar("kept", f"{name}: as above", row, [0, np.minimum(before, value)], GREY),
+            bar("slack", f"{name}: slack", row, [before, np.maximum(before, value)], slack),
+            bar("short", f"{name}: falls short", row, [np.minimum(before, value), before], FAILED),
+        ]
+    longest = _N * kl_budget(np.log(len(_TRUE_RISKS)), _N, np.ravel(delta))
+    x = parts.round_axis("Size of each line of the proof", 0, longest)
+    y = Axis("", 0.5 - len(names), 0.5)
+    title = "Purple is a step's slack, and red its failure"
+    figure = parts.figure(title, x, y, traces, labelled="ends")
+    figure["layout"]["yaxis"] |= {
+        "tickvals": [-row for row in range(len(names))],
+        "ticktext": names,
+    }
+    return figure
+
+
 def content(values: Values) -> LessonContent:
     step, drawn, delta = int(values["step"]), values["drawn"], values["delta"]
     chain = _experiment(values["seed"])[values["peek"]].chain(delta)
     order = np.arange(1, SAMPLES + 1)
-    failed = [each & (order <= drawn) for each in _failed(chain)]
+    failed = [each & (order <= drawn) for each in _failures(chain)]
     on_screen = [(each * (order == drawn)).sum(axis=-1) for each in chain]
     left, right = on_screen[step - 1 : step + 1]
     sign = either(left > right + _ROUNDING, ">", "≤")
@@ -127,33 +185,31 @@ def content(values: Values) -> LessonContent:
     own = failed.pop(step - 1)
     cards = [
         Card(
-            STEPS[values["step"]],
+            _STEPS[values["step"]],
             Readout(value=sides, badge=formatted("on sample {}", count)),
             formula=_statement(step),
         ),
-        Card("This step fails", Readout(value=_counted(own), detail=out_of)),
-        Card("Another fails", Readout(value=_counted(np.any(failed, 0)), detail=out_of)),
+        Card("This step fails", Readout(value=_count_text(own), detail=out_of)),
+        Card("Another fails", Readout(value=_count_text(np.any(failed, 0)), detail=out_of)),
     ]
-    longest = _N * kl_budget(np.log(len(_TRUE_RISKS)), _N, np.ravel(delta))
-    figure = figures.chain(["Real distance", *STEPS.values()], on_screen, step, longest)
     question = _question(values["seed"], delta)
     return LessonContent(
         lesson=Lesson(_SETUP, question, "Is it worth having?", _GLIDE, _FURTHER),
         sentence=_BROKEN if values["peek"] and step == _MARKOV else _REASONS[step - 1],
         remark=_conclusion(values),
         cards=cards,
-        figures={"chain": figure},
+        figures={"chain": _figure(on_screen, step, delta)},
     )
 
 
 def actions(values: Values, shown: PageContent) -> Actions:
     chain = _experiment(values["seed"])[values["peek"]].chain(values["delta"])
-    failures = np.flatnonzero(_failed(chain)[_MARKOV - 1]) + 1
+    failures = np.flatnonzero(_failures(chain)[_MARKOV - 1]) + 1
     buttons = []
-    if len(failures) and {"drawn", "step"}.isdisjoint(values["hide"]):
+    if len(failures):
         following = next((each for each in failures if each > values["drawn"]), failures[0])
         sets = {"drawn": str(following), "step": str(_MARKOV)}
-        buttons.append(Link(label="Find a failure", sets=sets))
+        buttons = unless_hidden(Link(label="Find a failure", sets=sets), values)
     caption = (
         f"The proof of Maurer's bound on sample {values['drawn']:,} of seed {values['seed']}, with "
         f"n = {_N} and δ = {readable(values['delta'])}. {phrases.card_values(shown.cards)}. "
@@ -162,12 +218,12 @@ def actions(values: Values, shown: PageContent) -> Actions:
     return Actions(buttons=buttons, caption=caption)
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="proof",
     title="The proof, in numbers",
     heading="Second course",
     content=content,
-    controls=lambda values: Controls(main=["step", "drawn", "peek"], folded=["delta", "seed"]),
+    controls=_CONTROLS,
     actions=actions,
     conditions=f"A sample is {_N} examples. E averages over rules, and δ is the failure chance.",
     notes=[

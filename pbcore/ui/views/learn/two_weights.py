@@ -1,60 +1,73 @@
-"""Lesson 2: moving a posterior trades its fit against KL, and the bound has a best place."""
+"""Moving a posterior trades its fit against KL, and the bound has a best place."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from pbcore.figures import parts
 from pbcore.figures.frames import either, formatted, numbers
-from pbcore.figures.lessons import two_weights as figures
-from pbcore.rounding import readable, round_up
+from pbcore.figures.parts import FIRST, INK, SECOND, Axis, Figure
+from pbcore.rounding import exact, readable, round_up
 from pbcore.theory import two_weights
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.two_weights import Sample
 from pbcore.theory.validation import Array, Value, unwrap
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Glide, Lesson, LessonContent, PageContent, Question, Ruler
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.common import SEED
+from pbcore.ui.settings.kinds import Flag, Number, Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.learn.common import DELTA, bar, lesson_view
-from pbcore.ui.views.learn.settings import LEARN, PLANE
+from pbcore.ui.views.learn.common import DELTA, bar
+from pbcore.ui.views.learn.drawing import Gaussian, prior_and_posterior
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 _N, _DRAWN = 100, 12
 _LEVELS = (0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8)
+#: The least and the largest weight.
+_PLANE = (-3, 6)
+_W1 = Number(
+    name="w1", label="Posterior's weight 1", default=-1.0, limits=_PLANE, slider=_PLANE, step=0.05
+)
+_CONTROLS = LessonControls(
+    main=[
+        _W1,
+        replace(_W1, name="w2", label="Posterior's weight 2", default=2.5),
+        Flag(name="curves", label="Show curves of equal bound", default=False),
+    ],
+    folded=[SEED],
+)
 _SETUP = (
     f"Now a rule is a line, set by two weights, that splits {_N} examples into yes and no. The "
     "prior is a cloud of weights fixed before you see them. The posterior is the cloud that you "
     "choose afterwards, and KL measures how far you have moved it."
 )
-
-
-class _Experiment(NamedTuple):
-    sample: Sample
-    curves: dict[float, Array]
-    #: The same noise is added wherever the posterior is, so that the lines turn smoothly.
-    noise: Array
-    #: The best mean, to the digits that its boxes show.
-    best: Array
+#: Longer than any screen is wide, in units of the data.
+_LINE = np.array([-20, 20, np.nan])
+#: Points of the plane are complex numbers here, so that a product turns them.
+_ARROW = np.array([0, 3, 2.5 + 0.3j, 3, 2.5 - 0.3j])
 
 
 @lru_cache(maxsize=32)
-def _experiment(seed: int) -> _Experiment:
-    sample = Sample(n=_N, delta=DELTA, seed=seed)
-    curves = dict(zip(_LEVELS, sample.level_curves(_LEVELS), strict=True))
-    noise = np.random.default_rng([seed, 1]).standard_normal((_DRAWN, 2))
-    return _Experiment(sample, curves, noise, sample.best.round(2))
+def _sample(seed: int) -> Sample:
+    return Sample(n=_N, delta=DELTA, seed=seed)
+
+
+@lru_cache(maxsize=32)
+def _level_curves(seed: int) -> dict[float, Array]:
+    return dict(zip(_LEVELS, _sample(seed).level_curves(_LEVELS), strict=True))
 
 
 def _question(sample: Sample, best: Array) -> Question:
-    def told(mean: Array) -> str:
+    def describe(mean: Array) -> str:
         return (
             f"training error {sample.empirical_risk(mean):.3f}, KL {two_weights.kl(mean):.1f} and "
             f"a bound of {round_up(sample.bound(mean))}"
         )
 
-    edge = best * PLANE[1] / best.max()
-    answer = f"The best place has {told(best)}. Straight on, the edge has {told(edge)}."
+    edge = best * _PLANE[1] / best.max()
+    answer = f"The best place has {describe(best)}. Straight on, the edge has {describe(edge)}."
     if sample.empirical_risk(edge) < sample.empirical_risk(best):
         answer += " That better fit is not worth its KL."
     asked = "Move the posterior. Does the lowest training error give the lowest bound?"
@@ -63,35 +76,76 @@ def _question(sample: Sample, best: Array) -> Question:
 
 def _inputs(values: Values) -> dict[str, Value]:
     mean = numbers(values["w1"], values["w2"])
-    risk = unwrap(_experiment(values["seed"]).sample.empirical_risk(mean))
+    risk = unwrap(_sample(values["seed"]).empirical_risk(mean))
     return {"empirical_risk": risk, "kl": unwrap(two_weights.kl(mean)), "n": _N, "delta": DELTA}
 
 
+def _direction(point: Value) -> Value:
+    return point / np.maximum(np.abs(point), 1e-300)
+
+
+def _data_figure(seed: int, mean: tuple[Value, Value]) -> Figure:
+    """The examples, some boundaries drawn from the posterior, and where its `mean` points."""
+    x, y = _sample(seed).x, _sample(seed).y
+    # The same noise is added wherever the posterior is, so that the lines turn smoothly.
+    noise = np.random.default_rng([seed, 1]).standard_normal((_DRAWN, 2))
+    centre = mean[0] + 1j * mean[1]
+    lines = np.kron(1j * _direction(centre + noise @ [1, 1j]), _LINE)
+    arrow = _direction(centre) * _ARROW
+    name = "A line from the posterior"
+    traces = [
+        parts.line(
+            "drawn", lines.real, lines.imag, name=name, colour=FIRST, width=1.5, opacity=0.7
+        ),
+        parts.points("yes", *x[y > 0].T, name="Yes", colour=SECOND, size=7, legend=True),
+        parts.points("no", *x[y < 0].T, name="No", colour=INK, symbol="x", size=6, legend=True),
+        parts.line("arrow", arrow.real, arrow.imag, name="Toward “yes”", colour=FIRST, width=4),
+    ]
+    reach = np.maximum(np.abs(x).max(axis=0) + 0.2, 3.2)
+    axes = (Axis(f"Feature {i + 1}", -reach[i], reach[i]) for i in (0, 1))
+    title = f"The examples, and {_DRAWN} lines drawn"
+    return parts.to_scale(parts.figure(title, next(axes), next(axes), traces))
+
+
+def _plane_figure(mean: tuple[Value, Value], curves: Mapping[float, Array]) -> Figure:
+    """The prior, the posterior to drag, and the bound's level `curves`, by their level."""
+    maurer, traces = BOUNDS["maurer"], []
+    for i, (level, curve) in enumerate(curves.items()):
+        line = parts.line(
+            f"level{i}", *curve.T, name=f"Bound = {level}", colour=maurer.colour, width=1.5
+        )
+        traces.append(parts.with_meta(line, label=str(level)))
+    x, y = (Axis(f"Weight {i}", _PLANE[0] - 0.5, _PLANE[1] + 0.5) for i in (1, 2))
+    traces += prior_and_posterior(Gaussian(), Gaussian(mean), 1, drag={"x": "w1", "y": "w2"})
+    title = "The weights, and curves of equal bound" if curves else "The weights"
+    return parts.to_scale(parts.figure(title, x, y, traces, labelled=True))
+
+
 def content(values: Values) -> LessonContent:
-    sample, curves, noise, best = _experiment(values["seed"])
-    mean, given = (values["w1"], values["w2"]), _inputs(values)
-    parts, lowest = bar("Maurer", BOUNDS["maurer"], **given), float(round_up(sample.bound(best)))
+    seed, mean, given = values["seed"], (values["w1"], values["w2"]), _inputs(values)
+    # The best mean is rounded to the digits that its boxes show.
+    sample, best = _sample(seed), _sample(seed).best.round(2)
+    maurer, lowest = bar("Maurer", BOUNDS["maurer"], **given), float(round_up(sample.bound(best)))
     sentence = formatted(
         "With training error {:.3f} and KL {:.2f}, the true error is at most {}, with 95% "
         "confidence.{}",
         given["empirical_risk"],
         given["kl"],
-        parts.total,
-        either(np.array(parts.ends)[..., -1] <= lowest, " No place has a better bound.", ""),
+        maurer.total,
+        either(np.array(maurer.ends)[..., -1] <= lowest, " No place has a better bound.", ""),
     )
     true_risk = two_weights.true_risk(numbers(*mean))
-    goal = LEARN.to_query({"w1": float(best[0]), "w2": float(best[1])})
-    glide = Glide("Find the lowest bound", goal, 2)
+    glide = Glide("Find the lowest bound", {"w1": exact(best[0]), "w2": exact(best[1])}, 2)
     return LessonContent(
         lesson=Lesson(_SETUP, _question(sample, best), "What if there are many weights?", glide),
         sentence=sentence,
         remark=formatted("We made the data, so we know that it is really {:.3f}.", true_risk),
         figures={
-            "plane": figures.plane(mean, curves if values["curves"] else {}, *PLANE),
-            "data": figures.data(sample.x, sample.y, mean, noise),
+            "plane": _plane_figure(mean, _level_curves(seed) if values["curves"] else {}),
+            "data": _data_figure(seed, mean),
         },
         stressed="plane",
-        ruler=Ruler(phrases.PARTS, "bound", [0, 1], [parts]),
+        ruler=Ruler(phrases.PARTS, "bound", [0, 1], [maurer]),
     )
 
 
@@ -102,15 +156,15 @@ def actions(values: Values, shown: PageContent) -> Actions:
         hand_over=links.hand_over("learn", given | {"risk": given["empirical_risk"]}),
         caption=f"{shown.sentence} {shown.remark} Maurer's bound for a posterior centred at "
         f"({readable(values['w1'])}, {readable(values['w2'])}), n = {_N}, seed {values['seed']}.",
-        code=f"print({snippets.call('maurer', given)})",
+        code=snippets.printing([snippets.call("maurer", given)]),
     )
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="two_weights",
     title="Drag a posterior",
     content=content,
-    controls=lambda values: Controls(main=["w1", "w2", "curves"], folded=["seed"]),
+    controls=_CONTROLS,
     actions=actions,
     conditions="Each answer comes from one line, drawn at random from the posterior.",
     notes=[

@@ -1,19 +1,19 @@
-"""Lesson 1: the best of many random rules looks good, and a bound must pay for the search."""
+"""The best of many random rules looks good, and a bound must pay for the search."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pbcore.figures.frames import Text, either, formatted
-from pbcore.figures.lessons.series import FAILED, Series
-from pbcore.figures.lessons.why import search
-from pbcore.figures.parts import FIRST
-from pbcore.theory import coin_flips
+from pbcore.figures import parts
+from pbcore.figures.frames import Text, either, formatted, numbers
+from pbcore.figures.parts import FIRST, GREY, INK, Axis, Figure
 from pbcore.theory.baselines import clopper_pearson, occam
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.coin_flips import TRUE_RISK
 from pbcore.theory.validation import Array, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import (
@@ -27,23 +27,79 @@ from pbcore.ui.content import (
     Question,
     Readout,
 )
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.common import SEED
+from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
-from pbcore.ui.views.learn.common import DELTA, lesson_view, printed
-from pbcore.ui.views.learn.settings import MOST_RULES, ORIGINALS
+from pbcore.ui.views.learn.common import DELTA, bound_text, unless_hidden
+from pbcore.ui.views.learn.drawing import FAILED, Series
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
-_N = 50
+_N, _MOST_RULES, _ORIGINALS = 50, 1000, 10
+#: Of every rule, since the labels are coin flips.
+TRUE_RISK = 0.5
 _FIXED = {"n": _N, "delta": DELTA}
+_RANGE = (1, _MOST_RULES)
+_RULES = Number(
+    name="rules", label="Rules tried M", default=1, limits=_RANGE, slider=_RANGE, whole=True
+)
+_CONTROLS = LessonControls(
+    main=[
+        _RULES,
+        Choice(
+            name="pay",
+            label="What to do about the search",
+            default="nothing",
+            options={"nothing": "Ignore it", "log": "Pay for all M", "spread": "Use the best k"},
+            buttons=True,
+        ),
+        replace(_RULES, name="spread", label="Rules kept k", default=10),
+    ],
+    folded=[
+        Flag(name="copies", label=f"Rules are copies of {_ORIGINALS} originals", default=False),
+        SEED,
+    ],
+    unused=lambda values: [] if values["pay"] == "spread" else ["spread"],
+)
 _SETUP = (
     f"Coin flips give {_N} examples their labels, so every rule that guesses them has a true error "
     "of 0.5. You try M random rules and keep the one with the lowest training error. A bound is a "
     "promise that the true error is at most some number."
 )
 #: The numbers of rules at which the curves have a point.
-_COUNTS = np.unique(np.geomspace(1, MOST_RULES, 60).round()).astype(int)
+_COUNTS = np.unique(np.geomspace(1, _MOST_RULES, 60).round()).astype(int)
 #: Keeps every copy of the best original.
-_WIN = {"copies": "1", "rules": str(MOST_RULES), "spread": str(MOST_RULES // ORIGINALS)}
+_WIN = {"copies": "1", "rules": str(_MOST_RULES), "spread": str(_MOST_RULES // _ORIGINALS)}
+
+
+def rule_errors(*, n: int, rules: int, seed: int) -> Array:
+    """How many of n coin flips each of `rules` independent random guessers gets wrong."""
+    rng = np.random.default_rng(seed)
+    labels, guesses = rng.integers(2, size=n), rng.integers(2, size=(rules, n))
+    return np.asarray((guesses != labels).sum(axis=1), dtype=float)
+
+
+def mean_of_best(errors: Array, tried: Value, kept: Value) -> Value:
+    """The mean errors of the best `kept` among the first `tried` rules. Both may be arrays.
+
+    >>> mean_of_best(np.array([5, 2, 4, 1]), tried=np.array([2, 3, 4]), kept=2)
+    array([3.5, 3. , 1.5])
+    """
+    # A rule adds 1 for each count that it exceeds, which saves a sort for each `tried`.
+    within = np.cumsum(errors[:, None] <= np.arange(errors.max()), axis=0)[tried - 1]
+    return np.maximum(np.expand_dims(kept, -1) - within, 0).sum(axis=-1) / kept
+
+
+def failure_chance(by_errors: Array, rules: int) -> float:
+    """The chance that a promise about the best of `rules` guessers lies under the true risk.
+
+    `by_errors[k]` is what is promised after k errors, and does not fall as k grows.
+
+    >>> failure_chance(np.array([0.4, 0.7, 1.0]), rules=2)
+    0.4375
+    """
+    n = len(by_errors) - 1
+    one_rule = sum(math.comb(n, int(k)) for k in np.flatnonzero(by_errors < TRUE_RISK)) / 2**n
+    return round(-math.expm1(rules * math.log1p(-one_rule)), 15)
 
 
 class _Promise(NamedTuple):
@@ -60,12 +116,12 @@ class _Promise(NamedTuple):
 @lru_cache(maxsize=32)
 def _errors(seed: int, originals: int) -> Array:
     """The rules after the first `originals` repeat those in turn."""
-    errors = coin_flips.rule_errors(n=_N, rules=MOST_RULES, seed=seed)
-    return np.resize(errors[:originals], MOST_RULES)
+    errors = rule_errors(n=_N, rules=_MOST_RULES, seed=seed)
+    return np.resize(errors[:originals], _MOST_RULES)
 
 
 def _originals(values: Values) -> int:
-    return ORIGINALS if values["copies"] else MOST_RULES
+    return _ORIGINALS if values["copies"] else _MOST_RULES
 
 
 @cache
@@ -73,21 +129,21 @@ def _hold_out_bounds() -> Array:
     return np.asarray(clopper_pearson(errors=np.arange(_N + 1), **_FIXED))
 
 
-def _fails(by_errors: Array, rules: int) -> str:
-    chance = coin_flips.failure_chance(by_errors, rules)
+def _failure_text(by_errors: Array, rules: int) -> str:
+    chance = failure_chance(by_errors, rules)
     if 0 < chance < 0.0005:
         return "fails on under 0.1% of samples"
     return f"fails on {'over 99.9%' if chance > 0.999 else f'{chance:.1%}'} of samples"
 
 
-def _promised(value: Value) -> Text:
+def _promise_text(value: Value) -> Text:
     verdict = either(value < TRUE_RISK, "false", "true")
-    return formatted("a true error of at most {}, which is {}", printed(value), verdict)
+    return formatted("a true error of at most {}, which is {}", bound_text(value), verdict)
 
 
 def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
     values, is_search = _hold_out_bounds()[best], rules > 1
-    now, fails = values[..., -1:], formatted(partial(_fails, _hold_out_bounds()), originals)
+    now, fails = values[..., -1:], formatted(partial(_failure_text, _hold_out_bounds()), originals)
     subject = either(
         is_search,
         formatted("The best of {:,} rules, taken for the only one,", rules),
@@ -96,33 +152,33 @@ def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
     luck = either(is_search & (now >= TRUE_RISK), " only by luck", "")
     return _Promise(
         Series("Promise for one rule", FAILED, "dash", values),
-        Readout(value=printed(now), detail=fails, badge=either(is_search, "not a bound", "")),
-        formatted("{} promises {}{}.", subject, _promised(now), luck),
+        Readout(value=bound_text(now), detail=fails, badge=either(is_search, "not a bound", "")),
+        formatted("{} promises {}{}.", subject, _promise_text(now), luck),
         ("clopper_pearson", {"errors": best[..., -1]}),
     )
 
 
-def _paying_log(best: Value, counts: Value, originals: Value) -> _Promise:
+def _for_all_m(best: Value, counts: Value, originals: Value) -> _Promise:
     risks, bits = best / _N, np.log2(counts)
     values = occam(empirical_risk=risks, bits=bits, **_FIXED)
     by_errors = occam(empirical_risk=np.arange(_N + 1) / _N, bits=bits[..., -1:], **_FIXED)
-    fails = formatted(_fails, list(np.atleast_2d(by_errors)), originals)
+    fails = formatted(_failure_text, list(np.atleast_2d(by_errors)), originals)
     return _Promise(
         Series("Paying for all M", FIRST, "dot", values),
-        Readout(value=printed(values[..., -1]), detail=fails),
+        Readout(value=bound_text(values[..., -1]), detail=fails),
         formatted(
             "A bound that covers every rule tried pays log M = {:.2f}. It promises {}.",
             np.log(counts[..., -1]),
-            _promised(values[..., -1]),
+            _promise_text(values[..., -1]),
         ),
         ("occam", {"empirical_risk": risks[..., -1], "bits": bits[..., -1]}),
     )
 
 
-def _spreading(errors: Array, best: Value, counts: Value, most: Value, rival: Value) -> _Promise:
+def _for_best_k(errors: Array, best: Value, counts: Value, most: Value, rival: Value) -> _Promise:
     """`rival` is the bound that pays for all M."""
     kept = np.minimum(most, counts)
-    risks, kls = coin_flips.mean_of_best(errors, counts, kept) / _N, np.log(counts / kept)
+    risks, kls = mean_of_best(errors, counts, kept) / _N, np.log(counts / kept)
     values, style = maurer(empirical_risk=risks, kl=kls, **_FIXED), BOUNDS["maurer"]
     k, risk, kl, value = (each[..., -1] for each in (kept, risks, kls, values))
     worse = risk - best[..., -1] / _N
@@ -137,8 +193,8 @@ def _spreading(errors: Array, best: Value, counts: Value, most: Value, rival: Va
     verdict = either(value < rival, "beats", "loses to")
     return _Promise(
         Series("Using the best k", style.colour, style.dash, values),
-        Readout(value=printed(value), detail=formatted("pays KL = {:.2f}", kl)),
-        formatted(sentence, k, risk, kl, printed(value)),
+        Readout(value=bound_text(value), detail=formatted("pays KL = {:.2f}", kl)),
+        formatted(sentence, k, risk, kl, bound_text(value)),
         ("maurer", {"empirical_risk": risk, "kl": kl}),
         formatted(remark, verdict, np.log(k), np.log(2 * np.sqrt(_N)), fit),
     )
@@ -150,11 +206,41 @@ def _promises(values: Values) -> list[_Promise]:
     best = np.minimum.accumulate(errors)[counts - 1].astype(int)
     promises = [_for_one_rule(best, rules, originals)]
     if values["pay"] != "nothing":
-        promises.append(_paying_log(best, counts, originals))
+        promises.append(_for_all_m(best, counts, originals))
     if values["pay"] == "spread":
         rival = promises[-1].series.values[..., -1]
-        promises.append(_spreading(errors, best, counts, np.int64(values["spread"]), rival))
+        promises.append(_for_best_k(errors, best, counts, np.int64(values["spread"]), rival))
     return promises
+
+
+def _figure(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:
+    """The rules' `risks` up to the last of `counts`. A promise has a value for each count."""
+    tried = counts[..., -1:]
+    x = Axis("Rules tried M", 0.9, 1.15 * len(risks), log=True)
+    y = Axis("Error", 0.15, 0.9)
+    order = np.arange(1.0, len(risks) + 1)
+    seen = np.where(order <= tried, risks, np.nan)
+    best = np.minimum.accumulate(risks)[counts - 1]
+    across, (low, high) = [x.low, x.high], np.quantile(risks, [0.05, 0.95])
+    outline = [*across, *across[::-1]], [low, low, high, high]
+    usual = parts.line("usual", *outline, name="Most rules land in this band", width=0)
+    traces = [
+        parts.shaded(usual, 0.13),
+        parts.points("rules", order, seen, name="One rule", colour=GREY, size=5, opacity=0.4),
+        parts.line("true", across, [TRUE_RISK] * 2, name="True error", colour=INK),
+    ]
+    fit = Series("Best training error", GREY, "solid", best)
+    for i, each in enumerate([fit, *promises]):
+        name, colour, last = f"{each.name}, now", each.colour, each.values[..., -1:]
+        now = parts.points(f"now{i}", tried, last, name=name, colour=colour, size=13)
+        now = parts.with_meta(parts.kept_in_view(now, x, y), drag={"x": "rules"} if i == 0 else {})
+        # A thin line leads from the marker to the name, so the figure reads well at one rule too.
+        ends = numbers(tried, x.high), numbers(last, last)
+        level = parts.line(f"level{i}", *ends, name=name, colour=colour, width=1)
+        curve = each.line(f"curve{i}", counts.astype(float)) | {"showlegend": False}
+        traces += [parts.with_meta(level, label=each.name), curve, now]
+    title = "Each grey dot is the training error of one rule"
+    return parts.figure(title, x, y, traces, labelled="ends")
 
 
 def content(values: Values) -> LessonContent:
@@ -163,16 +249,16 @@ def content(values: Values) -> LessonContent:
     best = formatted("{:.2f}", np.minimum.accumulate(risks)[rules - 1])
     cards = [Card("Training error", Readout(value=best, detail="of the best rule so far"))]
     cards += [Card(each.series.name, each.readout, each.series.colour) for each in promises]
+    fails = _failure_text(_hold_out_bounds(), _originals(values))
     question = Question(
-        f"How low will the training error go with {MOST_RULES:,} rules? Will the promise for one "
+        f"How low will the training error go with {_MOST_RULES:,} rules? Will the promise for one "
         "rule still hold?",
-        f"It falls to {risks.min():.2f} by luck alone, and that promise "
-        f"{_fails(_hold_out_bounds(), _originals(values))}. A bound has to pay for the search: "
-        "choose “Pay for all M”, then “Use the best k”.",
+        f"It falls to {risks.min():.2f} by luck alone, and that promise {fails}. A bound has to "
+        "pay for the search: choose “Pay for all M”, then “Use the best k”.",
         controls=("rules", "pay"),
     )
-    glide = Glide(f"Try {MOST_RULES:,} rules", {"rules": str(MOST_RULES)}, 5, {"rules": "1"})
-    figure = search(risks, np.minimum(_COUNTS, rules), [each.series for each in promises])
+    glide = Glide(f"Try {_MOST_RULES:,} rules", {"rules": str(_MOST_RULES)}, 5, {"rules": "1"})
+    figure = _figure(risks, np.minimum(_COUNTS, rules), [each.series for each in promises])
     return LessonContent(
         lesson=Lesson(_SETUP, question, "What if there is something to learn?", glide),
         sentence=promises[-1].sentence,
@@ -180,11 +266,6 @@ def content(values: Values) -> LessonContent:
         cards=cards,
         figures={"search": figure},
     )
-
-
-def controls(values: Values) -> Controls:
-    kept = ["spread"] if values["pay"] == "spread" else []
-    return Controls(main=["rules", "pay", *kept], folded=["copies", "seed"])
 
 
 def actions(values: Values, shown: PageContent) -> Actions:
@@ -195,11 +276,10 @@ def actions(values: Values, shown: PageContent) -> Actions:
     if values["rules"] > 1:
         caption += " The promise for one rule is not a bound once M is above 1."
     if values["copies"]:
-        caption += f" The rules are copies of {ORIGINALS} originals."
+        caption += f" The rules are copies of {_ORIGINALS} originals."
     buttons = [links.fresh_sample(values["seed"])]
-    is_spreading = values["pay"] == "spread" and not values["copies"]
-    if is_spreading and _WIN.keys().isdisjoint(values["hide"]):
-        buttons = [Link(label="See spreading win", sets=_WIN)]
+    if values["pay"] == "spread" and not values["copies"]:
+        buttons = unless_hidden(Link(label="See spreading win", sets=_WIN), values) or buttons
     calls = (
         snippets.call(function, {name: value.item() for name, value in given.items()} | _FIXED)
         for function, given in (each.call for each in _promises(values))
@@ -207,12 +287,12 @@ def actions(values: Values, shown: PageContent) -> Actions:
     return Actions(buttons=buttons, caption=caption, code=snippets.printing(calls))
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="why",
     title="Why a bound?",
     heading="First course",
     content=content,
-    controls=controls,
+    controls=_CONTROLS,
     actions=actions,
     conditions=f"A sample is a set of {_N} examples. A bound may fail on at most 5% of samples.",
     notes=[

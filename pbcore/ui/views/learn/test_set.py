@@ -1,27 +1,30 @@
 """PAC-Bayes against a test set, where both must learn from the same number of labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from pbcore.figures import parts
 from pbcore.figures.frames import choose_each, formatted
-from pbcore.figures.lessons.race import Method, against_labels
-from pbcore.figures.parts import INK
+from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory import race
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array, Value
 from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
-from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls
+from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import phrases
-from pbcore.ui.views.learn.common import lesson_view
-from pbcore.ui.views.learn.settings import HELD, SIZES
+from pbcore.ui.views.learn.drawing import Series
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 _RULES, _BEST = len(race.TRUE_RISKS), 10
 _FEW, _MANY = 50, 2000
+#: The numbers of labels at which the race is simulated.
+_SIZES = (10, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000, 2000)
+#: Where a strip marks the numbers of labels at which a method leads. No average comes so high.
+_STRIP = 1.25
 _SETUP = (
     f"Two methods get n labels to choose among {_RULES} rules. PAC-Bayes learns from all the "
     "labels, and pays KL. The other picks the best rule on some of them, and keeps the rest as a "
@@ -35,27 +38,74 @@ _VERDICTS = (
 )
 
 
-def _tested(n: Value, share: Value) -> Value:
+class _Labels(Number):
+    """Its slider stops only where the curves have points, so that a drag simulates nothing new."""
+
+    stops = _SIZES
+
+
+_HELD = Number(
+    name="held",
+    label="Share kept for testing",
+    help="The test set's share of the labels. The rule is picked on the others.",
+    default=0.5,
+    limits=(0.1, 0.9),
+    slider=(0.1, 0.9),
+    step=0.1,
+)
+_CONTROLS = LessonControls(
+    main=[
+        _Labels(
+            name="labels", label="Labels n", default=50, limits=(_SIZES[0], _SIZES[-1]), whole=True
+        ),
+        _HELD,
+        Number(
+            name="spoil",
+            label="Spoil the prior",
+            hint="moves its weight to the bad rules",
+            help="At s, the worst rule has 10 to the power s times the weight of the best.",
+            default=0.0,
+            limits=(0, 8),
+            slider=(0, 8),
+            step=0.5,
+        ),
+    ]
+)
+
+
+class _Method(NamedTuple):
+    name: str
+    colour: str
+    dash: str
+    #: At each number of labels, with whether it leads there, and at the number on screen.
+    along: race.Average
+    leads: Value
+    now: race.Average
+
+
+def _test_size(n: Value, share: Value) -> Value:
     return np.rint(n * share).astype(int)
 
 
-def _each(method: Callable[[int, Any], race.Average], n: Value, setting: Value) -> race.Average:
+def _averages(
+    method: Callable[[int, Value], race.Average], n: Value, setting: Value
+) -> race.Average:
     """The method's averages, where either argument may be an array."""
     return race.Average(*np.vectorize(method, otypes=[float] * 3)(np.int64(n), setting))
 
 
-def _both(values: Values, n: Value) -> tuple[race.Average, race.Average]:
+def _both_averages(values: Values, n: Value) -> tuple[race.Average, race.Average]:
     return (
-        _each(race.pac_bayes, n, values["spoil"]),
-        _each(race.hold_out, n, _tested(n, values["held"])),
+        _averages(race.pac_bayes, n, values["spoil"]),
+        _averages(race.hold_out, n, _test_size(n, values["held"])),
     )
 
 
 @cache
 def _question() -> Question:
     def best_split(n: int) -> float:
-        tested = _tested(n, np.array(HELD.stops))
-        return float(np.min(_each(race.hold_out, n, tested).bound))
+        tested = _test_size(n, np.array(_HELD.stops))
+        return float(np.min(_averages(race.hold_out, n, tested).bound))
 
     few, many = (race.pac_bayes(n, 0).bound for n in (_FEW, _MANY))
     return Question(
@@ -67,7 +117,7 @@ def _question() -> Question:
     )
 
 
-def _card(method: Method) -> Card:
+def _card(method: _Method) -> Card:
     readout = Readout(
         value=formatted("{:.3f}", method.now.bound),
         badge="simulated, not itself a bound",
@@ -81,13 +131,37 @@ def _on_best_rules(spoil: float) -> str:
     return f"{100 * share:.2g}%" if share >= 1e-4 else "under 0.01%"
 
 
+def _figure(sizes: Array, n: Value, methods: Sequence[_Method]) -> Figure:
+    x = Axis("Labels n", sizes[0] / 1.1, sizes[-1] * 1.1, log=True)
+    y = Axis("Error", 0.04, 1.65, log=True)
+    between = np.sqrt(sizes[:-1] * sizes[1:])
+    edges = np.concatenate([sizes[:1], between.repeat(2), sizes[-1:]])
+    traces = []
+    for i, (name, colour, dash, along, leads, now) in enumerate(methods):
+        strip = np.where(leads, _STRIP, np.nan).repeat(2, axis=-1)
+        wins = parts.line(f"leads{i}", edges, strip, name=f"{name} wins", colour=colour, width=5)
+        bound = Series(f"{name}: bound", colour, dash, along.bound).line(f"bound{i}", sizes)
+        true = f"{name}: true error"
+        marker = parts.points(f"now{i}", n, now.bound, name=f"{name}, now", colour=colour, size=13)
+        traces += [
+            parts.with_meta(wins, label=wins["name"]),
+            parts.line(
+                f"true{i}", sizes, along.true_risk, name=true, colour=colour, dash="dot", width=1.5
+            ),
+            bound,
+            parts.with_meta(marker, drag={"x": "labels"}),
+        ]
+    title = "Bounds and true errors, averaged over simulated samples"
+    return parts.figure(title, x, y, traces, labelled=True)
+
+
 def content(values: Values) -> LessonContent:
-    n, sizes, catoni = values["labels"], np.array(SIZES, dtype=float), BOUNDS["catoni"]
-    along, now = _both(values, sizes), _both(values, n)
-    leads, tested = race.lead(*along), _tested(n, values["held"])
+    n, sizes, catoni = values["labels"], np.array(_SIZES, dtype=float), BOUNDS["catoni"]
+    along, now = _both_averages(values, sizes), _both_averages(values, n)
+    leads, tested = race.lead(*along), _test_size(n, values["held"])
     methods = [
-        Method("PAC-Bayes", catoni.colour, catoni.dash, along[0], leads > 0, now[0]),
-        Method("Test set", INK, "solid", along[1], leads < 0, now[1]),
+        _Method("PAC-Bayes", catoni.colour, catoni.dash, along[0], leads > 0, now[0]),
+        _Method("Test set", INK, "solid", along[1], leads < 0, now[1]),
     ]
     verdict = choose_each(_VERDICTS, race.lead(*now))
     remark = (
@@ -102,7 +176,7 @@ def content(values: Values) -> LessonContent:
         sentence=formatted("With {:,.0f} labels, {}", n, verdict),
         remark=formatted(remark, _BEST, on_best, n - tested, tested),
         cards=[_card(each) for each in methods],
-        figures={"race": against_labels(sizes, n, methods)},
+        figures={"race": _figure(sizes, n, methods)},
     )
 
 
@@ -114,11 +188,11 @@ def actions(values: Values, shown: PageContent) -> Actions:
     )
 
 
-VIEW = lesson_view(
+VIEW = LessonView(
     name="test_set",
     title="Why not a test set?",
     content=content,
-    controls=lambda values: Controls(main=["labels", "held", "spoil"]),
+    controls=_CONTROLS,
     actions=actions,
     conditions="A bound holds only if the method, the split and the prior are chosen beforehand.",
     notes=[
