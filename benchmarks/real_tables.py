@@ -26,7 +26,8 @@ from sklearn.linear_model import LogisticRegression
 
 import pbcore
 from pbcore.rounding import round_up
-from pbcore.tables.encoding import Encoder, encode
+from pbcore.tables.encoding import encode
+from pbcore.tables.features.encoder import Encoder
 from pbcore.tables.features.raw_rows import features_of
 from pbcore.tables.reader import read_file
 from pbcore.tables.table import Rows, Table

@@ -105,6 +105,8 @@ def test_every_package_that_is_imported_is_declared():
             "import pbcore; pbcore.read_dataset, pbcore.Recipe, pbcore.load_dataset",
             "torch sklearn streamlit pandas openpyxl pylatexenc",
         ),
+        ("import pbcore.tables.encoding, pbcore.tables.features.raw_rows", "scipy pandas"),
+        ("import pbcore.cli.main", "scipy pandas bs4"),
         ("import pbcore.ui.notebook, pbcore.tables.reader", "torch sklearn streamlit"),
         ("import app, runpy; runpy.run_path('pages/compare.py')", "torch sklearn"),
     ],

@@ -16,7 +16,6 @@ from pbcore.theory.inputs import COMMON
 from pbcore.theory.validation import Array, Value
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
-_SHARED_DELTA, _FORMULA_OF = "delta including delta_mc", "the formula of "
 
 
 class _Cause(NamedTuple):
@@ -55,13 +54,6 @@ def find_causes(claims: Claims, beyond_rounding: Mask) -> dict[int, tuple[str, .
     return found
 
 
-def worded(cause: str) -> str:
-    """A cause with the labels on screen. Programs match `RowResult.causes`, so those keep ids."""
-    if cause.startswith(_FORMULA_OF):
-        return _FORMULA_OF + BOUNDS[cause.removeprefix(_FORMULA_OF)].name
-    return "δ including the Monte Carlo δ′" if cause == _SHARED_DELTA else cause
-
-
 def _causes(claims: Claims) -> Iterator[_Cause]:
     every, sampled = np.ones(len(claims.row), dtype=bool), claims.draws > 0
     shared = sampled & (claims.delta - claims.delta_mc >= sys.float_info.min)
@@ -70,7 +62,9 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     )
     yield _Cause("KL divided by n once too often", _with(kl=lambda c: c.kl / c.n), every)
     yield _Cause("the Monte Carlo step skipped", _with(draws=lambda c: 0 * c.draws), sampled)
-    yield _Cause(_SHARED_DELTA, _with(delta=lambda c: c.delta - c.delta_mc), shared)
+    yield _Cause(
+        "δ including the Monte Carlo δ′", _with(delta=lambda c: c.delta - c.delta_mc), shared
+    )
     like_catoni = claims.on_gibbs_risk() & claims.use(*COMMON)
     yield _Cause(_HINDSIGHT, _best_catoni, like_catoni)
     yield _Cause(_HINDSIGHT, _best_catoni_linear, like_catoni)
@@ -81,7 +75,7 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
         if bound.covers is Predictor.VOTE:
             # By chance, twice a bound would explain some short claims that are about no vote.
             usable &= ~claims.on_gibbs_risk() | bound.measures_more | has_three_digits(claims)
-        yield _Cause(f"{_FORMULA_OF}{bound.id}", _as_bound(at), usable)
+        yield _Cause(f"the formula of {bound.name}", _as_bound(at), usable)
 
 
 def _with(**changes: Callable[[Claims], Value]) -> Callable[[Claims], Array]:

@@ -11,7 +11,7 @@ from pbcore.checking.fields import LABELS, given, own_names
 from pbcore.checking.findings import MEANS, Findings
 from pbcore.checking.results import Checked
 from pbcore.checking.row_result import RowResult
-from pbcore.checking.sources import find_sources, with_formula
+from pbcore.checking.sources import find_sources
 from pbcore.tables import limits
 from pbcore.tables.papers.markup import has_latex
 from pbcore.tables.papers.printed import Bare, bare
@@ -38,8 +38,8 @@ def check_row(
     Parameters
     ----------
     cells
-        The text of each value, by its key in `FIELDS`. Required are empirical_risk, n, delta, and
-        kl or kl_over_n. The bound is Maurer's unless another is named.
+        The text of each value, by its field, as `pbcore check --help` lists them. Required are
+        empirical_risk, n, delta, and kl or kl_over_n. The bound is Maurer's by default.
     exact
         Take the risk and KL as exact, not as rounded to their printed digits.
     formula
@@ -87,7 +87,7 @@ def check_variants(
         loss=loss,
     )
     claims = read_claims(typed, exact=exact, formula=formula)
-    findings = Findings(claims, typed.errors, spreads, typed.found)
+    findings = Findings(claims, typed)
     return [findings.result(row) for row in range(size)]
 
 
@@ -111,7 +111,7 @@ def check_table(
     table
         A table from `read_table` or `read_file`.
     columns
-        The column name for each key of `FIELDS`. The default is a guess from the header.
+        The column name for each field. The default is a guess from the header.
     constants
         One value as text for a field, used in the rows that have none of their own.
     scales
@@ -149,9 +149,7 @@ def check_table(
     ('0.1532', 'matches')
     """
     own, loss = own_names(formula), checked_range(loss_range, graded=graded)
-    columns, own_columns = _apart(columns, own)
-    constants, own_constants = _apart(constants, own)
-    if transposed is None and columns and set(given(columns).values()) <= set(table.header):
+    if transposed is None and columns and set(given(columns, own).values()) <= set(table.header):
         transposed = False
     table = arranged(table, transposed=transposed)
     notes = list(table.notes)
@@ -159,7 +157,6 @@ def check_table(
     if not loss.counts_mistakes:
         notes.append(loss.remark)
     if formula:
-        sources = with_formula(sources, table, formula, own_columns, own_constants)
         notes.append(f"Every row is recomputed with your formula, which is {NOT_PROVEN}.")
     typed, spreads = _bare_constants(sources.constants, rows=len(table))
     texts = _bare_columns(table, sources.columns, spreads)
@@ -175,12 +172,11 @@ def check_table(
         loss=loss,
     )
     claims = read_claims(cells, exact=exact, formula=formula)
-    errors = {
-        row: f"Line {table.lines[row]}. {why}" if table.lines[row] else why
-        for row, why in cells.errors.items()
-    }
-    findings = Findings(claims, errors, spreads, cells.found)
-    if sources.doubts and findings.counts().keys() - {"error"} != {"matches"}:
+    for row, why in cells.errors.items():
+        if table.lines[row]:
+            cells.errors[row] = f"Line {table.lines[row]}. {why}"
+    findings = Findings(claims, cells)
+    if sources.doubts and findings.counts.keys() - {"error"} != {"matches"}:
         raise sources.doubts[0]
     if spreads:
         notes.append(MEANS)
@@ -195,16 +191,6 @@ def check_table(
         formula=formula,
         loss_range=loss,
     )
-
-
-def _apart(
-    values: Mapping[str, str] | None, own: Sequence[str]
-) -> tuple[Mapping[str, str] | None, dict[str, str]]:
-    """What is given for the fields, and what for a formula's `own` inputs."""
-    if values is None:
-        return None, {}
-    of_formula = {name: text for name, text in given(values, own).items() if name in own}
-    return {name: text for name, text in values.items() if name not in own}, of_formula
 
 
 def _bare_constants(constants: Mapping[str, str], rows: int) -> tuple[dict[str, str], _Spreads]:

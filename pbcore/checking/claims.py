@@ -21,6 +21,7 @@ from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange
 from pbcore.theory.validation import Array, Value
 
 Mask = NDArray[np.bool_]
+Texts = NDArray[np.str_]
 _RISK_OR_PERCENT = (
     "The claim is a percentage, and the training error {0:g} may mean {1:g}% or {0:g}%. Write it "
     "with its sign, or give its column the scale 1 or 0.01."

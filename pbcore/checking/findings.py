@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
 import numpy as np
 
-from pbcore.checking.causes import find_causes, worded
+from pbcore.checking.causes import find_causes
+from pbcore.checking.cells import Cells
 from pbcore.checking.claims import Claims
 from pbcore.checking.questions import find_questions, stands_anyway
 from pbcore.checking.row_result import RowInputs, RowResult
@@ -17,7 +18,6 @@ from pbcore.checking.zones import ZONES, find_zones
 from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
 from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.theory.formulas.formula import NOT_PROVEN
-from pbcore.theory.validation import Array
 
 MEANS = (
     "A number has a spread (±). Means over seeds need not agree exactly, since the bound of the "
@@ -46,16 +46,9 @@ _NO_CAUSE = {
 class Findings:
     """The recomputed values, verdicts and causes of all rows, found in one pass over arrays."""
 
-    def __init__(
-        self,
-        claims: Claims,
-        errors: Mapping[int, str],
-        means: Collection[int],
-        numbers: Mapping[str, tuple[Array, Array]],
-    ) -> None:
-        """`means` are the rows printed with a spread, and `numbers` is `Cells.found`."""
-        claims = with_best_sides(claims)
-        self._claims, self._errors, self._means, self._numbers = claims, errors, means, numbers
+    def __init__(self, claims: Claims, cells: Cells) -> None:
+        self._claims = claims = with_best_sides(claims)
+        self._errors, self._means, self._numbers = cells.errors, cells.claim_spreads, cells.found
         value, span = claims.values(), claims.span(Claims.values)
         self._is_vacuous = is_vacuous(value)
         self._risk, self._value, self._low, self._high = map(
@@ -63,34 +56,21 @@ class Findings:
         )
         self._under_risk = claims.under_risk()
         self.questions = find_questions(claims, value)
-        self._outcomes = judge(claims, value, *span)
-        self._zones = find_zones(claims)
-        is_settled = stands_anyway(claims, self._outcomes)
-        for at, row in enumerate(claims.row.tolist()):
-            # A mean of bounds may lie under the floor of the mean inputs. And a paper's own formula
-            # may pay for something, such as several priors, that Maurer's bound does not.
-            is_typed = not claims.bounds[claims.bound[at]].proven
-            is_short = (
-                is_typed and self._outcomes[at] == "unsupported" and self._zones[at] == "safe"
-            )
-            if row in self.questions or row in means or is_short:
-                self._zones[at] = ""
-            if row in self.questions and not is_settled[at]:
-                self._outcomes[at] = "doubt"
+        has_question = np.isin(claims.row, list(self.questions))
+        outcomes, zones = judge(claims, value, *span), find_zones(claims)
+        # A mean of bounds may lie under the floor of the mean inputs. And a paper's own formula may
+        # pay for something, such as several priors, that Maurer's bound does not.
+        is_typed = claims.whose_bound(lambda bound: not bound.proven)
+        is_short = is_typed & (outcomes == "unsupported") & (zones == "safe")
+        zones[has_question | np.isin(claims.row, list(self._means)) | is_short] = ""
+        outcomes[has_question & ~stands_anyway(claims, outcomes)] = "doubt"
+        differs = ~np.isin(outcomes, ("", "matches"))
+        self._causes = find_causes(claims.where(differs), outcomes[differs] != "rounding")
+        self._outcomes, self._zones = outcomes.tolist(), zones.tolist()
         self._verdicts = ["inconclusive" if o in _INCONCLUSIVE else o for o in self._outcomes]
-        differs = np.array([o not in ("", "matches") for o in self._outcomes], dtype=bool)
-        beyond_rounding = np.array([o != "rounding" for o in self._outcomes], dtype=bool)
-        self._causes = find_causes(claims.where(differs), beyond_rounding[differs])
-
-    def unsettled(self) -> int:
-        return self._outcomes.count("doubt")
-
-    def too_low(self) -> int:
-        return self._zones.count("too low")
-
-    def counts(self) -> dict[str, int]:
         counts = Counter(self._verdicts) + Counter(error=len(self._errors))
-        return {verdict: counts[verdict] for verdict in (*VERDICTS, "") if counts[verdict]}
+        self.counts = {verdict: counts[verdict] for verdict in (*VERDICTS, "") if counts[verdict]}
+        self.unsettled, self.too_low = self._outcomes.count("doubt"), self._zones.count("too low")
 
     def result(self, row: int) -> RowResult:
         if row in self._errors:
@@ -106,7 +86,6 @@ class Findings:
             kl=float(claims.kl[at]),
             n=int(claims.n[at]),
             delta=float(claims.delta[at]),
-            lam=further.get("lam"),
             delta_mc=float(claims.delta_mc[at]),
             further=further,
         )
@@ -123,7 +102,7 @@ class Findings:
             zone=self._zones[at],
         )
 
-    def used(self, row: int) -> dict[str, str]:
+    def values_used(self, row: int) -> dict[str, str]:
         if row in self._errors:
             return {}
         at = int(np.searchsorted(self._claims.row, row))
@@ -165,8 +144,7 @@ class Findings:
             sentences.append(_UNDER_RISK)
         elif causes:
             would = "would also" if self._outcomes[at] in ("rounding", "spread") else "would"
-            listed = " or by ".join(map(worded, causes))
-            sentences.append(f"The difference {would} be explained by {listed}.")
+            sentences.append(f"The difference {would} be explained by {' or by '.join(causes)}.")
         elif verdict in _NO_CAUSE:
             sentences.append(_NO_CAUSE[verdict])
         if self._claims.sides[at] == 1:

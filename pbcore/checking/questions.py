@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pbcore.checking.claims import Claims, Mask
+from pbcore.checking.claims import Claims, Mask, Texts
 from pbcore.checking.verdicts import fits
 from pbcore.rounding import is_vacuous
 from pbcore.theory.inputs import DELTA, KL, N
@@ -46,9 +46,8 @@ def find_questions(claims: Claims, values: Array) -> dict[int, tuple[str, ...]]:
     return found
 
 
-def stands_anyway(claims: Claims, outcomes: list[str]) -> Mask:
+def stands_anyway(claims: Claims, outcome: Texts) -> Mask:
     """Whether each outcome holds however the row's questions are answered."""
-    outcome = np.array(outcomes, dtype=object)
     # A match confirms the reading, but one at δ = 0.95 confirms only that its author slipped.
     confirms = (outcome == "matches") & ~(claims.use(DELTA) & (claims.delta > 0.5))
     # Only an answer about KL and n can lower the bound.

@@ -6,7 +6,7 @@ from pbcore.checking.findings import Findings
 from pbcore.checking.row_result import RowResult
 from pbcore.tables.table import JOINER, Rows, Table
 from pbcore.theory.formulas.formula import Formula
-from pbcore.theory.loss_range import UNIT, LossRange
+from pbcore.theory.loss_range import LossRange
 
 _ADDED = ("recomputed", "verdict", "range", "note")
 
@@ -53,8 +53,8 @@ class Checked:
         sources: Mapping[str, str],
         *,
         exact: bool,
-        formula: Formula | None = None,
-        loss_range: LossRange = UNIT,
+        formula: Formula | None,
+        loss_range: LossRange,
     ) -> None:
         self._findings, self.loss_range = findings, loss_range
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
@@ -62,8 +62,8 @@ class Checked:
             JOINER.join((row, *added))
             for row, added in zip(table.rows.joined, findings.cells(), strict=True)
         )
-        self.counts, self.unsettled = findings.counts(), findings.unsettled()
-        self.too_low = findings.too_low()
+        self.counts, self.unsettled = findings.counts, findings.unsettled
+        self.too_low = findings.too_low
         self.notes, self.sources, self.exact, self.formula = notes, sources, exact, formula
 
     def __len__(self) -> int:
@@ -75,7 +75,7 @@ class Checked:
 
     def used(self, row: int) -> dict[str, str]:
         """The row's values as they were read, for `check_row`. Empty for an error or a doubt."""
-        return self._findings.used(range(len(self))[row])
+        return self._findings.values_used(range(len(self))[row])
 
 
 def _without_clash(name: str, header: tuple[str, ...]) -> str:

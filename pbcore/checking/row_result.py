@@ -15,8 +15,8 @@ class RowInputs:
     empirical_risk
         The risk after any Monte Carlo step. A row of "tandem" may give none, and then has its
         tandem risk here.
-    kl, n, delta, lam
-        The bound's other arguments. `lam` is None for a bound without a λ.
+    kl, n, delta
+        The bound's other arguments.
     delta_mc
         The δ spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
     further
@@ -36,9 +36,8 @@ class RowInputs:
     kl: float
     n: int
     delta: float
-    lam: float | None
     delta_mc: float
-    further: Mapping[str, float] = field(default_factory=dict, hash=False)
+    further: Mapping[str, float] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class RowResult:
     Attributes
     ----------
     verdict, note
-        A key of `VERDICTS`, or "" for a row without a claim, and its explanation.
+        A key of `verdicts.VERDICTS`, or "" for a row without a claim, and its explanation.
     recomputed, claimed
         The bound that the inputs give, and the published one.
     low, high
@@ -63,7 +62,7 @@ class RowResult:
         One for each number that looks like a slip, such as a δ of 0.95. The note has them too. A
         row whose verdict would depend on the answer is "inconclusive".
     zone
-        A key of `ZONES`: what holds of the claim whatever theorem it came from. It is "" for a row
+        A key of `zones.ZONES`: what holds of the claim whatever its theorem. It is "" for a row
         with a question or a spread, without a claim about the Gibbs risk, or whose bound uses
         other inputs than r, KL, n and δ.
 

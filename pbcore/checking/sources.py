@@ -1,9 +1,9 @@
 """Where each field of a table comes from, and what has to be said or asked about that."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pbcore.checking import scales
 from pbcore.checking.columns import (
@@ -92,9 +92,10 @@ def find_sources(
     formula: Formula | None,
 ) -> Sources:
     """The sources, with `notes` on any choice among them, or a TableError that asks for more."""
-    constants, factors = given(constants), given(factors)
-    names = complete_columns(table) if columns is None else given(columns)
-    names = {field: table.name(name) for field, name in names.items()}
+    own = own_names(formula)
+    constants, factors = given(constants, own), given(factors)
+    chosen = complete_columns(table) if columns is None else given(columns, own)
+    names = {field: table.name(name) for field, name in chosen.items() if field not in own}
     if "bound" in names and holds_numbers(table, names["bound"]):
         names.setdefault("claimed", names["bound"])
     if "claimed" in names and names.get("bound") == names["claimed"]:
@@ -115,12 +116,17 @@ def find_sources(
             question = f"{LABELS[field]} may be {_listed(rivals[:5])}. Choose its column."
             raise Unanswered(question, field)
     idle = {each.name for each in INPUTS.values() if formula and not formula.row.uses(each)}
-    if missing := [field for field in missing_fields(names, constants) if field not in idle]:
+    typed = {field: text for field, text in constants.items() if field not in own}
+    if missing := [field for field in missing_fields(names, typed) if field not in idle]:
         raise _asking_for(missing, table, names)
     notes += _notes(table, names, constants)
     found = _scales(table, names, factors, notes)
     doubts += _caption_doubts(table, names, found, notes, answered=bool(factors))
     doubts += _column_doubts(table, {f: name for f, name in names.items() if f not in factors})
+    if formula:
+        names.pop("bound", None)
+        names |= _own_columns(table, own, chosen, constants)
+        constants["bound"] = formula.text
     return Sources(names, constants, found, tuple(doubts))
 
 
@@ -157,25 +163,19 @@ def _not_taken(
     return [each for each in measured if each.name not in taken]
 
 
-def with_formula(
-    sources: Sources,
-    table: Table,
-    formula: Formula,
-    columns: Mapping[str, str],
-    constants: Mapping[str, str],
-) -> Sources:
-    """The sources with `formula` as every row's bound. Its own inputs go by their names."""
-    names = {field: name for field, name in sources.columns.items() if field != "bound"}
+def _own_columns(
+    table: Table, own: Sequence[str], chosen: Mapping[str, str], constants: Mapping[str, str]
+) -> dict[str, str]:
+    """The columns of a formula's `own` inputs, which go by their names unless one is `chosen`."""
     by_text = {plain_text(name[:100]): name for name in table.header}
-    for own in own_names(formula):
-        if column := columns.get(own, by_text.get(own)):
-            names[own] = table.name(column)
-        elif own not in constants:
-            raise Unanswered(
-                f"Your formula needs {own}. Name a column so, or give one value for all rows.", own
-            )
-    typed = {**sources.constants, **constants, "bound": formula.text}
-    return replace(sources, columns=names, constants=typed)
+    columns = {}
+    for name in own:
+        if column := chosen.get(name, by_text.get(name)):
+            columns[name] = table.name(column)
+        elif name not in constants:
+            remedy = "Name a column so, or give one value for all rows."
+            raise Unanswered(f"Your formula needs {name}. {remedy}", name)
+    return columns
 
 
 def _scales(

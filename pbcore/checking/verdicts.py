@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from pbcore.checking.claims import Claims, Mask
+from pbcore.checking.claims import Claims, Mask, Texts
 from pbcore.theory.validation import Array
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
@@ -58,7 +58,7 @@ def fits(claims: Claims, low: Array, high: Array) -> Mask:
     return np.asarray(agrees(claims, low, high) & close)
 
 
-def judge(claims: Claims, value: Array, low: Array, high: Array) -> list[str]:
+def judge(claims: Claims, value: Array, low: Array, high: Array) -> Texts:
     """The outcome for each row: a verdict, "" for no claim, or "rounding" or "spread".
 
     The last two are the reasons for which a claim that differs is inconclusive.
@@ -73,9 +73,8 @@ def judge(claims: Claims, value: Array, low: Array, high: Array) -> list[str]:
         "rounding": possible & agrees(claims, low, high) & ~well_above,
         "looser": possible & (claims.claimed > value),
         "spread": possible & (claims.claimed + claims.claimed_spread >= low),
-        "unsupported": np.ones(len(value), dtype=bool),
     }
-    return first_passed(tests)
+    return np.select(list(tests.values()), list(tests), "unsupported")
 
 
 def with_best_sides(claims: Claims) -> Claims:
@@ -83,17 +82,8 @@ def with_best_sides(claims: Claims) -> Claims:
     sampled = claims.draws > 0
     two = claims.where(sampled)
     one = replace(two, sides=two.sides - 1)
-    by_two, by_one = (
-        np.array(judge(each, each.values(), *each.span(Claims.values)), dtype=object)
-        for each in (two, one)
-    )
+    by_two, by_one = (judge(each, each.values(), *each.span(Claims.values)) for each in (two, one))
     is_short = ~np.isin(by_two, ("matches", "looser"))
     sides = claims.sides.copy()
     sides[sampled] = np.where(is_short & (by_one != by_two) & (by_one != "unsupported"), 1, 2)
     return replace(claims, sides=sides)
-
-
-def first_passed(tests: Mapping[str, Mask]) -> list[str]:
-    """For each row, the name of the first test that it passes."""
-    names = list(tests)
-    return [names[first] for first in np.argmax(list(tests.values()), axis=0).tolist()]

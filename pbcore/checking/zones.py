@@ -7,8 +7,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from pbcore.checking.claims import Claims
-from pbcore.checking.verdicts import first_passed, true_range
+from pbcore.checking.claims import Claims, Texts
+from pbcore.checking.verdicts import true_range
 from pbcore.theory.bounds.maurer import maurer_exact
 from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
@@ -26,7 +26,7 @@ ZONES: Mapping[str, str] = MappingProxyType(
 )
 
 
-def find_zones(claims: Claims) -> list[str]:
+def find_zones(claims: Claims) -> Texts:
     """A key of `ZONES` for each row, or "" if it has no claim that the zones are about."""
     measures_more = claims.whose_bound(lambda bound: bound.measures_more)
     has_zone = ~np.isnan(claims.claimed) & claims.on_gibbs_risk() & ~measures_more
@@ -51,7 +51,6 @@ def find_zones(claims: Claims) -> list[str]:
         "safe": claims.claimed >= np.minimum(safe_high, 1),
         "too low": is_too_low,
         "needs a theorem": is_under,
-        "on an edge": np.ones_like(is_under),
     }
-    zones[has_zone] = first_passed(tests)
-    return list(zones)
+    zones[has_zone] = np.select(list(tests.values()), list(tests), "on an edge")
+    return zones.astype(str)

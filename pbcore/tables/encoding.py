@@ -8,7 +8,7 @@ one another.
 
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 from os import PathLike
@@ -36,8 +36,6 @@ from pbcore.tables.table import Table, TableError, TableWarning
 
 if TYPE_CHECKING:
     import pandas as pd
-
-__all__ = ["Encoded", "Encoder", "encode", "fit_encoder", "read_dataset"]
 
 MIN_ROWS = 30
 _MIN_TRAINING_ROWS = 10
@@ -78,10 +76,10 @@ class Encoded:
     dataset: Dataset
     dropped: Mapping[str, tuple[int, ...]]
     ignored: Mapping[str, str]
-    types: Mapping[str, ColumnType] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-    encoder: Encoder | None = None
-    giveaways: tuple[str, ...] = ()
+    types: Mapping[str, ColumnType]
+    notes: tuple[str, ...]
+    encoder: Encoder
+    giveaways: tuple[str, ...]
 
 
 def read_dataset(

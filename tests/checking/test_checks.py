@@ -1,7 +1,7 @@
 import pytest
 
-from pbcore.checking import FIELDS, check_row, check_table, guess_columns, missing_fields
-from pbcore.checking.fields import LABELS, candidates
+from pbcore.checking import check_row, check_table
+from pbcore.checking.fields import FIELDS, LABELS, candidates, guess_columns, missing_fields
 from pbcore.tables.reader import TableError, read_table
 from pbcore.theory.catalogue import BOUNDS
 

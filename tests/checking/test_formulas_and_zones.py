@@ -4,7 +4,8 @@ import io
 import pytest
 
 import pbcore
-from pbcore.checking import ZONES, check_row, check_table, csv_report
+from pbcore.checking import check_row, check_table, csv_report
+from pbcore.checking.zones import ZONES
 from pbcore.cli.main import main
 from pbcore.rounding import round_up
 from pbcore.tables.reader import read_table

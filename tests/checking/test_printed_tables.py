@@ -5,8 +5,9 @@ import io
 
 import pytest
 
-from pbcore.checking import check_row, check_table, csv_report, guess_columns
+from pbcore.checking import check_row, check_table, csv_report
 from pbcore.checking.columns import complete_columns
+from pbcore.checking.fields import guess_columns
 from pbcore.tables.reader import TableError, read_table
 
 INPUTS = (0.1, 5, 1000, 0.05, 0.153)

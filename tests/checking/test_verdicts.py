@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 import pbcore
 from pbcore.checking import check_row
-from pbcore.checking.causes import worded
 from pbcore.rounding import exact, round_up
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.kl_inverse import kl_inverse
@@ -127,7 +126,7 @@ def test_a_cause_that_changes_nothing_is_never_named():
     twice = 2 * pbcore.maurer(**INPUTS | {"kl": 0})
     assert check_row(ROW | {"kl": "0", "claimed": "0.6001"}).causes == ()
     found = check_row(ROW | {"kl": "0", "claimed": f"{twice:.5f}"})
-    assert found.causes == ("the formula of twice_maurer",)
+    assert found.causes == ("the formula of Vote: twice Maurer",)
 
 
 def test_zero_draws_mean_an_exact_risk():
@@ -142,8 +141,8 @@ def test_zero_draws_mean_an_exact_risk():
         ({"draws": "1000", "delta_mc": "0.01"}, pbcore.maurer(**INPUTS), "step skipped"),
         ({"bound": "catoni", "lam": "100"}, pbcore.catoni_envelope(**INPUTS), "hindsight"),
         ({}, 0.1 + math.sqrt((5 + math.log(20)) / 2000), "hindsight"),
-        ({}, pbcore.mcallester(**INPUTS), "formula of mcallester"),
-        ({"lam": "300"}, pbcore.catoni(lam=300, **INPUTS), "formula of catoni"),
+        ({}, pbcore.mcallester(**INPUTS), "formula of McAllester"),
+        ({"lam": "300"}, pbcore.catoni(lam=300, **INPUTS), "formula of Catoni"),
     ],
 )
 def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause):
@@ -151,7 +150,7 @@ def test_the_cause_that_explains_a_mismatch_is_named_alone(changes, value, cause
     assert result.verdict in ("looser", "unsupported")
     assert len(result.causes) == 1
     assert cause in result.causes[0]
-    assert worded(result.causes[0]) in result.note
+    assert result.causes[0] in result.note
 
 
 def test_a_percentage_without_its_sign_is_named_as_the_cause():
@@ -163,7 +162,7 @@ def test_a_percentage_without_its_sign_is_named_as_the_cause():
 def test_a_cause_may_need_the_rounding_of_the_inputs():
     claimed = pbcore.mcallester(**INPUTS | {"empirical_risk": 0.1004})
     row = ROW | {"claimed": f"{claimed:.5f}"}
-    assert check_row(row).causes == ("the formula of mcallester",)
+    assert check_row(row).causes == ("the formula of McAllester",)
     assert "explained by the formula of McAllester" in check_row(row).note
     assert check_row(row, exact=True).causes == ()
 

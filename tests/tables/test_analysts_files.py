@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from pbcore.tables.encoding import encode, fit_encoder, read_dataset
+from pbcore.tables.encoding import encode, read_dataset
+from pbcore.tables.features.encoder import fit_encoder
 from pbcore.tables.reader import TableError, read_table
 from pbcore.tables.table import TableWarning
 
@@ -12,6 +13,10 @@ RNG = np.random.default_rng(0)
 NOISE = RNG.normal(size=SIZE).round(3)
 LABELS = np.repeat(["a", "b"], SIZE // 2)
 POSITIONS = np.arange(SIZE)
+
+
+def transform(encoder, table):
+    return encoder.transform_rows(table, range(len(table)))[0]
 
 
 def text_of(**columns):
@@ -72,7 +77,7 @@ def test_rare_categories_share_one_feature_with_unseen_ones():
     encoder = fit_encoder(read_table(text_of(odd=column)), range(60), label="y")
     assert encoder.features[1:] == ("odd = north", "odd = south", "odd is rare")
     assert "20 rare categories share one feature" in encoder.notes[0]
-    x = encoder.transform(read_table("noise,odd\n0,farm 2\n0,atlantis\n0,\n0,North"))
+    x = transform(encoder, read_table("noise,odd\n0,farm 2\n0,atlantis\n0,\n0,North"))
     assert x[:, 1:].tolist() == [[0, 0, 1], [0, 0, 1], [0, 0, 0], [1, 0, 0]]
 
 
@@ -88,7 +93,7 @@ def test_gaps_and_stray_text_cost_no_row_on_any_seed(stray):
 
 def test_a_gap_takes_the_mean_of_the_reserved_rows():
     table = read_table("x,c\n1,a\n3,a\n100,a\n,a\n2,a")
-    assert fit_encoder(table, [0, 1]).transform(table)[3:, 0] == pytest.approx([0, 0], abs=1e-6)
+    assert transform(fit_encoder(table, [0, 1]), table)[3:, 0] == pytest.approx([0, 0], abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pbcore.tables.encoding import fit_encoder, read_dataset
+from pbcore.tables.encoding import read_dataset
+from pbcore.tables.features.encoder import fit_encoder
 from pbcore.tables.features.frames import table_of_frame
 from pbcore.tables.table import TableError, TableWarning
+
+
+def transform(encoder, table):
+    return encoder.transform_rows(table, range(len(table)))[0]
 
 
 def people(size=200):
@@ -47,22 +52,22 @@ def test_a_gap_in_one_row_changes_no_cell_of_another(dtype):
 def test_a_float_keeps_its_value_beside_text_with_decimal_commas():
     table = table_of_frame(pd.DataFrame({"x": [1.234, 2.0, 3.456], "text": ["0,5", "1,5", "2,5"]}))
     x = np.array([1.234, 2.0, 3.456])
-    found = fit_encoder(table, [0, 1, 2]).transform(table)[:, 0]
+    found = transform(fit_encoder(table, [0, 1, 2]), table)[:, 0]
     np.testing.assert_allclose(found, (x - x.mean()) / x.std(), atol=1e-6)
 
 
 def test_a_pickled_encoder_matches_columns_by_name_and_keeps_every_row():
     frame = people().drop(columns="ill")
     encoder = pickle.loads(pickle.dumps(fit_encoder(table_of_frame(frame), range(20))))
-    x = encoder.transform(table_of_frame(frame))
+    x = transform(encoder, table_of_frame(frame))
     other = frame[frame.columns[::-1]].astype(object).assign(extra=1)
     other.loc[0, "weight"], other.loc[1, "weight"] = None, "heavy"
-    again = encoder.transform(table_of_frame(other))
+    again = transform(encoder, table_of_frame(other))
     assert (x.shape, x.dtype) == ((200, len(encoder.features)), np.float32)
     assert np.array_equal(again[2:], x[2:])
     assert again[:2, 0].tolist() == [0, 0]
     with pytest.raises(TableError, match="no column 'town'"):
-        encoder.transform(table_of_frame(frame.drop(columns="town")))
+        transform(encoder, table_of_frame(frame.drop(columns="town")))
 
 
 def test_a_label_may_have_a_number_for_its_name_and_gaps_are_warned_of():

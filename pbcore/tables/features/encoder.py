@@ -49,7 +49,8 @@ class Encoder:
     >>> encoder = fit_encoder(read_table("size,colour\n1,red\n3,blue"), [0, 1])
     >>> encoder.features
     ('size', 'colour = blue', 'colour = red')
-    >>> encoder.transform(read_table("colour,size\nred,\ngreen,5")).round(3).tolist()
+    >>> x, _ = encoder.transform_rows(read_table("colour,size\nred,\ngreen,5"), [0, 1])
+    >>> x.round(3).tolist()
     [[0.0, 0.0, 1.0], [3.0, 0.0, 0.0]]
     """
 
@@ -60,15 +61,11 @@ class Encoder:
 
     @property
     def features(self) -> tuple[str, ...]:
-        """The name of each feature, in the order of `transform`."""
+        """The name of each feature, in the order of `transform_rows`."""
         return tuple(name for column in self.columns for name in column.features)
 
-    def transform(self, table: Table) -> Features:
-        """The features of every row, each from its own cells. Columns are matched by name."""
-        return self.transform_rows(table, range(len(table)))[0]
-
     def transform_rows(self, table: Table, rows: Sequence[int]) -> tuple[Features, Faults]:
-        """The features of these rows, and which of them have blank, unreadable or unseen cells."""
+        """The features of these rows, and their faulty cells. Columns are matched by name."""
         places = [table.position(column.name) for column in self.columns]
         x = np.zeros((len(rows), len(self.features)), dtype=np.float32)
         faults: dict[tuple[str, Fault], list[int]] = {}

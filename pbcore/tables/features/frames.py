@@ -8,7 +8,6 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pbcore.tables.numbers import is_ambiguous
 from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
@@ -31,16 +30,16 @@ def as_frame(x: Any) -> "pd.DataFrame | None":
     return frame.to_pandas() if isinstance(frame, narwhals.DataFrame) else None
 
 
-def array_of_cells(x: Any) -> Any:
+def array_of_cells(x: object) -> object:
     """Lists as an array of their own values, which NumPy would turn into text if any is text."""
     return np.array(x, dtype=object) if isinstance(x, list | tuple) else x
 
 
-def frame_of_array(x: Any, columns: Sequence[str]) -> "pd.DataFrame":
+def frame_of_array(x: object, columns: Sequence[str]) -> "pd.DataFrame":
     """An array or lists of rows, under these column names."""
     import pandas as pd
 
-    array: NDArray[Any] = np.asarray(array_of_cells(x))
+    array = np.asarray(array_of_cells(x))
     if array.shape[1:] != (len(columns),):
         raise ValueError(
             f"x must have the shape (rows, {len(columns)}), as in training, got {array.shape}. "

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any
 
 from pbcore.tables.features.columns import Features
 from pbcore.tables.features.encoder import Encoder, shortened
@@ -18,7 +17,7 @@ _NUMBERED = re.compile(r"column \d+")
 
 
 def features_of(
-    x: Any, encoder: Encoder, columns: Sequence[str] | None, *, accept_unfamiliar: bool
+    x: object, encoder: Encoder, columns: Sequence[str] | None, *, accept_unfamiliar: bool
 ) -> Features:
     """The features of the rows `x`, which are refused if they are unlike those of training.
 
@@ -47,7 +46,7 @@ def _refuse_unfamiliar(table: Table, faults: Faults, encoder: Encoder) -> None:
         )
 
 
-def _table_of(x: Any, encoder: Encoder, columns: Sequence[str] | None) -> Table:
+def _table_of(x: object, encoder: Encoder, columns: Sequence[str] | None) -> Table:
     if isinstance(x, Table):
         return x
     if isinstance(x, str | PathLike):

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtrc
 
 from pbcore.tables.table import TableError
 
@@ -63,7 +63,7 @@ class _Row(NamedTuple):
     label: int
 
 
-def refuse_copies(examples: Iterable[tuple[NDArray[Any], int]]) -> None:
+def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
     """Raise `CopiedRows` if these pairs of a row and its class repeat as chance would not.
 
     Each class is also judged alone, since oversampling copies only the rare ones.
@@ -91,7 +91,7 @@ def refuse_copies(examples: Iterable[tuple[NDArray[Any], int]]) -> None:
         )
 
 
-def _hashed(x: NDArray[Any], label: int) -> _Row:
+def _hashed(x: NDArray[np.number], label: int) -> _Row:
     # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
     x, middle = x + 0, len(x) // 2
     return _Row(hash(x[:middle].tobytes()), hash(x[middle:].tobytes()), label)
@@ -103,6 +103,8 @@ def _common_multiple(counts: Sequence[int]) -> int | None:
     In an independent sample each count is about Poisson. Whatever its mean, one that is not 0 is
     a multiple of m with a chance of under 1/min(m, 5) + 0.02.
     """
+    from scipy.special import bdtrc  # Deferred: it would double start-up time.
+
     tally, chances = Counter(counts), {}
     for m in sorted({2, 3, 5, 7, *tally} - {1}, reverse=True):
         multiples = sum(rows for count, rows in tally.items() if count % m == 0)

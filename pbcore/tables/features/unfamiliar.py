@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from scipy.special import bdtrc
-
 from pbcore.tables.numbers import quoted
 from pbcore.theory.baselines import clopper_pearson
 
@@ -48,6 +46,8 @@ class FaultCounts:
 
 def unusual_faults(faults: Faults, rows: int, usual: FaultCounts | None) -> Iterator[str]:
     """A sentence for each fault that training never had, or that these rows have far more of."""
+    from scipy.special import bdtrc  # Deferred: it would double start-up time.
+
     for (name, fault), found in faults.items():
         if usual is None:
             most, comparison = _SHARE_IF_UNCOUNTED.get(fault, 0.0), ""

@@ -7,12 +7,17 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pbcore.tables import limits
 from pbcore.tables.files.layout import Record, Source, is_units
 from pbcore.tables.numbers import first_quoted, quoted
 from pbcore.tables.table import JOINER, TableError
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from openpyxl.cell import Cell
+    from openpyxl.worksheet.worksheet import Worksheet
 
 #: The parts of a number format that only pad, colour or label the digits.
 _ORNAMENT = re.compile(r'"[^"]*"|[_*\\].|\[[^<>=\]]*\]|[ $€£¥]')
@@ -59,7 +64,7 @@ def read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[Sou
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Any]:
+def _opened(data: bytes) -> Iterator["Workbook"]:
     # Deferred: it would add a tenth of a second to every start.
     import openpyxl
     from defusedxml import DefusedXmlException
@@ -98,13 +103,13 @@ def _require_small(data: bytes) -> None:
                         )
 
 
-def _names(book: Any) -> list[str]:
+def _names(book: "Workbook") -> list[str]:
     return [
         each.title for each in sorted(book.worksheets, key=lambda s: s.sheet_state != "visible")
     ]
 
 
-def _source(sheet: Any) -> Source:
+def _source(sheet: "Worksheet") -> Source:
     # The library has no public way to a sheet's XML, or to the texts that its cells refer to.
     with sheet._get_source() as part:
         xml = part.read()
@@ -123,7 +128,7 @@ def _merged_down(xml: bytes) -> dict[int, dict[int, int]]:
     return merged
 
 
-def _filled_rows(sheet: Any, xml: bytes) -> int:
+def _filled_rows(sheet: "Worksheet", xml: bytes) -> int:
     """The rows that hold a value, counted in the XML: far quicker than reading them."""
     blanks = [b"%d" % at for at, text in enumerate(sheet._shared_strings) if not text.strip()]
     if len(blanks) > _MOST_BLANK_TEXTS:
@@ -133,7 +138,7 @@ def _filled_rows(sheet: Any, xml: bytes) -> int:
     return sum(map(bool, map(_VALUE.search, xml.split(b"row>"))))
 
 
-def _records(sheet: Any, merged: dict[int, dict[int, int]]) -> Iterator[Record]:
+def _records(sheet: "Worksheet", merged: dict[int, dict[int, int]]) -> Iterator[Record]:
     # The size that a sheet declares is often wrong.
     sheet.reset_dimensions()
     size = 0
@@ -162,7 +167,7 @@ def _records(sheet: Any, merged: dict[int, dict[int, int]]) -> Iterator[Record]:
             yield Record(line, cells)
 
 
-def _text(cell: Any) -> str:
+def _text(cell: "Cell") -> str:
     """A cell's value, with the zeros and the percent sign that its format shows."""
     value = cell.value
     if isinstance(value, bool) or not isinstance(value, int | float):

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Sequence
+from itertools import chain, takewhile
 from typing import TypeAlias
 
 from pbcore.tables.files.layout import MOST_HEADER_LINES, SAMPLE, Record, Source
@@ -95,7 +95,7 @@ def _is_plain(lines: Sequence[str]) -> bool:
     phrases = [_PHRASE.findall(lines[at]) for at in filled[first:]]
     counts = set(map(len, phrases))
     by_chance = len(counts) == 1 and 1 < counts.pop() < width
-    return not by_chance or any(_numbers(p) and not is_printed_number(p) for p in _flat(phrases))
+    return not by_chance or any(_numbers(p) and not is_printed_number(p) for p in chain(*phrases))
 
 
 def _rows_of_numbers(lines: Sequence[str]) -> list[int]:
@@ -116,10 +116,6 @@ def _numbers(text: str) -> int:
     return sum(map(is_printed_number, _WORD.findall(text)))
 
 
-def _flat(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    return (cell for cells in rows for cell in cells)
-
-
 def _commonest(rows: Sequence[Sequence[str]]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0]
 
@@ -132,7 +128,7 @@ def _at_gaps(sample: Sequence[str]) -> Split | None:
     """Splits where two spaces or more stand, if that parts all the numbers in these lines."""
     phrases = [_PHRASE.findall(line) for line in sample]
     width = _commonest(phrases)
-    if width < 2 or any(_numbers(p) > 1 and not is_printed_number(p) for p in _flat(phrases)):
+    if width < 2 or any(_numbers(p) > 1 and not is_printed_number(p) for p in chain(*phrases)):
         return None
 
     def split(line: str) -> list[str]:

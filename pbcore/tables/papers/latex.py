@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from pylatexenc.latexwalker import LatexWalker
+
 from pbcore.tables import limits
 from pbcore.tables.files.layout import MOST_HEADER_LINES, Record, Source, is_units
 from pbcore.tables.papers import latex_text
@@ -80,7 +82,7 @@ def _roughly_printed(source: str) -> str:
     return " ".join(re.sub(r"\\[A-Za-z]+|[${}]", "", re.sub(r"~|\\[,; ]", " ", signs)).split())
 
 
-def _rows(nodes: Sequence[Node], parser: Node) -> Iterator[_Row]:
+def _rows(nodes: Sequence[Node], parser: LatexWalker) -> Iterator[_Row]:
     row = _Row()
     cell: list[Node] = []
     for node in (*nodes, None):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
-Node: TypeAlias = Any
+Node: TypeAlias = latexwalker.LatexNode
 
 #: Environments and commands by their arguments, in pylatexenc's notation.
 TABLES = {

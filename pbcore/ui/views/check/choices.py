@@ -4,9 +4,10 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbcore.checking import Checked, check_table
+from pbcore.checking import check_table
 from pbcore.checking.arranging import arranged
 from pbcore.checking.columns import complete_columns
+from pbcore.checking.results import Checked
 from pbcore.tables.reader import Table, TableError
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import UNIT, LossRange

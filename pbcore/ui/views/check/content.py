@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pbcore.checking import VERDICTS, Checked, RowInputs, RowResult
 from pbcore.checking.checks import check_variants
 from pbcore.checking.fields import LABELS
+from pbcore.checking.results import Checked
+from pbcore.checking.row_result import RowInputs, RowResult
+from pbcore.checking.verdicts import VERDICTS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
 from pbcore.figures.frames import column_of, format_each, formatted, text

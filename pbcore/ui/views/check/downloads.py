@@ -9,7 +9,8 @@ import threading
 
 import streamlit as st
 
-from pbcore.checking import Checked, csv_report, latex_report
+from pbcore.checking import csv_report, latex_report
+from pbcore.checking.results import Checked
 
 _save = st.components.v2.component(
     "save_file",

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from pbcore.checking import FIELDS, Checked
-from pbcore.checking.fields import LABELS, TEXT_FIELDS
+from pbcore.checking.fields import FIELDS, LABELS, TEXT_FIELDS
+from pbcore.checking.results import Checked
 from pbcore.tables.reader import Table
 from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views.check.choices import Choices

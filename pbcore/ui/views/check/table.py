@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pbcore.checking import Checked
+from pbcore.checking.results import Checked
 from pbcore.checking.sources import Unanswered
 from pbcore.tables.reader import TableError
 from pbcore.theory.formulas.formula import OWN_KEYS

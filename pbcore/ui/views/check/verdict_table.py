@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pbcore.checking import VERDICTS, Checked
+from pbcore.checking.results import Checked
+from pbcore.checking.verdicts import VERDICTS
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1000, 40, 60
 _ADDED_HEADINGS = ("Verdict", "Recomputed", "Range from rounding")
