@@ -15,7 +15,7 @@ import torch
 
 import pbcore
 from pbcore.training.builtin import risks
-from pbcore.training.builtin.rows import Rows
+from pbcore.training.builtin.rows import LabelledRows
 
 SLACK = 0.002
 DELTA_MC = 0.01
@@ -39,7 +39,7 @@ def certifying() -> None:
     draws = math.ceil(math.log(2 / DELTA_MC) / pbcore.bernoulli_kl(risk, risk + SLACK))
     generator = torch.Generator().manual_seed(0)
 
-    network, rows = run._network(), Rows(data.x_train, data.y_train, np.arange(140))
+    network, rows = run._network(), LabelledRows(data.x_train, data.y_train, np.arange(140))
     times = []
     for _ in range(9):
         start = time.thread_time()

@@ -240,8 +240,8 @@ def issue(*, delta: float, draws: int, **fields: Any) -> Certificate:
     <Certificate: gibbs error ≤ 0.1532, δ = 0.05, maurer, n = 1000>
     """
     delta_bound, delta_mc = share_delta(delta, exact=draws == 0)
-    pending = {"value": math.nan, "empirical_risk_upper": math.nan}
-    given = Certificate(draws=draws, delta_bound=delta_bound, delta_mc=delta_mc, **pending | fields)
+    fields |= {"value": math.nan, "empirical_risk_upper": math.nan}
+    given = Certificate(draws=draws, delta_bound=delta_bound, delta_mc=delta_mc, **fields)
     return dataclasses.replace(given, **_derived_fields(given))
 
 

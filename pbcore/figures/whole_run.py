@@ -19,7 +19,8 @@ _TEST_CURVES = ("test_gibbs", "test_accuracy")
 def figures_of_run(
     run: "Run", x_test: ArrayLike | None, y_test: ArrayLike | None
 ) -> dict[str, Figure]:
-    table, data, trainer = run.history(x_test, y_test), run.dataset(x_test, y_test), run.restarted()
+    table, data = run.history(x_test, y_test), run.dataset(x_test, y_test)
+    trainer = run.new_trainer()
     series = {name: np.full(len(table), np.nan) for name in _TEST_CURVES}
     series |= {name: column.to_numpy() for name, column in table.items()}
     # Before the last phase the KL is not the one that a certificate will be charged.

@@ -8,7 +8,7 @@ from torch import nn
 
 from pbcore.certificates.certificate import Certificate
 from pbcore.training import files
-from pbcore.training.drawn import DrawnNet, stored_net
+from pbcore.training.drawn import DrawnNet, net_contents
 
 
 class Certified(ABC):
@@ -71,4 +71,4 @@ class Certified(ABC):
     def save(self, path: files.FilePath) -> None:
         """Write the posterior, its drawn net and both certificates to a file, for `pbcore.load`."""
         contents = self._contents().with_certificate(self.certify())
-        files.write(path, contents.with_part("draw", stored_net(self.certify_draw())))
+        files.write(path, contents.with_part("draw", net_contents(self.certify_draw())))

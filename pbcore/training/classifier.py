@@ -28,7 +28,7 @@ from pbcore.training.builtin.priors import prior_rows
 from pbcore.training.builtin.trainer import train
 from pbcore.training.classes import checked_labels, looks_like_regression
 from pbcore.training.files import FilePath
-from pbcore.training.recipes import Recipe, customised
+from pbcore.training.recipes import Recipe, resolve_recipe
 from pbcore.training.seeds import Stream, checked_seed, numpy_stream
 
 _LEAST_ROWS = 5
@@ -124,7 +124,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "y must have two classes or more, got one class. List them in classes."
             )
         names = tuple(map(str, frame.columns))
-        recipe, seed = customised(self.recipe), self._seed()
+        recipe, seed = resolve_recipe(self.recipe), self._seed()
         # As numbers, booleans give the same net as an array of 0 and 1 does.
         table = table_of_frame(frame, booleans_as_numbers=True)
 

@@ -24,7 +24,7 @@ EXAMPLE_BLOBS = ((-1.0, 0.8, 0), (1.0, 0.8, 0), (0.0, -1.1, 0), (0.0, 0.2, 1), (
 _TEST_ROWS = 2000
 _RESERVED = 50
 _MOONS_CENTRE = (0.5, 0.25)
-_ROWS = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
+_ROW_COUNT = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
 _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
 
 
@@ -80,7 +80,7 @@ def _random_labels(y: Labels, rng: np.random.Generator) -> Array:
     return _moons(rng.integers(2, size=len(y)), rng)
 
 
-def _painted(y: Labels, rng: np.random.Generator, blobs: Sequence[Sequence[float]]) -> Array:
+def _blob_centres(y: Labels, rng: np.random.Generator, blobs: Sequence[Sequence[float]]) -> Array:
     """For each label, the centre of one of its class's blobs, picked at random."""
     try:
         table = np.asarray(blobs, dtype=np.float64).reshape(len(blobs), 3)
@@ -145,7 +145,7 @@ _SOURCES = (
     DataSource("xor", "XOR", _xor),
     DataSource("spirals", "Spirals", _spirals),
     DataSource("random_labels", "Random labels", _random_labels),
-    DataSource("painted", "Paint your own", _painted, options=("blobs",)),
+    DataSource("painted", "Paint your own", _blob_centres, options=("blobs",)),
     DataSource(
         "textbook",
         "Textbook moons (140 fixed points)",
@@ -211,7 +211,7 @@ def load_dataset(
     source, seed = DATASETS[name], checked_seed(seed)
     if source.load:
         return source.load(seed)
-    n, noise = int(one_number("n", n, _ROWS)), one_number("noise", noise, _NOISE)
+    n, noise = int(one_number("n", n, _ROW_COUNT)), one_number("noise", noise, _NOISE)
 
     options = {each: {"blobs": blobs}[each] for each in source.options}
 

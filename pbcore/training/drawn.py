@@ -92,19 +92,19 @@ class DrawnNet:
         scores = torch.cat(list(self._scores(x, accept_unfamiliar)))
         labels = checked_labels(y, len(scores))
         if all(isinstance(name, str) for name in self.classes):
-            labels = self._named(labels)
+            labels = self._class_names(labels)
         codes = Classes(self.classes).encode(labels)
         return mistakes(scores, torch.from_numpy(codes)).double().mean().item()
 
     def save(self, path: FilePath) -> None:
         """Write the net and its certificate to a file, for `pbcore.load`."""
-        files.write(path, stored_net(self))
+        files.write(path, net_contents(self))
 
     def to_bytes(self) -> bytes:
         """What `save` writes."""
-        return files.to_bytes(stored_net(self))
+        return files.to_bytes(net_contents(self))
 
-    def _named(self, labels: NDArray[Any]) -> NDArray[Any]:
+    def _class_names(self, labels: NDArray[Any]) -> NDArray[Any]:
         """The labels as the names in `classes`, wherever they stand for one."""
         by_value = positions_by_value([category(name) for name in self.classes])
         if self.encoder is None and labels.dtype.kind in "iu" and not by_value:
@@ -114,14 +114,14 @@ class DrawnNet:
         from_file = self.encoder is not None and self.raw_columns is None
         by_spelling = {class_key(name): name for name in self.classes} if from_file else {}
 
-        def named(label: object) -> object:
+        def class_name(label: object) -> object:
             if isinstance(label, str):
                 return by_spelling.get(class_key(label), label)
             if isinstance(label, int | float) and label in by_value:
                 return self.classes[by_value[label]]
             return label
 
-        return np.array([named(label) for label in labels.tolist()], dtype=object)
+        return np.array([class_name(label) for label in labels.tolist()], dtype=object)
 
     def _scores(self, x: Any, accept_unfamiliar: bool = False) -> Iterator[Tensor]:
         if self.encoder:
@@ -131,7 +131,7 @@ class DrawnNet:
             yield stored_models.answers(self.model, batch, self.form)
 
 
-def stored_net(net: DrawnNet) -> Contents:
+def net_contents(net: DrawnNet) -> Contents:
     """The net as a file holds it."""
     model, outputs = net.model, None
     if isinstance(model, nn.Sequential) and isinstance(last := model[-1], ClassScores):
@@ -144,13 +144,13 @@ def stored_net(net: DrawnNet) -> Contents:
         "outputs": outputs,
     }
     contents = Contents(facts).with_certificate(net.certificate)
-    return contents.with_part("model", stored_models.stored(model, net.form, model))
+    return contents.with_part("model", stored_models.model_contents(model, net.form, model))
 
 
-def restored_net(contents: Contents, model: nn.Module | None) -> DrawnNet:
-    """The net that `stored_net` gave these contents for."""
+def restore_net(contents: Contents, model: nn.Module | None) -> DrawnNet:
+    """The net that `net_contents` gave these contents for."""
     facts, part = contents.facts, contents.part("model")
-    net = stored_models.restored(part, model)
+    net = stored_models.restore_model(part, model)
     if nesting_encoders(net):
         # It was certified without gradients, and would be another function with them.
         net.requires_grad_(False)

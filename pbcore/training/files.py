@@ -60,7 +60,7 @@ class Contents:
         )
 
 
-def _plain(value: object) -> object:
+def _json_value(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
     raise ValueError(
@@ -77,7 +77,7 @@ def _checksum(facts: str, tensors: Mapping[str, Tensor]) -> str:
 
 
 def to_bytes(contents: Contents) -> bytes:
-    facts = json.dumps(contents.facts, default=_plain)
+    facts = json.dumps(contents.facts, default=_json_value)
     tensors = {
         name: tensor.detach().cpu().clone(memory_format=torch.contiguous_format)
         for name, tensor in contents.tensors.items()

@@ -5,10 +5,10 @@ from typing import Any
 from torch import nn
 
 from pbcore.training import files
-from pbcore.training.any_model.preparing import prepared
-from pbcore.training.any_model.result import restored_model
+from pbcore.training.any_model.preparing import private_copy
+from pbcore.training.any_model.result import restore_result
 from pbcore.training.builtin.saved_run import SavedRun
-from pbcore.training.drawn import restored_net
+from pbcore.training.drawn import restore_net
 
 
 def load(path: files.FilePath, *, model: nn.Module | None = None) -> Any:
@@ -43,5 +43,7 @@ def load(path: files.FilePath, *, model: nn.Module | None = None) -> Any:
     contents = files.read(path)
     if contents.facts["kind"] == "run":
         return SavedRun(contents)
-    model = None if model is None else prepared(model)[0]
-    return (restored_net if contents.facts["kind"] == "draw" else restored_model)(contents, model)
+    model = None if model is None else private_copy(model)[0]
+    if contents.facts["kind"] == "draw":
+        return restore_net(contents, model)
+    return restore_result(contents, model)

@@ -35,7 +35,7 @@ def _value_and_slopes(
 
     So each formula is written once, and the slope at a risk of 0, infinite for most, stays finite.
     """
-    r, k = (each.detach().cpu().double().numpy() for each in torch.broadcast_tensors(risk, kl))
+    r, k = np.broadcast_arrays(*(each.detach().cpu().double().numpy() for each in (risk, kl)))
     r = _SURROGATE.check("empirical_risk", r).clip(0, 1)
     k = np.where((k < 0) & (k > -_ROUNDING), 0, k)
     value = bound(empirical_risk=r, kl=k)

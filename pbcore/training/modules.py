@@ -63,12 +63,11 @@ def avoid_nested_tensors(model: nn.Module) -> None:
         encoder.use_nested_tensor = False
 
 
-def described(module: nn.Module) -> dict[str, Any] | None:
+def describe_module(module: nn.Module) -> dict[str, Any] | None:
     """A Sequential of standard layers as JSON, without its weights. None for any other module."""
     if is_plain(module, nn.Sequential):
-        layers = {
-            name: described(part) for name, part in module._modules.items() if part is not None
-        }
+        parts = module._modules.items()
+        layers = {name: describe_module(part) for name, part in parts if part is not None}
         return {"layers": layers} if all(layers.values()) else None
     name = type(module).__name__
     if not is_plain(module, _LAYERS.get(name)):
@@ -80,12 +79,12 @@ def described(module: nn.Module) -> dict[str, Any] | None:
     return {"layer": name, "arguments": arguments}
 
 
-def built(description: dict[str, Any]) -> nn.Module:
-    """The module that `described` gave this for. Its weights are yet to be assigned."""
+def build_module(description: dict[str, Any]) -> nn.Module:
+    """The module that `describe_module` gave this for. Its weights are yet to be assigned."""
     if "layers" in description:
         sequence = nn.Sequential()
         for name, part in description["layers"].items():
-            sequence.add_module(name, built(part))
+            sequence.add_module(name, build_module(part))
         return sequence
     kind = _LAYERS[description["layer"]]
     # Layers gain arguments between releases of torch. If one that is left out here mattered, the

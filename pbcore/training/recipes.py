@@ -45,7 +45,7 @@ def risk_is_exact(*, frozen: bool, classes: int) -> bool:
     return frozen and classes == 2
 
 
-def _checked(name: str, value: Any, rule: Domain | Collection[Any]) -> Any:
+def _checked_value(name: str, value: Any, rule: Domain | Collection[Any]) -> Any:
     if isinstance(rule, Domain):
         return (int if rule.whole else float)(one_number(name, value, rule))
     for option in rule:
@@ -80,9 +80,9 @@ class Phase:
     objective: str | None = None
 
     def __post_init__(self) -> None:
-        _checked("kind", self.kind, PHASE_LABELS)
-        _checked("objective", self.objective, (None, *OBJECTIVES))
-        object.__setattr__(self, "share", _checked("share", self.share, DOMAINS["q"]))
+        _checked_value("kind", self.kind, PHASE_LABELS)
+        _checked_value("objective", self.objective, (None, *OBJECTIVES))
+        object.__setattr__(self, "share", _checked_value("share", self.share, DOMAINS["q"]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +150,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for name, rule in _RULES.items():
-            object.__setattr__(self, name, _checked(name, getattr(self, name), rule))
+            object.__setattr__(self, name, _checked_value(name, getattr(self, name), rule))
         phases = self.phases if isinstance(self.phases, tuple) else ()
         kinds = [phase.kind if isinstance(phase, Phase) else None for phase in phases]
         if None in kinds or set(kinds[1:] or kinds) != {"posterior"}:
@@ -284,13 +284,14 @@ _ROWS = (
 RECIPES: Mapping[str, Recipe] = MappingProxyType({recipe.id: recipe for recipe in _ROWS})
 
 
-def customised(recipe: str | Recipe, **overrides: Any) -> Recipe:
+def resolve_recipe(recipe: str | Recipe, **overrides: Any) -> Recipe:
     """That recipe, or the one of that id, with every override that is not None put in.
 
-    >>> customised("bound", objective="catoni").bound
+    >>> resolve_recipe("bound", objective="catoni").bound
     'catoni'
     """
     if unexpected := overrides.keys() - OVERRIDES.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
-    base = recipe if isinstance(recipe, Recipe) else RECIPES[_checked("recipe", recipe, RECIPES)]
-    return dataclasses.replace(base, **{k: v for k, v in overrides.items() if v is not None})
+    if not isinstance(recipe, Recipe):
+        recipe = RECIPES[_checked_value("recipe", recipe, RECIPES)]
+    return dataclasses.replace(recipe, **{k: v for k, v in overrides.items() if v is not None})

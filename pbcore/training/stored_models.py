@@ -11,8 +11,8 @@ from pbcore.training.arrays import Columns, as_tensor, in_order
 from pbcore.training.files import Contents
 from pbcore.training.modules import (
     avoid_nested_tensors,
-    built,
-    described,
+    build_module,
+    describe_module,
     nesting_encoders,
     own_precision,
 )
@@ -59,7 +59,7 @@ class InputForm:
         )
 
 
-def copied(model: nn.Module) -> nn.Module:
+def copy_model(model: nn.Module) -> nn.Module:
     """A deep copy in which only the model's own parameters need a gradient.
 
     Pruning and weight_norm leave computed weights on a layer, which `deepcopy` alone refuses.
@@ -119,14 +119,14 @@ def _check_rows(model: nn.Module, form: InputForm) -> Tensor:
     varied = torch.cat([rows, more.to(rows.dtype)])
     try:
         # On a GPU, an index out of range would end all further work there.
-        answers(copied(model).cpu(), varied, form)
+        answers(copy_model(model).cpu(), varied, form)
     except (AssertionError, IndexError, RuntimeError, ValueError):
         # The model takes fewer values, as when it adds offsets to its tokens.
         return rows
     return varied
 
 
-def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
+def model_contents(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
     """The model's weights and layers, and what `witness` answers on made-up rows.
 
     `witness` is the same model, with weights that leave none of its layers idle.
@@ -134,7 +134,7 @@ def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
     rows = _check_rows(witness, form)
     facts = {
         "form": asdict(form),
-        "layers": described(model),
+        "layers": describe_module(model),
         "class": type(model).__name__,
         "tied": _tied(model),
         "nested_tensors": bool(nesting_encoders(model)),
@@ -143,7 +143,7 @@ def stored(model: nn.Module, form: InputForm, witness: nn.Module) -> Contents:
     return Contents(facts, model.state_dict()).with_part("check", check)
 
 
-def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
+def restore_model(contents: Contents, model: nn.Module | None) -> nn.Module:
     """The stored model, or a copy of `model` with the stored weights."""
     name = contents.facts["class"]
     weights = {
@@ -156,7 +156,7 @@ def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
             f"model is needed, since a saved file holds no code and this one is of a {name}. Pass "
             f"model={name}(...), built as it was; its weights do not matter."
         )
-    result = built(contents.facts["layers"]) if model is None else copied(model)
+    result = build_module(contents.facts["layers"]) if model is None else copy_model(model)
     try:
         result.load_state_dict(weights, assign=model is None)
     except RuntimeError as error:
@@ -171,7 +171,7 @@ def restored(contents: Contents, model: nn.Module | None) -> nn.Module:
     result.eval()
     # Where the file holds the layers, they tell more than the few rows that it holds.
     if model is not None and contents.facts["layers"] is not None:
-        original, form = restored(contents, None), InputForm.of(contents.facts["form"])
+        original, form = restore_model(contents, None), InputForm.of(contents.facts["form"])
         rows = _check_rows(original, form)
         _require_same(answers(result, rows, form), answers(original, rows, form), name)
     return result

@@ -12,9 +12,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import pbcore
 from pbcore import PACBayesClassifier
 from pbcore.training.builtin.priors import prior_rows
-from pbcore.training.recipes import RECIPES, customised
+from pbcore.training.recipes import RECIPES, resolve_recipe
 
-QUICK = customised("tuned_prior", epochs=5, width=200)
+QUICK = resolve_recipe("tuned_prior", epochs=5, width=200)
 
 
 def table(rows, seed):

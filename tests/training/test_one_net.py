@@ -15,7 +15,7 @@ import pbcore
 from pbcore import Certificate, certify_model, load, train
 from pbcore.certificates.certificate import issue, receipt_rows
 from pbcore.rounding import round_up
-from pbcore.training.modules import built, described
+from pbcore.training.modules import build_module, describe_module
 from pbcore.training.recipes import RECIPES
 from tests.training.models import QUICK, Custom, dense
 from tests.training.test_validity import dense_laws
@@ -151,7 +151,7 @@ def test_a_printed_result_shows_the_holdout_bound_and_guessing(engine, data, tmp
     x, rare = data[0], (torch.arange(140) % 20 == 0).long()
     if engine == "train":
         result = train(x, rare, recipe="learned_prior", **SMALL)
-        guessing = rare[~torch.tensor(result.restarted().prior_rows)].double().mean()
+        guessing = rare[~torch.tensor(result.new_trainer().prior_rows)].double().mean()
     else:
         result = certify_model(dense(), (x, rare), prior_fraction=0.3, prior_steps=20, **QUICK)
         guessing = result.certify_draw().certificate.empirical_risk
@@ -275,9 +275,9 @@ def test_tied_weights_come_back_tied(steps, data, tmp_path):
 
 
 def test_a_layer_saved_under_a_newer_torch_is_built_without_its_new_argument():
-    description = described(nn.BatchNorm1d(3, eps=0.5))
+    description = describe_module(nn.BatchNorm1d(3, eps=0.5))
     description["arguments"]["added_later"] = True
-    assert built(description).eps == 0.5
+    assert build_module(description).eps == 0.5
 
 
 def test_a_file_that_is_not_whole_gets_a_message(data, tmp_path):

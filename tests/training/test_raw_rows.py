@@ -15,9 +15,9 @@ from pbcore import PACBayesClassifier, TableError, TableWarning
 from pbcore.tables.encoding import encode
 from pbcore.tables.features.frames import table_of_frame
 from pbcore.tables.reader import read_file
-from pbcore.training.recipes import customised
+from pbcore.training.recipes import resolve_recipe
 
-QUICK = customised("tuned_prior", epochs=5, width=200)
+QUICK = resolve_recipe("tuned_prior", epochs=5, width=200)
 ZIPS, TOWNS = ["01002", "02134", "10001", "94110"], ["Ayr", "Bath", "Cork"]
 
 

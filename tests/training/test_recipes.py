@@ -6,18 +6,18 @@ import sys
 import pytest
 
 import pbcore
-from pbcore.training.recipes import ACTIVATIONS, OBJECTIVES, RECIPES, Phase, Recipe, customised
+from pbcore.training.recipes import ACTIVATIONS, OBJECTIVES, RECIPES, Phase, Recipe, resolve_recipe
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_recipe_without_overrides_is_its_row_of_the_table(recipe):
-    assert customised(recipe) == RECIPES[recipe]
+    assert resolve_recipe(recipe) == RECIPES[recipe]
     assert RECIPES[recipe].objective in OBJECTIVES
     assert RECIPES[recipe].activation in ACTIVATIONS
 
 
 def test_an_override_of_zero_or_false_is_not_taken_for_none():
-    recipe = customised("learned_prior", kl_weight=0, frozen=False)
+    recipe = resolve_recipe("learned_prior", kl_weight=0, frozen=False)
     assert (recipe.kl_weight, recipe.frozen) == (0, False)
 
 
@@ -40,25 +40,25 @@ def test_an_override_of_zero_or_false_is_not_taken_for_none():
 )
 def test_a_bad_setting_is_named_with_its_value(name, value):
     with pytest.raises(ValueError, match=f"^{name} ") as error:
-        customised("bound", **{name: value})
+        resolve_recipe("bound", **{name: value})
     assert repr(value) in str(error.value)
 
 
 def test_an_unknown_recipe_lists_the_known_ones():
     with pytest.raises(ValueError, match=r"'best'.*learned_prior"):
-        customised("best")
+        resolve_recipe("best")
 
 
 @pytest.mark.parametrize("recipe", ["learned_prior", "dziugaite_roy"])
 def test_each_of_two_phases_gets_an_epoch(recipe):
-    assert customised(recipe, epochs=2).phase_edges == [0, 1, 2]
+    assert resolve_recipe(recipe, epochs=2).phase_edges == [0, 1, 2]
     with pytest.raises(ValueError, match="epochs must be 2 or more"):
-        customised(recipe, epochs=1)
+        resolve_recipe(recipe, epochs=1)
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_only_catoni_has_a_lambda(objective):
-    recipe = customised("bound", objective=objective)
+    recipe = resolve_recipe("bound", objective=objective)
     assert (recipe.lam(140) is not None) == (recipe.bound == "catoni") == (objective == "catoni")
 
 

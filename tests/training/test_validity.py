@@ -12,7 +12,7 @@ import pbcore
 from pbcore import Trainer, load_dataset, train
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.training.builtin import risks
-from pbcore.training.builtin.rows import Rows
+from pbcore.training.builtin.rows import LabelledRows
 from pbcore.training.recipes import RECIPES
 
 QUICK = {"epochs": 40, "width": 28}
@@ -186,7 +186,7 @@ def test_each_certifiable_epoch_has_its_own_noise_and_share_of_delta(moons):
 def test_repeats_are_independent_draws(moons):
     """If they shared noise, more repeats would not shrink the spread, and `draws` would lie."""
     run = train(moons.x_train, moons.y_train, prior_std=1.0, **QUICK)
-    rows = Rows(moons.x_train, moons.y_train, np.arange(5))
+    rows = LabelledRows(moons.x_train, moons.y_train, np.arange(5))
 
     def spread(repeats):
         generators = (torch.Generator().manual_seed(seed) for seed in range(100))

@@ -106,9 +106,9 @@ def examples_of(
 
 def _reader(data: Data) -> tuple[int, Callable[[Tensor], Any]]:
     if isinstance(data, torch_data.DataLoader):
-        return _indexed(_whole_dataset(data), data.collate_fn)
+        return _index_reader(_whole_dataset(data), data.collate_fn)
     if isinstance(data, torch_data.Dataset):
-        return _indexed(data, torch_data.default_collate)
+        return _index_reader(data, torch_data.default_collate)
     try:
         inputs, labels = data
         lengths = len(inputs), len(labels)  # type: ignore[arg-type]
@@ -123,7 +123,7 @@ def _reader(data: Data) -> tuple[int, Callable[[Tensor], Any]]:
     return len(x), lambda index: (x[index], y[index])
 
 
-def _indexed(dataset: Any, collate: Callable[[list[Any]], Any]) -> tuple[int, Callable[..., Any]]:
+def _index_reader(dataset: Any, collate: Callable[..., Any]) -> tuple[int, Callable[..., Any]]:
     if isinstance(dataset, torch_data.IterableDataset) or not hasattr(dataset, "__len__"):
         raise ValueError(
             "data must have a length and be readable by index, since the bound counts its "

@@ -55,7 +55,7 @@ def learn(
     held = math.ceil(_VALIDATION * start.examples.n)
     rows = torch.arange(start.examples.n)
     validation = replace(start, examples=start.examples.subset(rows[:held]))
-    model = _trained(
+    model = _train_copy(
         replace(start, examples=start.examples.subset(rows[held:])), steps, seed, progress
     )
     errors = validation.errors(NoisyModel(model, most_std).as_module(start.posterior, None))
@@ -71,7 +71,7 @@ def learn(
     return LearnedPrior(model, std, error)
 
 
-def _trained(start: Measurement, steps: int, seed: int, progress: bool) -> nn.Module:
+def _train_copy(start: Measurement, steps: int, seed: int, progress: bool) -> nn.Module:
     """Ordinary training of a copy, with its dropout on and its batch norm learning."""
     model, device = start.model.as_module(start.posterior, None), start.model.device
     model.train()

@@ -79,13 +79,13 @@ class Measurement:
         self, *, seed: int, draws: int, stream: int = 0, progress: bool = False, **claim: Any
     ) -> Certificate:
         """`claim` holds the keywords of `issue` that are no measurement."""
-        shared = self._receipt(seed=seed, **claim)
+        shared = self._shared_fields(seed=seed, **claim)
         generator = torch_stream(seed, Stream.CERTIFICATE, stream, self.model.device)
         risk, made = self.gibbs_risk(draws, generator, progress)
         return issue(empirical_risk=risk, draws=made, **shared)
 
     def drawn_net(self, *, seed: int, stream: int = 0, **claim: Any) -> DrawnNet:
-        shared, interface = self._receipt(seed=seed, **claim), self.interface
+        shared, interface = self._shared_fields(seed=seed, **claim), self.interface
         point, log_ratio = self.model.point(
             self.posterior, torch_stream(seed, Stream.ONE_NET, stream)
         )
@@ -101,7 +101,7 @@ class Measurement:
         batches = self.examples.batches(self.batch_size, self.interface.classes)
         return guessing_error(torch.cat([y for _, y in batches]).cpu().numpy())
 
-    def _receipt(self, *, settings: Mapping[str, Scalar], **claim: Any) -> dict[str, Any]:
+    def _shared_fields(self, *, settings: Mapping[str, Scalar], **claim: Any) -> dict[str, Any]:
         linear = self.model.linear_in_weights
         return claim | {
             "kl": kl_of(self.posterior),

@@ -6,12 +6,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from pbcore.training.any_model.preparing import prepared
-from pbcore.training.any_model.stages import Moments, Stage, split
+from pbcore.training.any_model.preparing import private_copy
+from pbcore.training.any_model.stages import Moments, Stage, split_into_stages
 from pbcore.training.layers import standard_log_ratio
 from pbcore.training.modules import avoid_nested_tensors, is_plain
 from pbcore.training.noise import noise_like
-from pbcore.training.stored_models import copied
+from pbcore.training.stored_models import copy_model
 
 
 class NoisyModel:
@@ -28,7 +28,7 @@ class NoisyModel:
         self, model: nn.Module, prior_std: float | Mapping[str, float], *, restored: bool = False
     ) -> None:
         # The template is never run, so nothing that a forward pass leaves behind is handed out.
-        self._template, self._own_priors = prepared(model)
+        self._template, self._own_priors = private_copy(model)
         if not restored:
             avoid_nested_tensors(self._template)
         if not isinstance(prior_std, Mapping):
@@ -47,7 +47,7 @@ class NoisyModel:
         self._build()
 
     def _build(self) -> None:
-        self._model = copied(self._template).requires_grad_(False)
+        self._model = copy_model(self._template).requires_grad_(False)
         self._weights = {name: self._model.get_parameter(name) for name in self.prior_stds}
         self._sizes = [weight.numel() for weight in self._weights.values()]
         first = next(iter(self._weights.values()))
@@ -57,7 +57,7 @@ class NoisyModel:
             [torch.full_like(w, self.prior_stds[n]) for n, w in self._weights.items()]
         )
 
-        modules = list(split(self._model))
+        modules = list(split_into_stages(self._model))
         uses = [id(weight) for module in modules for weight in module.parameters()]
         # A weight tied across two stages must get the same noise in both.
         if self._whole or len(set(uses)) < len(uses):
@@ -130,7 +130,7 @@ class NoisyModel:
     @torch.no_grad()
     def as_module(self, posterior: Tensor, generator: torch.Generator | None) -> nn.Module:
         """A new model with one draw of the weights, or with their means if there is no noise."""
-        model = copied(self._template)
+        model = copy_model(self._template)
         for name, (mean, std) in self._by_name(posterior).items():
             drawn = mean if generator is None else mean + std * noise_like(mean, generator)
             model.get_parameter(name).copy_(drawn)

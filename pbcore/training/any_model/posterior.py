@@ -172,7 +172,7 @@ class GaussianPosterior(nn.Module):
         claim, draws = self._claim(delta, seed), int(one_number("draws", draws, DOMAINS["draws"]))
         measured = self._measurement(data, batch_size, rows_are_independent)
         # In another order, or on another device, the rows meet other noise: a new estimate.
-        rows = _digest(*measured.examples.batch(measured.examples.spread(probes.ROWS)))
+        rows = _digest(*measured.examples.batch(measured.examples.spread(probes.BATCH_ROWS)))
         device = measured.model.device
         k = self._estimates.number(measured.posterior, seed, draws, batch_size, rows, device)
         return measured.certificate(
@@ -209,7 +209,7 @@ class GaussianPosterior(nn.Module):
         examples = data
         if not isinstance(examples, Examples):
             examples = examples_of(examples, noisy.dtype, noisy.device)
-        x, _ = examples.batch(examples.spread(probes.ROWS))
+        x, _ = examples.batch(examples.spread(probes.BATCH_ROWS))
         interface = self._interface = probes.probe(noisy, standard, x, examples.columns)
         if not self._trusted and (rows := _digest(x)) not in self._checked_rows:
             probes.refuse_fitted(noisy, interface, examples)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from pbcore.training.any_model.model_checks import check_structure
 from pbcore.training.layers import PACBayesLinear, PACBayesNet
 from pbcore.training.modules import is_plain
-from pbcore.training.stored_models import copied
+from pbcore.training.stored_models import copy_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +29,17 @@ class _FormerlyBayesian(nn.Linear):
         return super().forward(x)
 
 
-def prepared(model: nn.Module) -> tuple[nn.Module, dict[str, OwnPrior]]:
+def private_copy(model: nn.Module) -> tuple[nn.Module, dict[str, OwnPrior]]:
     """A deterministic copy in evaluation mode, and the weights that bring a prior of their own."""
     check_structure(model)
     try:
-        private = copied(model)
+        private = copy_model(model)
     except (TypeError, RuntimeError, pickle.PicklingError) as error:
         raise ValueError(
             f"model cannot be copied: {error}. Remove the attribute that holds that object."
         ) from error
     own: dict[int, OwnPrior] = {}
-    private = _plain(private, own, {})
+    private = _plain_module(private, own, {})
     # A model's own train(), which eval() calls, may return nothing.
     private.eval()
     for layer in private.modules():
@@ -49,7 +49,7 @@ def prepared(model: nn.Module) -> tuple[nn.Module, dict[str, OwnPrior]]:
     return private, {n: own[id(w)] for n, w in private.named_parameters() if id(w) in own}
 
 
-def _plain(
+def _plain_module(
     module: nn.Module,
     own: dict[int, OwnPrior],
     done: dict[nn.Module, nn.Module],
@@ -64,19 +64,19 @@ def _plain(
         return done[module]
     result = module
     if isinstance(module, nn.DataParallel | nn.parallel.DistributedDataParallel):
-        result = _plain(module.module, own, done, direct=direct)
+        result = _plain_module(module.module, own, done, direct=direct)
     elif (compiled := module._modules.get("_orig_mod")) is not None:
-        result = _plain(compiled, own, done, direct=direct)
+        result = _plain_module(compiled, own, done, direct=direct)
     elif is_plain(module, PACBayesNet) and direct:
         assert isinstance(module, PACBayesNet)
-        result = _plain(nn.Sequential(module.hidden, nn.ReLU(), module.output), own, done)
+        result = _plain_module(nn.Sequential(module.hidden, nn.ReLU(), module.output), own, done)
     elif is_plain(module, PACBayesLinear):
         assert isinstance(module, PACBayesLinear)
         result = _at_prior(module, nn.Linear if direct else _FormerlyBayesian, own)
     else:
         for name, child in module._modules.items():
             if child is not None:
-                module._modules[name] = _plain(
+                module._modules[name] = _plain_module(
                     child, own, done, direct=type(module) is nn.Sequential
                 )
     done[module] = result

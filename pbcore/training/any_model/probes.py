@@ -23,7 +23,7 @@ from pbcore.training.seeds import Stream
 from pbcore.training.stored_models import InputForm
 
 #: Rows in the batch that a model is tried on. Up to `_ALONE` of them are also scored one by one.
-ROWS, _ALONE = 256, 48
+BATCH_ROWS, _ALONE = 256, 48
 _SHUFFLES = 1999
 
 
@@ -52,7 +52,7 @@ def probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns = No
 
 
 def _probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns) -> Interface:
-    x = x.detach()[:ROWS] if len(x) > 1 else torch.cat([x, x]).detach()
+    x = x.detach()[:BATCH_ROWS] if len(x) > 1 else torch.cat([x, x]).detach()
     point, _ = noisy.point(posterior, torch_stream(0, Stream.PROBE))
 
     def fresh() -> nn.Module:
@@ -210,7 +210,7 @@ def refuse_fitted(noisy: NoisyModel, interface: Interface, examples: Examples) -
     """
     if not noisy.has_plain_weights:
         return
-    x, y = examples.batch(examples.spread(ROWS), interface.classes)
+    x, y = examples.batch(examples.spread(BATCH_ROWS), interface.classes)
     x, model = interface.inputs(x, noisy.dtype), noisy.as_module(noisy.start(), None)
 
     def errors() -> int:

@@ -15,7 +15,7 @@ from pbcore.training.any_model.measuring import Measurement
 from pbcore.training.any_model.noisy_model import NoisyModel
 from pbcore.training.any_model.probes import Interface
 from pbcore.training.certified import Certified
-from pbcore.training.drawn import DrawnNet, restored_net
+from pbcore.training.drawn import DrawnNet, restore_net
 from pbcore.training.files import Contents
 from pbcore.training.modules import own_precision
 from pbcore.training.noise import prediction_stream, torch_stream
@@ -54,7 +54,7 @@ class CertifiedModel(Certified):
         return self._certificate
 
     def certify_draw(self) -> DrawnNet:
-        return dataclasses.replace(self._one, model=stored_models.copied(self._one.model))
+        return dataclasses.replace(self._one, model=stored_models.copy_model(self._one.model))
 
     def sample(self, seed: int) -> nn.Module:
         generator = torch_stream(checked_seed(seed), Stream.DRAWING, device=self._model.device)
@@ -98,14 +98,16 @@ class CertifiedModel(Certified):
             "batch_size": self._batch_size,
         }
         centre = self._model.as_module(self._model.at_prior(), None)
-        prior = stored_models.stored(centre, self._interface.form, witness=self.mean())
+        prior = stored_models.model_contents(centre, self._interface.form, witness=self.mean())
         return Contents(facts, {"posterior": self._posterior}).with_part("prior", prior)
 
 
-def restored_model(contents: Contents, model: nn.Module | None) -> CertifiedModel:
+def restore_result(contents: Contents, model: nn.Module | None) -> CertifiedModel:
     """The result that was saved as these contents."""
     facts, prior = contents.facts, contents.part("prior")
-    noisy = NoisyModel(stored_models.restored(prior, model), facts["prior_stds"], restored=True)
+    noisy = NoisyModel(
+        stored_models.restore_model(prior, model), facts["prior_stds"], restored=True
+    )
     posterior = contents.tensors["posterior"].to(noisy.dtype).to(noisy.device)
     stored_models.check_answers(prior, noisy.as_module(posterior, None))
     form = stored_models.InputForm.of(prior.facts["form"])
@@ -113,7 +115,7 @@ def restored_model(contents: Contents, model: nn.Module | None) -> CertifiedMode
     noisy.fit_stages_to(interface.inputs(form.made_up_rows(), noisy.dtype).to(noisy.device))
     return CertifiedModel(
         contents.certificate(),
-        restored_net(contents.part("draw"), model),
+        restore_net(contents.part("draw"), model),
         noisy,
         interface,
         posterior,

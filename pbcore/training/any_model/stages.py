@@ -21,11 +21,11 @@ _WEIGHTS_AT_ONCE = 2**22
 Moments = dict[str, tuple[Tensor, Tensor]]
 
 
-def split(module: nn.Module) -> Iterator[nn.Module]:
+def split_into_stages(module: nn.Module) -> Iterator[nn.Module]:
     if is_plain(module, nn.Sequential):
         for child in module._modules.values():
             assert child is not None
-            yield from split(child)
+            yield from split_into_stages(child)
     else:
         yield module
 
@@ -44,7 +44,7 @@ class Stage:
         if x.ndim == 2 and "weight" in moments and is_plain(self.module, nn.Linear):
             return self._local(moments, x, generator)
         if not separate:
-            return self._call(_drawn(moments, generator), x)
+            return self._call(_draw_weights(moments, generator), x)
         weights = sum(mean.numel() for mean, _ in moments.values())
         parts = torch.split(x, max(1, _WEIGHTS_AT_ONCE // max(1, weights)))
         return torch.cat([self._one_by_one(moments, part, generator) for part in parts])
@@ -66,7 +66,7 @@ class Stage:
             return outputs.reshape(-1) if self.last else outputs[0]
 
         stacked = {name: (m.expand(len(x), *m.shape), s) for name, (m, s) in moments.items()}
-        weights = _drawn(stacked, generator)
+        weights = _draw_weights(stacked, generator)
         if not any(isinstance(part, _UNBATCHED) for part in self.module.modules()):
             # vmap cannot follow control flow that depends on the data; the loop below can.
             with suppress(RuntimeError), warnings.catch_warnings():
@@ -107,5 +107,5 @@ def kernels_for(module: nn.Module, x: Tensor) -> AbstractContextManager[object]:
     return nullcontext()
 
 
-def _drawn(moments: Moments, generator: torch.Generator | None) -> dict[str, Tensor]:
+def _draw_weights(moments: Moments, generator: torch.Generator | None) -> dict[str, Tensor]:
     return {name: m + s * noise_like(m, generator) for name, (m, s) in moments.items()}

@@ -13,9 +13,14 @@ from torch import Tensor, nn
 from pbcore.theory.validation import Domain, one_number
 from pbcore.training.arrays import Columns, in_order
 from pbcore.training.builtin import risks
-from pbcore.training.builtin.network import Network, perturbed
+from pbcore.training.builtin.network import Network, add_noise
 from pbcore.training.builtin.probabilities import class_probabilities
-from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, Rows, checked_inputs
+from pbcore.training.builtin.rows import (
+    LARGEST_PRECISE_INPUT,
+    ROWS_AT_ONCE,
+    LabelledRows,
+    checked_inputs,
+)
 from pbcore.training.certified import Certified
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import prediction_stream, torch_stream
@@ -72,16 +77,16 @@ class GaussianNet(Certified):
 
         def scores(rows: Tensor) -> Tensor:
             mean, variance = network.output_moments(
-                perturbed(*network.preactivations(rows), generator)
+                add_noise(*network.preactivations(rows), generator)
             )
-            return class_scores(perturbed(mean.float(), variance.sqrt().float(), generator))
+            return class_scores(add_noise(mean.float(), variance.sqrt().float(), generator))
 
-        return self._classes.decode(self._mapped(x, scores).argmax(1))
+        return self._classes.decode(self._map_rows(x, scores).argmax(1))
 
     def gibbs_risk(self, x: ArrayLike, y: ArrayLike) -> float:
         inputs = self._inputs(x)
         codes = self._classes.encode(checked_labels(y, len(inputs)))
-        rows = Rows(inputs, codes, np.arange(len(codes)))
+        rows = LabelledRows(inputs, codes, np.arange(len(codes)))
         repeats = math.ceil(100_000 / len(rows))
         generator = torch_stream(self._seed, Stream.RISK)
         return risks.gibbs_risk(self._network(), rows, repeats, generator)[0]
@@ -93,7 +98,7 @@ class GaussianNet(Certified):
         With `prior`, the nets are drawn from the prior.
         """
         network = self._network(prior)
-        return self._mapped(
+        return self._map_rows(
             x, lambda rows: class_probabilities(network, rows, self._drawing_noise())
         )
 
@@ -101,7 +106,7 @@ class GaussianNet(Certified):
     def mean_scores(self, x: ArrayLike) -> NDArray[np.float32]:
         """(rows, classes): the scores of the net of mean weights. The highest is its answer."""
         network = self._network()
-        return self._mapped(x, lambda rows: class_scores(network.mean_outputs(rows)))
+        return self._map_rows(x, lambda rows: class_scores(network.mean_outputs(rows)))
 
     @torch.inference_mode()
     def sampled_scores(
@@ -118,7 +123,7 @@ class GaussianNet(Certified):
             drawn = [network.drawn_outputs(rows, generator) for _ in range(nets)]
             return class_scores(torch.stack(drawn))
 
-        return self._mapped(x, scores)
+        return self._map_rows(x, scores)
 
     def _drawing_noise(self) -> torch.Generator:
         return torch_stream(self._seed, Stream.DRAWING)
@@ -126,7 +131,7 @@ class GaussianNet(Certified):
     def _inputs(self, x: ArrayLike) -> NDArray[np.float32]:
         return checked_inputs(in_order(x, self._columns), self._features)
 
-    def _mapped(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
+    def _map_rows(self, x: ArrayLike, function: Callable[[Tensor], Tensor]) -> NDArray[np.float32]:
         inputs = self._inputs(x)
         chunks = (inputs[at : at + ROWS_AT_ONCE] for at in range(0, len(inputs), ROWS_AT_ONCE))
         return torch.cat([function(tensor_of(chunk)) for chunk in chunks], -2).numpy()

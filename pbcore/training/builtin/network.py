@@ -175,6 +175,6 @@ def _dense(weights: Tensor) -> nn.Linear:
     return layer
 
 
-def perturbed(mean: Tensor, std: Tensor | None, generator: torch.Generator) -> Tensor:
+def add_noise(mean: Tensor, std: Tensor | None, generator: torch.Generator) -> Tensor:
     """Local reparameterisation: in a dense layer, the law of a new weight draw for each row."""
     return mean if std is None else torch.addcmul(mean, std, noise_like(mean, generator))

@@ -13,10 +13,15 @@ from torch.nn import functional
 from pbcore.certificates.certificate import share_delta
 from pbcore.training.arrays import Columns
 from pbcore.training.builtin import priors, tuning
-from pbcore.training.builtin.network import Network, perturbed
+from pbcore.training.builtin.network import Network, add_noise
 from pbcore.training.builtin.posterior import PosteriorFamily
 from pbcore.training.builtin.risks import smooth_losses
-from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, Rows, spread
+from pbcore.training.builtin.rows import (
+    LARGEST_PRECISE_INPUT,
+    ROWS_AT_ONCE,
+    LabelledRows,
+    subsample,
+)
 from pbcore.training.classes import Classes
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES, TradeOff
@@ -37,7 +42,7 @@ class Setup:
     """The checked arguments of a run."""
 
     recipe: Recipe
-    rows: Rows
+    rows: LabelledRows
     classes: Classes
     delta: float
     seed: int
@@ -59,10 +64,10 @@ class Setup:
         precise = recipe.start == "tuned" or float(max(x.max(), -x.min())) <= LARGEST_PRECISE_INPUT
         return recipe.frozen and precise
 
-    def rows_of(self, kind: str) -> Rows:
+    def rows_of(self, kind: str) -> LabelledRows:
         """The rows that a phase of this kind trains on."""
         chosen = self.prior_rows if kind == "prior" else ~self.prior_rows
-        return Rows(self.rows.x, self.rows.y, np.flatnonzero(chosen))
+        return LabelledRows(self.rows.x, self.rows.y, np.flatnonzero(chosen))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +80,7 @@ class ActivePhase:
     first_epoch: int
     last_epoch: int
     family: PosteriorFamily
-    rows: Rows
+    rows: LabelledRows
     trade_off: TradeOff
     seed: int
     _latest: list[tuple[Tensor, Network]] = field(default_factory=list, init=False, repr=False)
@@ -112,7 +117,7 @@ class ActivePhase:
             right = 1 - smooth_losses(mean, variance, y, generator)
             return -(right + 1e-6).log().masked_fill(y < 0, 0.0).mean()
         if self.uses_log_loss:
-            return self.log_loss(perturbed(mean, variance.sqrt(), generator), y)
+            return self.log_loss(add_noise(mean, variance.sqrt(), generator), y)
         return smooth_losses(mean, variance, y, generator).mean()
 
     @torch.no_grad()
@@ -132,28 +137,28 @@ class ActivePhase:
         return self.rows_at_once(1000)
 
     @cached_property
-    def watched(self) -> tuple[Tensor, Tensor]:
+    def watched_rows(self) -> tuple[Tensor, Tensor]:
         """The rows that progress is measured on; few rows are repeated, to average their noise."""
         most = self.watched_count
-        x, y = self.rows.take(spread(len(self.rows), most))
+        x, y = self.rows.take(subsample(len(self.rows), most))
         copies = 1 if self.family.prior.frozen else max(1, most // (2 * len(y)))
         return x.repeat(copies, 1), y.repeat(copies)
 
     @cached_property
     def watched_noise(self) -> Tensor:
         """Hidden noise for the progress alone. It is the same every epoch, so curves are smooth."""
-        shape = len(self.watched[1]) + self.watched_count, len(self.family.prior.hidden.mean)
+        shape = len(self.watched_rows[1]) + self.watched_count, len(self.family.prior.hidden.mean)
         generator = torch_stream(self.seed, Stream.PROGRESS)
         return torch.randn(shape, generator=generator, dtype=torch.float32)
 
     @property
     def nbytes(self) -> int:
         prior = self.family.prior
-        caches = self.watched[0].nbytes + (0 if prior.frozen else self.watched_noise.nbytes)
+        caches = self.watched_rows[0].nbytes + (0 if prior.frozen else self.watched_noise.nbytes)
         return 2 * prior.nbytes + self.rows.index.nbytes + caches
 
 
-def _activated(setup: Setup, index: int, family: PosteriorFamily, lam: float) -> ActivePhase:
+def _active_phase(setup: Setup, index: int, family: PosteriorFamily, lam: float) -> ActivePhase:
     recipe, phase = setup.recipe, setup.recipe.phases[index]
     rows = setup.rows_of(phase.kind)
     n, delta = len(rows), setup.delta_bound
@@ -196,20 +201,20 @@ def first_phase(setup: Setup) -> tuple[ActivePhase, Tensor]:
         prior, mean, log_std = priors.textbook_prior(recipe, rows.x.shape[1], classes, generator)
         mean, log_std = mean / recipe.prior_std, log_std - math.log(recipe.prior_std)
     family = PosteriorFamily(prior, recipe.prior_std if recipe.trains_prior_variance else None)
-    phase = _activated(setup, 0, family, lam)
-    return phase, family.joined(mean, _NO_NOISE if phase.kind == "sgd" else log_std)
+    phase = _active_phase(setup, 0, family, lam)
+    return phase, family.diagonal(mean, _NO_NOISE if phase.kind == "sgd" else log_std)
 
 
 def next_phase(setup: Setup, before: ActivePhase, parameters: Tensor) -> tuple[ActivePhase, Tensor]:
     """The phase after one that ended at `parameters`, and its first parameters."""
     family = before.family
     if before.kind == "prior":
-        family = PosteriorFamily(priors.sharpened(family.network(parameters), len(before.rows)))
+        family = PosteriorFamily(priors.sharpen(family.network(parameters), len(before.rows)))
         parameters = family.at_prior()
     elif before.kind == "sgd":
         net = family.network(parameters)
         layers = [net.output] if net.frozen else [net.hidden, net.output]
         variances = torch.cat([layer.mean.flatten() for layer in layers]).abs().clamp(min=1e-8)
         log_std = 0.5 * variances.log() - math.log(setup.recipe.prior_std)
-        parameters = family.joined(parameters[: family.weights], log_std)
-    return _activated(setup, before.index + 1, family, before.trade_off.lam), parameters
+        parameters = family.diagonal(parameters[: family.weight_count], log_std)
+    return _active_phase(setup, before.index + 1, family, before.trade_off.lam), parameters

@@ -39,7 +39,7 @@ class PosteriorFamily:
         return 0 if self.prior.frozen else self.prior.hidden.mean.numel()
 
     @cached_property
-    def weights(self) -> int:
+    def weight_count(self) -> int:
         """How many weights are random."""
         return self.hidden_size + self.prior.output.mean.numel()
 
@@ -52,16 +52,16 @@ class PosteriorFamily:
     def _sizes(self) -> list[int]:
         block = self.prior.output.block
         couplings = 0 if block is None else block.numel()
-        return [self.weights, self.weights, couplings, int(self.grid_std is not None)]
+        return [self.weight_count, self.weight_count, couplings, int(self.grid_std is not None)]
 
     def at_prior(self) -> Tensor:
-        return self.held_on_grid(torch.zeros(sum(self._sizes), dtype=torch.float32))
+        return self.hold_on_grid(torch.zeros(sum(self._sizes), dtype=torch.float32))
 
-    def joined(self, mean: Tensor | float, log_std: Tensor | float) -> Tensor:
+    def diagonal(self, mean: Tensor | float, log_std: Tensor | float) -> Tensor:
         """The diagonal posterior with these means and log σ, in the prior's units."""
         parameters = self.at_prior()
-        parameters[: self.weights] = mean
-        parameters[self.weights : 2 * self.weights] = log_std
+        parameters[: self.weight_count] = mean
+        parameters[self.weight_count : 2 * self.weight_count] = log_std
         return parameters
 
     def network(self, parameters: Tensor) -> Network:
@@ -70,15 +70,15 @@ class PosteriorFamily:
         prior = self._single_prior if single else self.prior.to(parameters.dtype)
         mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
         std, cut = log_std.exp(), self.hidden_size
-        hidden = _moved(prior.hidden, mean[:cut], std[:cut], couplings)
-        output = _moved(prior.output, mean[cut:], std[cut:], couplings)
+        hidden = _posterior_layer(prior.hidden, mean[:cut], std[:cut], couplings)
+        output = _posterior_layer(prior.output, mean[cut:], std[cut:], couplings)
         return dataclasses.replace(prior, hidden=hidden, output=output)
 
     def kl(self, parameters: Tensor) -> Tensor:
         """KL(posterior ‖ prior), with the prior's variance wherever the parameters put it."""
-        mean, log_std, couplings, log_ratio = parameters.split_with_sizes(self._sizes)
+        mean, log_std, couplings, log_scale = parameters.split_with_sizes(self._sizes)
         if self.grid_std is not None:
-            mean, log_std = mean * (-log_ratio).exp(), log_std - log_ratio
+            mean, log_std = mean * (-log_scale).exp(), log_std - log_scale
         kl = standard_kl(mean, log_std)
         if (block := self.prior.output.block) is None:
             return kl
@@ -93,9 +93,9 @@ class PosteriorFamily:
         index = self._top_index - 2 * _GRID_DENSITY * parameters[-1]
         return self.kl(parameters) + 2 * index.clamp(min=1).log() + float(grid_penalty(1))
 
-    def held_on_grid(self, parameters: Tensor) -> Tensor:
+    def hold_on_grid(self, parameters: Tensor) -> Tensor:
         """The same parameters, with the prior's variance lowered to j = 1 if it was above."""
-        if self.grid_std is None or parameters[-1] <= self._log_ratio(1):
+        if self.grid_std is None or parameters[-1] <= self._log_scale(1):
             return parameters
         return self._at_index(parameters, 1)
 
@@ -112,7 +112,7 @@ class PosteriorFamily:
         ]
         return min(neighbours, key=lambda option: option[0] + option[1])
 
-    def drawn(self, parameters: Tensor, generator: torch.Generator) -> tuple[Network, float]:
+    def draw(self, parameters: Tensor, generator: torch.Generator) -> tuple[Network, float]:
         """A net whose mean weights are one draw, and log (dQ/dP) at that draw."""
         parameters = parameters.double()
         mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
@@ -122,22 +122,22 @@ class PosteriorFamily:
             leading = coupled[self.hidden_size :].view(len(block), -1)[:, : block.shape[1]]
             leading += (couplings.view(block.shape).tril(-1) @ leading[:, :, None])[:, :, 0]
         point = mean + log_std.exp() * coupled
-        log_unit = self.prior_of(parameters)[self.weights]
+        log_unit = self.prior_of(parameters)[self.weight_count]
         log_ratio = standard_log_ratio(point / log_unit.exp(), noise, log_std - log_unit)
-        return self.network(torch.cat([point, parameters[self.weights :]])), log_ratio
+        return self.network(torch.cat([point, parameters[self.weight_count :]])), log_ratio
 
     def prior_of(self, parameters: Tensor) -> Tensor:
         """The parameters of the prior that a certificate measures `parameters` against."""
         prior = torch.zeros_like(parameters)
         if (j := self.kl_and_penalty(parameters)[2]) is not None:
-            prior[self.weights : 2 * self.weights] = prior[-1] = self._log_ratio(j)
+            prior[self.weight_count : 2 * self.weight_count] = prior[-1] = self._log_scale(j)
         return prior
 
     def layers(self, parameters: Tensor) -> list[LayerWeights]:
         """Each layer that has noise, in units of that prior."""
         parameters = parameters.double()
         mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
-        log_unit = self.prior_of(parameters)[self.weights]
+        log_unit = self.prior_of(parameters)[self.weight_count]
         mean, log_std = mean / log_unit.exp(), log_std - log_unit
         variance = (2 * log_std).exp()
         if (block := self.prior.output.block) is not None:
@@ -163,14 +163,16 @@ class PosteriorFamily:
         assert self.grid_std is not None
         return _GRID_DENSITY * math.log(_GRID_TOP / self.grid_std**2)
 
-    def _log_ratio(self, j: int) -> float:
+    def _log_scale(self, j: int) -> float:
         return (self._top_index - j) / (2 * _GRID_DENSITY)
 
     def _at_index(self, parameters: Tensor, j: int) -> Tensor:
-        return torch.cat([parameters[:-1], parameters.new_tensor([self._log_ratio(j)])])
+        return torch.cat([parameters[:-1], parameters.new_tensor([self._log_scale(j)])])
 
 
-def _moved(prior: GaussianLayer, mean: Tensor, std: Tensor, couplings: Tensor) -> GaussianLayer:
+def _posterior_layer(
+    prior: GaussianLayer, mean: Tensor, std: Tensor, couplings: Tensor
+) -> GaussianLayer:
     """The law of prior mean + prior factor · z."""
     if prior.std is None:
         return prior

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.quasirandom import SobolEngine
 
 from pbcore.training.builtin.network import GaussianLayer, Network
-from pbcore.training.builtin.rows import Rows, spread
+from pbcore.training.builtin.rows import LabelledRows, subsample
 from pbcore.training.layers import PACBayesLinear, PACBayesNet
 from pbcore.training.recipes import Recipe
 from pbcore.training.seeds import Stream, numpy_stream
@@ -65,7 +65,9 @@ def _random_features(recipe: Recipe, features: int, generator: torch.Generator) 
     return torch.cat(pairs)[: recipe.width]
 
 
-def feature_prior(recipe: Recipe, rows: Rows, classes: int, generator: torch.Generator) -> Network:
+def feature_prior(
+    recipe: Recipe, rows: LabelledRows, classes: int, generator: torch.Generator
+) -> Network:
     """Random features under the output prior N(0, I), written in a basis that suits `rows`.
 
     N(0, I) is the same law in every orthonormal basis, so the rows leave no mark on the prior.
@@ -83,7 +85,7 @@ def feature_prior(recipe: Recipe, rows: Rows, classes: int, generator: torch.Gen
         projection=None,
         output=GaussianLayer(zeros, torch.ones_like(zeros[:, k:]), identity),
     )
-    x, _ = rows.take(spread(len(rows), _GRAM_ROWS))
+    x, _ = rows.take(subsample(len(rows), _GRAM_ROWS))
     seen = prior.features(prior.activate(prior.inputs(x) @ start.T)).double()
     basis = torch.linalg.eigh(seen.T @ seen).eigenvectors.flip(1)
     # Kept in double precision, where it is orthogonal to 1e-15, for the certificate's sake.
@@ -140,15 +142,15 @@ def prior_rows(recipe: Recipe, rows: int, seed: int) -> NDArray[np.bool_]:
     return chosen
 
 
-def sharpened(fitted: Network, rows: int) -> Network:
+def sharpen(fitted: Network, rows: int) -> Network:
     """The prior made from a posterior fitted on `rows` rows.
 
     On few rows that posterior is too timid, and shrinking its σ saves more risk than it costs KL.
     """
     factor = min(1.0, max(0.4, 0.4 * (rows / 50) ** 0.4))
 
-    def scaled(layer: GaussianLayer) -> GaussianLayer:
+    def narrow(layer: GaussianLayer) -> GaussianLayer:
         std, block = (None if part is None else part * factor for part in (layer.std, layer.block))
         return GaussianLayer(layer.mean, std, block)
 
-    return dataclasses.replace(fitted, hidden=scaled(fitted.hidden), output=scaled(fitted.output))
+    return dataclasses.replace(fitted, hidden=narrow(fitted.hidden), output=narrow(fitted.output))

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from pbcore.training.builtin.network import ACTIVATION_FUNCTIONS
-from pbcore.training.builtin.rows import ROWS_AT_ONCE, spread
+from pbcore.training.builtin.rows import ROWS_AT_ONCE, subsample
 
 _PENALTIES = (1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 #: The scales that the scores are tried at, as logits.
@@ -17,7 +17,7 @@ _SCORED_ROWS = 1500
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureMap:
     """u → (u·linear, 1, activation(u·weights + phases)·√(2/units)), for standardised inputs u."""
 
     activation: str
@@ -41,10 +41,10 @@ class Features:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class RidgeFit:
     """A ridge regression on targets of ±1, at the penalty that did best on left-out rows."""
 
-    features: Features
+    features: FeatureMap
     #: (features, classes)
     weights: Tensor
     #: (features, directions): the ridge's own covariance is this times its transpose, along the
@@ -64,7 +64,7 @@ def margins(scores: Tensor, y: Tensor) -> Tensor:
     return lead.masked_fill(y < 0, 0.0)
 
 
-def _spectrum(features: Features, u: Tensor, targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _spectrum(features: FeatureMap, u: Tensor, targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The eigenvalues of ΦᵀΦ, largest first, their eigenvectors, and Φᵀ·targets."""
     if len(u) < features.size:
         phi = features(u)
@@ -82,15 +82,15 @@ def _spectrum(features: Features, u: Tensor, targets: Tensor) -> tuple[Tensor, T
     return values.clamp(min=0).flip(0), vectors.flip(1), moments
 
 
-def fit(features: Features, u: Tensor, y: Tensor, classes: int) -> Fit:
+def fit(features: FeatureMap, u: Tensor, y: Tensor, classes: int) -> RidgeFit:
     """One eigendecomposition gives the left-out scores at every penalty."""
     targets = 2 * (y[:, None] == torch.arange(classes)).double() - 1
     values, vectors, moments = _spectrum(features, u, targets)
-    scored = spread(len(y), _SCORED_ROWS)
+    scored = subsample(len(y), _SCORED_ROWS)
     rotated, moments = features(u[scored]) @ vectors, vectors.T @ moments
     squares, labels = rotated.square(), y[scored]
 
-    def tried(penalty: float) -> tuple[float, float, Tensor]:
+    def trial(penalty: float) -> tuple[float, float, Tensor]:
         shrink = 1 / (values + penalty)
         leverage = (squares @ shrink).clamp(max=1 - 1e-12)[:, None]
         scores = rotated @ (shrink[:, None] * moments)
@@ -99,9 +99,9 @@ def fit(features: Features, u: Tensor, y: Tensor, classes: int) -> Fit:
         loss = min(functional.softplus(-scale * lead).sum().item() for scale in _SHARPNESSES)
         return loss, penalty, left_out
 
-    loss, penalty, left_out = min(map(tried, _PENALTIES), key=lambda each: each[0])
+    loss, penalty, left_out = min(map(trial, _PENALTIES), key=lambda each: each[0])
     uncertainty = vectors * (values + penalty).rsqrt()
-    return Fit(
+    return RidgeFit(
         features,
         vectors @ (moments / (values + penalty)[:, None]),
         uncertainty,

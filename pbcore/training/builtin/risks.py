@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor
 
-from pbcore.training.builtin.network import Network, perturbed
-from pbcore.training.builtin.rows import Rows
+from pbcore.training.builtin.network import Network, add_noise
+from pbcore.training.builtin.rows import LabelledRows
 from pbcore.training.scores import mistakes
 
 #: Numbers in one chunk of hidden units: small enough to stay in the processor's cache.
@@ -55,7 +55,7 @@ def _losses(mean: Tensor, variance: Tensor, y: Tensor, generator: torch.Generato
     if mean.shape[1] <= 2:
         losses = _two_class_losses(mean, variance, y).nan_to_num(1.0)
     else:
-        losses = mistakes(perturbed(mean, variance.sqrt(), generator), y).to(mean.dtype)
+        losses = mistakes(add_noise(mean, variance.sqrt(), generator), y).to(mean.dtype)
     # An overflow says nothing about the true score, so it must not pass for a coin toss.
     return losses.masked_fill(~(mean + variance).sum(1).isfinite(), 1.0)
 
@@ -68,7 +68,7 @@ def repeats_for(network: Network, n: int) -> int:
 
 
 def gibbs_risk(
-    network: Network, rows: Rows, repeats: int, generator: torch.Generator
+    network: Network, rows: LabelledRows, repeats: int, generator: torch.Generator
 ) -> tuple[float, int]:
     """The mean 0-1 loss, and the number of independent draws behind it: 0 if it is exact.
 
@@ -86,7 +86,7 @@ def gibbs_risk(
         for done in range(0, repeats, together):
             copies = min(together, repeats - done)
             if fixed is None:
-                drawn = perturbed(mean.expand(copies, -1, -1), std, generator)
+                drawn = add_noise(mean.expand(copies, -1, -1), std, generator)
                 moments = network.output_moments(drawn.flatten(0, 1))
             else:
                 moments = fixed[0].repeat(copies, 1), fixed[1].repeat(copies, 1)

@@ -51,7 +51,7 @@ def checked_inputs(x: ArrayLike, features: int | None = None) -> NDArray[np.floa
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class LabelledRows:
     """Some rows of a table, read a batch at a time so that the table is never copied whole."""
 
     x: NDArray[np.float32]
@@ -67,6 +67,6 @@ class Rows:
         return torch.tensor(self.x[index]), torch.from_numpy(self.y[index])
 
 
-def spread(total: int, most: int) -> slice | NDArray[np.int64]:
+def subsample(total: int, most: int) -> slice | NDArray[np.int64]:
     """The positions of at most `most` rows, evenly spaced, so that sorted data is no trouble."""
     return slice(None) if total <= most else np.arange(most) * total // most

@@ -20,7 +20,7 @@ from pbcore.training.builtin import risks, saved_run
 from pbcore.training.builtin.gaussian_net import GaussianNet, tensor_of
 from pbcore.training.builtin.network import Network
 from pbcore.training.builtin.phases import ActivePhase, Setup
-from pbcore.training.builtin.rows import spread
+from pbcore.training.builtin.rows import subsample
 from pbcore.training.classes import checked_labels
 from pbcore.training.drawn import DrawnNet
 from pbcore.training.files import Contents
@@ -92,7 +92,7 @@ class Run(GaussianNet):
         Each epoch has its own share of δ and its own noise. So asking again gives the same
         answer, and certifying every epoch and keeping the best is valid.
         """
-        phase, shared = self._phase, self._receipt()
+        phase, shared = self._phase, self._shared_fields()
         network = phase.family.network(self._parameters.double())
         generator = torch_stream(self._seed, Stream.CERTIFICATE, self._epoch)
         repeats = risks.repeats_for(network, len(phase.rows))
@@ -106,9 +106,9 @@ class Run(GaussianNet):
         The seed and the epoch fix the draw. The last epoch gets nine tenths of δ and the others
         share the rest, so keeping the best epoch's net is valid.
         """
-        phase, shared = self._phase, self._receipt()
+        phase, shared = self._phase, self._shared_fields()
         generator = torch_stream(self._seed, Stream.ONE_NET, self._epoch)
-        network, log_ratio = phase.family.drawn(self._parameters, generator)
+        network, log_ratio = phase.family.draw(self._parameters, generator)
         model, earlier = network.as_module(), phase.last_epoch - phase.first_epoch
         shared["penalty"] += draw_penalty(None if self._epoch == phase.last_epoch else 1 / earlier)
         risk = phase.errors(model) / len(phase.rows)
@@ -134,10 +134,10 @@ class Run(GaussianNet):
 
         if (x_test is None) != (y_test is None):
             raise ValueError("x_test and y_test go together, got only one. Pass both, or neither.")
-        data, trainer, rows = self.dataset(x_test, y_test), self.restarted(), []
+        data, trainer, rows = self.dataset(x_test, y_test), self.new_trainer(), []
         tested = torch.from_numpy(data.y_test if len(data.y_test) else data.y_train[:1])
         inputs = tensor_of(data.x_test if len(data.y_test) else data.x_train[:1])
-        chosen = spread(len(tested), self._phase.watched_count)
+        chosen = subsample(len(tested), self._phase.watched_count)
         for epoch in range(self._epoch + 1):
             if epoch:
                 trainer.step()
@@ -147,7 +147,7 @@ class Run(GaussianNet):
         table = pd.DataFrame(rows).rename_axis("epoch")
         return table if len(data.y_test) else table.drop(columns=["test_gibbs", "test_accuracy"])
 
-    def restarted(self) -> Any:
+    def new_trainer(self) -> Any:
         """A `Trainer` at epoch 0, with this run's rows, settings and seed."""
         return self._start_trainer(self._setup)
 
@@ -163,12 +163,12 @@ class Run(GaussianNet):
 
     def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
         """Provisional figures, from at most 1,000 training and 1,000 test rows."""
-        return self._progress(*self._watched(x_test, y_test))
+        return self._progress(*self._watched_test_rows(x_test, y_test))
 
     @torch.inference_mode()
     def _progress(self, x_new: Tensor, y_new: Tensor) -> Progress:
         phase, network = self._phase, self._network()
-        x_train, y_train = phase.watched
+        x_train, y_train = phase.watched_rows
         x, y, cut = torch.cat([x_train, x_new]), torch.cat([y_train, y_new]), len(y_train)
         generator = torch_stream(self._setup.seed, Stream.PROGRESS, 1)
 
@@ -222,7 +222,7 @@ class Run(GaussianNet):
     def _covers_mean(self) -> bool:
         return self._setup.covers_mean
 
-    def _receipt(self) -> dict[str, Any]:
+    def _shared_fields(self) -> dict[str, Any]:
         """The arguments of `issue` that both kinds of certificate share."""
         setup, phase = self._setup, self._phase
         if not self.certifiable:
@@ -248,13 +248,13 @@ class Run(GaussianNet):
 
     def _contents(self) -> Contents:
         nets = {"posterior": self._network(), "prior": self._network(prior=True)}
-        return saved_run.contents(nets, self._classes, self._columns, self.weights())
+        return saved_run.run_contents(nets, self._classes, self._columns, self.weights())
 
-    def _watched(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
+    def _watched_test_rows(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
         """A subsample, taken before the checks so that they too cost little."""
         inputs = as_array("x", in_order(x, self._columns))
         if inputs.ndim != 2:
             self._inputs(inputs)
-        chosen = spread(len(inputs), self._phase.watched_count)
+        chosen = subsample(len(inputs), self._phase.watched_count)
         codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
         return tensor_of(self._inputs(inputs[chosen])), torch.from_numpy(codes)

@@ -9,14 +9,14 @@ from pbcore.training.arrays import Columns
 from pbcore.training.builtin.gaussian_net import GaussianNet
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.classes import Classes
-from pbcore.training.drawn import DrawnNet, restored_net
+from pbcore.training.drawn import DrawnNet, restore_net
 from pbcore.training.files import Contents
 from pbcore.training.results import LayerWeights
 
 _LAYERS, _MOMENTS = ("hidden", "output"), ("mean", "std", "block")
 
 
-def contents(
+def run_contents(
     nets: Mapping[str, Network], classes: Classes, columns: Columns, layers: Sequence[LayerWeights]
 ) -> Contents:
     facts = {"kind": "run", "classes": classes.labels, "coded": classes.coded, "columns": columns}
@@ -32,7 +32,7 @@ def contents(
     return whole
 
 
-def _network(part: Contents) -> Network:
+def _restore_network(part: Contents) -> Network:
     tensors = part.tensors
     hidden, output = (
         GaussianLayer(tensors[f"{a}.mean"], tensors.get(f"{a}.std"), tensors.get(f"{a}.block"))
@@ -75,7 +75,7 @@ class SavedRun(GaussianNet):
         return self._certificate
 
     def certify_draw(self) -> DrawnNet:
-        return restored_net(self._saved.part("draw"), None)
+        return restore_net(self._saved.part("draw"), None)
 
     def weights(self) -> list[LayerWeights]:
         """Each noisy layer's weights against the prior, and its share of the KL."""
@@ -87,7 +87,7 @@ class SavedRun(GaussianNet):
         ]
 
     def _network(self, prior: bool = False) -> Network:
-        return _network(self._saved.part("prior" if prior else "posterior"))
+        return _restore_network(self._saved.part("prior" if prior else "posterior"))
 
     @property
     def _covers_mean(self) -> bool:

@@ -13,15 +13,15 @@ from pbcore.tables.features.repeats import refuse_copies
 from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.validation import one_number
 from pbcore.training.arrays import can_change, columns_of, in_order
-from pbcore.training.builtin.network import perturbed
+from pbcore.training.builtin.network import add_noise
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
 from pbcore.training.builtin.priors import prior_rows
-from pbcore.training.builtin.rows import Rows, checked_inputs
+from pbcore.training.builtin.rows import LabelledRows, checked_inputs
 from pbcore.training.builtin.run import Run
 from pbcore.training.classes import Classes, checked_labels
 from pbcore.training.noise import torch_stream
 from pbcore.training.optimisers import SGD, Adam, require_finite, schedule
-from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, customised
+from pbcore.training.recipes import OVERRIDES, PHASE_LABELS, Recipe, resolve_recipe
 from pbcore.training.seeds import Stream, checked_seed
 
 _BATCH = 1024
@@ -100,7 +100,7 @@ class Trainer:
         rows_are_independent: bool = False,
         **overrides: Any,
     ) -> None:
-        chosen = customised(recipe, **overrides)
+        chosen = resolve_recipe(recipe, **overrides)
         delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
         rows, known = _checked_rows(x, y, classes)
         if not rows_are_independent:
@@ -198,7 +198,7 @@ class Trainer:
         with torch.enable_grad():
             gradient = self._gradient()
         parameters = self._optimiser.step(self._parameters, gradient, rate)
-        parameters = phase.family.held_on_grid(parameters)
+        parameters = phase.family.hold_on_grid(parameters)
         require_finite(phase.family.kl(parameters), self._epoch + 1, recipe.learning_rate)
         self._parameters = parameters
         self._epoch += 1
@@ -215,7 +215,7 @@ class Trainer:
         scale = torch.ones_like(parameters)
         if recipe.start == "textbook":
             # Its learning rate is in absolute units, not in those of the prior's σ.
-            scale[: family.weights] = 1 / recipe.prior_std
+            scale[: family.weight_count] = 1 / recipe.prior_std
         self._optimiser = Adam(parameters, scale)
 
     def _batch(self) -> tuple[Tensor, Tensor]:
@@ -235,7 +235,7 @@ class Trainer:
         if phase.kind == "posterior" and phase.uses_log_loss and self.recipe.start == "textbook":
             risk = phase.log_loss(network.drawn_outputs(x, generator), y)
         else:
-            moments = network.output_moments(perturbed(*network.preactivations(x), generator))
+            moments = network.output_moments(add_noise(*network.preactivations(x), generator))
             risk = phase.data_term(*moments, y, generator)
         kl = phase.family.complexity(parameters)
         require_finite(risk + kl, self._epoch + 1, self.recipe.learning_rate)
@@ -245,7 +245,7 @@ class Trainer:
 
 def _checked_rows(
     x: ArrayLike, y: ArrayLike, classes: int | Sequence[Any] | None
-) -> tuple[Rows, Classes]:
+) -> tuple[LabelledRows, Classes]:
     inputs = checked_inputs(in_order(x, None))
     # The rows are read again at certification, so the caller must not be able to change them.
     if can_change(inputs) and (inputs is x or inputs.base is not None or hasattr(x, "columns")):
@@ -258,7 +258,7 @@ def _checked_rows(
             f"No label in y is among the classes: y starts with {labels[:1].tolist()[0]!r} and "
             f"the classes with {known.labels[0]!r}. Check the list of classes."
         )
-    return Rows(inputs, codes, np.arange(len(codes))), known
+    return LabelledRows(inputs, codes, np.arange(len(codes))), known
 
 
 @_listing_overrides

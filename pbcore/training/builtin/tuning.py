@@ -14,8 +14,8 @@ from torch import Tensor
 from pbcore.theory.bounds.catoni import catoni_best_lambda
 from pbcore.training.builtin import ridge
 from pbcore.training.builtin.network import GaussianLayer, Network
-from pbcore.training.builtin.ridge import Features, Fit
-from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, Rows
+from pbcore.training.builtin.ridge import FeatureMap, RidgeFit
+from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, LabelledRows
 from pbcore.training.recipes import Recipe
 
 #: Each γ of a kernel e^(−γ·distance²), for rows at a mean square distance of 1 from their centre.
@@ -62,14 +62,14 @@ def _metrics(u: Tensor, y: Tensor, deviation: Tensor) -> Iterator[Tensor]:
 
 def _features(
     recipe: Recipe, metric: Tensor, bandwidth: float, units: int, generator: torch.Generator
-) -> Features:
+) -> FeatureMap:
     """Random Fourier features (Rahimi and Recht 2007), a sine and a cosine of each frequency."""
     units = units if bandwidth else 0
     pairs = math.ceil(units / 2)
     frequencies = torch.randn(len(metric), pairs, generator=generator, dtype=torch.float64)
     phases = math.pi * (torch.rand(pairs, generator=generator, dtype=torch.float64) - 0.75)
     weights = metric @ frequencies * math.sqrt(2 * bandwidth)
-    return Features(
+    return FeatureMap(
         recipe.activation,
         metric * (0.3 if bandwidth else 1.0),
         weights.repeat(1, 2)[:, :units],
@@ -84,7 +84,7 @@ def _best_fits(
     deviation: Tensor,
     classes: int,
     generator: torch.Generator,
-) -> list[Fit]:
+) -> list[RidgeFit]:
     """The fits to blend, the best first."""
     few_u, few_y = u[:_TRIAL_ROWS], y[:_TRIAL_ROWS]
     units = min(max(1, recipe.width // _MOST_BLENDED), max(200, 4 * len(few_y)))
@@ -106,7 +106,7 @@ def _best_fits(
     return [min((ridge.fit(each, u, y, classes) for each in finalists), key=lambda fit: fit.loss)]
 
 
-def _as_output_weights(fits: Sequence[Fit], at: int, columns: Tensor, rest: float) -> Tensor:
+def _as_output_weights(fits: Sequence[RidgeFit], at: int, columns: Tensor, rest: float) -> Tensor:
     """Weights on the features of `fits[at]`, as weights on all the hidden units and a bias."""
     features = fits[at].features
     linear, constant, own = columns.split_with_sizes(
@@ -134,7 +134,13 @@ def _require_single_precision(centre: Tensor, deviation: Tensor) -> None:
 
 
 def tuned_prior(
-    recipe: Recipe, rows: Rows, classes: int, *, n: int, delta: float, generator: torch.Generator
+    recipe: Recipe,
+    rows: LabelledRows,
+    classes: int,
+    *,
+    n: int,
+    delta: float,
+    generator: torch.Generator,
 ) -> TunedPrior:
     """The prior that `rows` call for, for a certificate on `n` other rows."""
     x, y = rows.take(torch.randperm(len(rows), generator=generator).numpy())

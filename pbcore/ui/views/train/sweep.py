@@ -12,7 +12,7 @@ from pbcore.figures.epochs import ON_TEST, ON_TRAINING
 from pbcore.figures.parts import Axis, Figure
 from pbcore.rounding import confidence, exact, round_up
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.training.recipes import customised
+from pbcore.training.recipes import resolve_recipe
 from pbcore.training.results import Diverged
 from pbcore.ui.content import Link, PageContent
 from pbcore.ui.server.recording import require_sound
@@ -95,7 +95,7 @@ class Sweep:
 def _figure(values: Values, done: Sequence[tuple[Values, Outcome]], tried_so_far: int) -> Figure:
     name, tried = values["sweep"], SWEEPS[values["sweep"]]
     setting = RUN.settings[name]
-    bound = BOUNDS[customised(values["recipe"], objective=values["objective"]).bound]
+    bound = BOUNDS[resolve_recipe(values["recipe"], objective=values["objective"]).bound]
     along = [run[name] for run, _ in done]
     x = Axis(setting.label, tried[0] / 1.5, tried[-1] * 1.5, log=True)
     if name == "noise":
