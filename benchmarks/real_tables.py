@@ -30,7 +30,7 @@ from pbcore.tables.encoding import encode
 from pbcore.tables.features.encoder import Encoder
 from pbcore.tables.features.raw_rows import features_of
 from pbcore.tables.reader import read_file
-from pbcore.tables.table import Rows, Table
+from pbcore.tables.table import JoinedRows, Table
 
 #: Each file's label column. The digits are built in.
 TABLES = {
@@ -74,7 +74,7 @@ def measure(data: pbcore.Dataset, seed: int) -> list[float]:
 
 
 def part_of(table: Table, rows: Sequence[int]) -> Table:
-    joined = Rows(table.rows.joined[row] for row in rows)
+    joined = JoinedRows(table.rows.joined[row] for row in rows)
     return replace(table, rows=joined, lines=tuple(table.lines[row] for row in rows))
 
 

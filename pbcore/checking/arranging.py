@@ -9,16 +9,16 @@ from pbcore.checking.fields import guess_columns, is_known
 from pbcore.checking.spacing import require_clear_numbers
 from pbcore.tables.files.layout import is_units
 from pbcore.tables.limits import MAX_COLUMNS
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.tables.papers.printed import is_printed_number
-from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
+from pbcore.tables.table import JOINER, JoinedRows, Table, TableError, distinct_names
 
 _MOST_WORDS, _MOST_WORDS_A_NAME = 60, 4
 #: The names of a header's columns, and how well they fit: a higher score is better.
 _Split = tuple[tuple[int, int], tuple[str, ...]]
 
 
-def arranged(table: Table, *, transposed: bool | None = None) -> Table:
+def arrange(table: Table, *, transposed: bool | None = None) -> Table:
     r"""The table with a named column for each quantity, and a note on any change.
 
     Parameters
@@ -32,11 +32,11 @@ def arranged(table: Table, *, transposed: bool | None = None) -> Table:
     Examples
     --------
     >>> from pbcore.tables.reader import read_table
-    >>> arranged(read_table("model,a,b\nrisk,0.1,0.2\nKL,5,9")).header
+    >>> arrange(read_table("model,a,b\nrisk,0.1,0.2\nKL,5,9")).header
     ('model', 'risk', 'KL')
     """
     if table.heading:
-        table = _named(table)
+        table = _name_columns(table)
     if len(table.header) == 1:
         hint = "Each line holds one cell. If this is from a PDF, copy it with pdftotext -layout."
         return _with_note(table, hint)
@@ -44,7 +44,7 @@ def arranged(table: Table, *, transposed: bool | None = None) -> Table:
     if transposed is None:
         side = _quantities([row[0] for row in turnable.rows[:100]])
         transposed = side > max(1, _quantities(table.header))
-    return _transposed(turnable) if transposed else table
+    return _transpose(turnable) if transposed else table
 
 
 def _with_note(table: Table, note: str) -> Table:
@@ -60,7 +60,7 @@ def _with_whole_row_names(table: Table) -> Table:
     cut = len(list(takewhile(lambda cells: not any(map(is_printed_number, cells)), columns)))
     if not 1 < cut < len(table.header):
         return table
-    rows = Rows(JOINER.join((" ".join(row[:cut]), *row[cut:])) for row in table.rows)
+    rows = JoinedRows(JOINER.join((" ".join(row[:cut]), *row[cut:])) for row in table.rows)
     return replace(table, header=table.header[cut - 1 :], rows=rows)
 
 
@@ -68,7 +68,7 @@ def _quantities(names: Sequence[str]) -> int:
     return len(guess_columns(names).keys() - {"name", "bound"})
 
 
-def _transposed(table: Table) -> Table:
+def _transpose(table: Table) -> Table:
     if len(table) >= MAX_COLUMNS:
         raise TableError(
             f"With its quantities down the side, a table needs fewer than {MAX_COLUMNS:,} rows. "
@@ -82,24 +82,24 @@ def _transposed(table: Table) -> Table:
     header = distinct_names(side, notes)
     has_units = len(columns) > 1 and is_units(columns[0][1:])
     units = dict(zip(header, columns.pop(0), strict=True)) if has_units else {}
-    rows = Rows(map(JOINER.join, columns))
+    rows = JoinedRows(map(JOINER.join, columns))
     captions = (*table.captions, *table.header, " ".join(table.heading))
     # Such a row has no line of its own.
     lines = (0,) * len(rows)
     return Table(header, rows, lines, table.delimiter, {}, tuple(notes), units, captions)
 
 
-def _named(table: Table) -> Table:
+def _name_columns(table: Table) -> Table:
     """Shares the words of the header among the columns, if one way names the most fields."""
     words = table.heading
     is_text = not is_printed_number(table.rows[0][0])
     splits = _best_splits(words, len(table.header), is_text) if len(words) <= _MOST_WORDS else []
     if len(splits) != 1 or not _quantities(splits[0]):
-        note = f"Its words, from {quoted(' '.join(words))} on, fit the columns in no one way."
+        note = f"Its words, from {quote(' '.join(words))} on, fit the columns in no one way."
         return _with_note(table, note)
     notes = [note for note in table.notes if not note.endswith("were given numbers.")]
     header = distinct_names(splits[0], notes)
-    notes.append(f"The header's words were grouped as {', '.join(map(quoted, header))}.")
+    notes.append(f"The header's words were grouped as {', '.join(map(quote, header))}.")
     return replace(table, header=header, notes=tuple(notes), heading=())
 
 

@@ -19,7 +19,7 @@ from pbcore.tables.numbers import (
     ambiguity,
     decimal_marks,
     is_ambiguous,
-    quoted,
+    quote,
     read_number,
 )
 from pbcore.tables.papers.printed import without_multiple
@@ -111,9 +111,7 @@ class Cells:
                     if settled and not (typed and own):
                         known[text] = number
                 except ValueError as error:
-                    place = (
-                        LABELS.get(name, name) if typed else f"Column {quoted(self.names[name])}"
-                    )
+                    place = LABELS.get(name, name) if typed else f"Column {quote(self.names[name])}"
                     faults.setdefault(row, f"{place}: {error}")
                     number = _ABSENT
             values[row], half_units[row] = number
@@ -138,7 +136,7 @@ class Cells:
         power = multiple or scale.power
         if self._has_units(name) and (power == -2 or bare.endswith("%")):
             raise ValueError(
-                f"{quoted(text)} is a percentage, and the loss runs from {self.loss}. Give plain "
+                f"{quote(text)} is a percentage, and the loss runs from {self.loss}. Give plain "
                 "numbers in that range. If the column has them already, give it the scale 1."
             )
         ambiguous = is_ambiguous(bare)
@@ -150,7 +148,7 @@ class Cells:
         domain = self._domain(name)
         if not domain.low <= number.value <= domain.high or (domain.whole and number.value % 1):
             remedy = "" if self._has_units(name) else _REMEDIES.get(name, "")
-            raise ValueError(f"{quoted(text)} must {domain.rule}.{remedy}")
+            raise ValueError(f"{quote(text)} must {domain.rule}.{remedy}")
         # A bare 0 or 1 is meant exactly; nobody rounds a risk to a whole number.
         if (
             name != "kl"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pbcore.checking.arranging import arranged
+from pbcore.checking.arranging import arrange
 from pbcore.checking.cells import Cells
 from pbcore.checking.claims import read_claims
 from pbcore.checking.fields import LABELS, given, own_names
@@ -151,7 +151,7 @@ def check_table(
     own, loss = own_names(formula), checked_range(loss_range, graded=graded)
     if transposed is None and columns and set(given(columns, own).values()) <= set(table.header):
         transposed = False
-    table = arranged(table, transposed=transposed)
+    table = arrange(table, transposed=transposed)
     notes = list(table.notes)
     sources = find_sources(table, columns, constants, scales, notes, formula)
     if not loss.counts_mistakes:
@@ -186,7 +186,7 @@ def check_table(
         table,
         findings,
         tuple(notes),
-        sources.described(),
+        sources.phrases(),
         exact=exact,
         formula=formula,
         loss_range=loss,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pbcore.checking.cells import Cells
 from pbcore.checking.fields import LABELS, bound_named
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS
 from pbcore.theory.formulas.formula import Formula
@@ -294,5 +294,5 @@ def _read_bounds(cells: Cells) -> NDArray[np.intp]:
     positions = np.array([found.get(text, -1) for text in texts], dtype=np.intp)
     names = "; ".join(bound.name for bound in BOUNDS.values())
     for row in np.flatnonzero(positions < 0).tolist():
-        cells.errors.setdefault(row, f"There is no bound {quoted(texts[row])}. Use one of {names}.")
+        cells.errors.setdefault(row, f"There is no bound {quote(texts[row])}. Use one of {names}.")
     return positions

@@ -29,7 +29,7 @@ def complete_columns(table: Table, chosen: Mapping[str, str] | None = None) -> d
 def possible_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, list[str]]:
     """For each field, the columns that could hold it and are not `chosen` for another."""
     possible = {}
-    for field, names in _named_columns(table).items():
+    for field, names in _columns_by_field(table).items():
         # One column may give both δ, but no other two fields.
         taken = {name for other, name in chosen.items() if not {field, other} <= _DELTAS}
         free = [name for name in names if name not in taken]
@@ -39,7 +39,7 @@ def possible_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, list[
     return possible
 
 
-def _named_columns(table: Table) -> dict[str, list[str]]:
+def _columns_by_field(table: Table) -> dict[str, list[str]]:
     found = candidates(table.header)
     # A column named "Bound" that holds numbers is a claim, as in papers.
     numeric = [name for name in found["bound"] if holds_numbers(table, name)]

@@ -32,7 +32,7 @@ def csv_report(checked: Checked) -> str:
 
     def rows() -> Iterator[tuple[str, ...]]:
         for at, row in enumerate(checked.rows):
-            used = checked.used(at)
+            used = checked.values_used(at)
             notes = "" if at else " ".join(_about(checked))
             yield (*row, *(used.get(f, "") for f in fields), _python(used, checked), notes)
 
@@ -60,7 +60,7 @@ def latex_report(checked: Checked) -> str:
         (*cells, str(numbers.setdefault(note, len(numbers) + 1))) for *cells, note in checked.rows
     ]
     notes = [*_about(checked), *(f"Note {number}: {note}" for note, number in numbers.items())]
-    calls = filter(None, (_python(checked.used(at), checked) for at in range(len(checked))))
+    calls = filter(None, (_python(checked.values_used(at), checked) for at in range(len(checked))))
     comments = "".join(f"% {line}\n" for line in ("Python that repeats each row:", *calls))
     return to_latex(checked.header, rows, notes) + comments
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pbcore.checking.findings import Findings
 from pbcore.checking.row_result import RowResult
-from pbcore.tables.table import JOINER, Rows, Table
+from pbcore.tables.table import JOINER, JoinedRows, Table
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.loss_range import LossRange
 
@@ -58,7 +58,7 @@ class Checked:
     ) -> None:
         self._findings, self.loss_range = findings, loss_range
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
-        self.rows = Rows(
+        self.rows = JoinedRows(
             JOINER.join((row, *added))
             for row, added in zip(table.rows.joined, findings.cells(), strict=True)
         )
@@ -73,7 +73,7 @@ class Checked:
         """The `RowResult` of the row at position `row` in `rows`."""
         return self._findings.result(range(len(self))[row])
 
-    def used(self, row: int) -> dict[str, str]:
+    def values_used(self, row: int) -> dict[str, str]:
         """The row's values as they were read, for `check_row`. Empty for an error or a doubt."""
         return self._findings.values_used(range(len(self))[row])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbcore.checking import units
 from pbcore.rounding import exact
-from pbcore.tables.numbers import is_number, parse_number, quoted
+from pbcore.tables.numbers import is_number, parse_number, quote
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import is_printed_number
 from pbcore.tables.table import Table, TableError
@@ -67,8 +67,7 @@ def typed_scale(field: str, label: str, text: str) -> Scale:
     if not 1e-100 < factor < 1e100 or len(nats) > 1:
         examples = "1000, 1 or 8192 bits" if field in _DIVERGENCES else "1000, 0.01 or 1"
         raise TableError(
-            f"The scale of {label} must be a number above 0, such as {examples}, got "
-            f"{quoted(text)}."
+            f"The scale of {label} must be a number above 0, such as {examples}, got {quote(text)}."
         )
     power = _exponent(factor)
     return Scale(0, factor * nats[0]) if power is None else Scale(power, nats[0])
@@ -98,12 +97,12 @@ def question(table: Table, field: str, label: str, column: str) -> str:
     header = _header(table, column)
     if len(nats := _readings(header, field)) > 1:
         return (
-            f"The unit in the header {quoted(header)} may hold "
+            f"The unit in the header {quote(header)} may hold "
             f"{' or '.join(map(units.as_scale, nats))}. Give the scale of {label}: one of those, "
             f"written like “{units.as_scale(nats[-1])}”."
         )
     return (
-        f"The header {quoted(header)} may scale its numbers, and could be read in two ways. Give "
+        f"The header {quote(header)} may scale its numbers, and could be read in two ways. Give "
         f"the scale of {label}: the factor that turns the printed numbers into the real ones, or 1 "
         f"for none.{_about_units(header)}"
     )
@@ -117,7 +116,7 @@ def about_missing_unit(table: Table, field: str, column: str, typed: str) -> str
     if any(math.isclose(parse_number(typed), each, rel_tol=0.01) for each in nats):
         return ""
     return (
-        f"The header {quoted(column)} names a unit, so the scale {typed} could mean “{typed} bits” "
+        f"The header {quote(column)} names a unit, so the scale {typed} could mean “{typed} bits” "
         f"or “{typed} nats”. Write it with its unit."
     )
 
@@ -136,7 +135,7 @@ def _readings(header: str, field: str) -> list[float]:
     return units.readings(found[0])
 
 
-def stated_elsewhere(table: Table, *, skip_percent: bool) -> str:
+def caption_scale_note(table: Table, *, skip_percent: bool) -> str:
     """A sentence on a scale in a title, caption or footnote, or "" if they state none."""
     ends = (*table.rows[:100], *table.rows[-10:])
     remarks = (" ".join(row) for row in ends if not any(map(is_printed_number, row[:100])))

@@ -26,7 +26,7 @@ from pbcore.checking.fields import (
 )
 from pbcore.checking.scales import Scale
 from pbcore.checking.spacing import require_clear_columns
-from pbcore.tables.numbers import first_quoted, quoted, read_number
+from pbcore.tables.numbers import quote, quote_some, read_number
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import bare
 from pbcore.tables.table import Table, TableError
@@ -68,7 +68,7 @@ class Sources:
     #: Questions about this reading, which are asked unless every claim matches it.
     doubts: tuple[Unanswered, ...]
 
-    def described(self) -> dict[str, str]:
+    def phrases(self) -> dict[str, str]:
         """A phrase for each field that plays a part."""
         phrases = {}
         for field in dict.fromkeys([*FIELDS, *self.columns, *self.constants]):
@@ -77,7 +77,7 @@ class Sources:
                 scale = self.scales.get(field, Scale())
                 times = "" if scale == Scale() else f", times {scale}"
                 blanks = f", or {constant} where that is blank" if constant else ""
-                phrases[field] = f"column {quoted(column)}{times}{blanks}"
+                phrases[field] = f"column {quote(column)}{times}{blanks}"
             elif constant or field == "bound":
                 phrases[field] = f"{constant or 'Maurer'} for all rows"
         return phrases
@@ -101,10 +101,10 @@ def find_sources(
     if "claimed" in names and names.get("bound") == names["claimed"]:
         del names["bound"]
     doubts = []
-    for each in _not_taken(table, names, constants, formula):
+    for each in _unused_measurements(table, names, constants, formula):
         takers = " or ".join(bound.name for bound in BOUNDS.values() if each in bound.inputs)
         unused = (
-            f"Column {quoted(names.pop(each.name))} is not used. If the claims are of “{takers}”, "
+            f"Column {quote(names.pop(each.name))} is not used. If the claims are of “{takers}”, "
             "give that as the bound."
         )
         notes.append(unused)
@@ -113,7 +113,7 @@ def find_sources(
     require_clear_columns(table, names)
     for field, rivals in possible_columns(table, names).items():
         if len(rivals) > 1 and field not in names | constants:
-            question = f"{LABELS[field]} may be {_listed(rivals[:5])}. Choose its column."
+            question = f"{LABELS[field]} may be {_one_of(rivals[:5])}. Choose its column."
             raise Unanswered(question, field)
     idle = {each.name for each in INPUTS.values() if formula and not formula.row.uses(each)}
     typed = {field: text for field, text in constants.items() if field not in own}
@@ -134,7 +134,7 @@ def _column_doubts(table: Table, names: Mapping[str, str]) -> Iterator[Unanswere
     """Questions about these columns, which a scale of 1 would answer."""
     if says_kl_over_n(names.get("kl", "")):
         yield Unanswered(
-            f"Column {quoted(names['kl'])} was chosen as the whole KL. Is it KL divided by n, as "
+            f"Column {quote(names['kl'])} was chosen as the whole KL. Is it KL divided by n, as "
             "its name says? If so, choose it for KL/n (kl_over_n). If not, give it the scale 1.",
             "kl",
             of_scale=True,
@@ -150,7 +150,7 @@ def _column_doubts(table: Table, names: Mapping[str, str]) -> Iterator[Unanswere
             )
 
 
-def _not_taken(
+def _unused_measurements(
     table: Table, names: Mapping[str, str], constants: Mapping[str, str], formula: Formula | None
 ) -> list[Input]:
     """The further measurements, such as a variance, that have a column and no bound to use it."""
@@ -193,7 +193,7 @@ def _scales(
             if asked := scales.about_missing_unit(table, field, name, factors[field]):
                 raise Unanswered(asked, field, of_scale=True)
             if stated not in (None, Scale(), found[field]):
-                notes.append(f"Your scale for {quoted(name)} replaces its header's, {stated}.")
+                notes.append(f"Your scale for {quote(name)} replaces its header's, {stated}.")
         elif stated is None:
             asked = scales.question(table, field, LABELS[field], name)
             raise Unanswered(asked, field, of_scale=True)
@@ -201,7 +201,7 @@ def _scales(
             found[field] = stated
             if stated != Scale(-2):
                 notes.append(
-                    f"Column {quoted(name)} was multiplied by {stated}, as its header says."
+                    f"Column {quote(name)} was multiplied by {stated}, as its header says."
                 )
     return found
 
@@ -223,7 +223,7 @@ def _caption_doubts(
         if found.get(field) != Scale(-2)
         and not bare(table.rows[0][table.position(names[field])]).text.endswith("%")
     ]
-    stated = scales.stated_elsewhere(table, skip_percent=not unscaled)
+    stated = scales.caption_scale_note(table, skip_percent=not unscaled)
     if not stated:
         return []
     if answered:
@@ -231,7 +231,7 @@ def _caption_doubts(
         return []
     # A title often says % of other columns. Numbers that match as fractions are fractions.
     if not any(_has_value_above_one(table, name) for name in unscaled):
-        if not (other := scales.stated_elsewhere(table, skip_percent=True)):
+        if not (other := scales.caption_scale_note(table, skip_percent=True)):
             notes.append(f"{stated} The numbers match as fractions, and were read so.")
             question = (
                 f"{stated} The numbers could be fractions too. Are they percentages? If so, give "
@@ -255,8 +255,8 @@ def _has_value_above_one(table: Table, name: str) -> bool:
     return False
 
 
-def _listed(names: list[str]) -> str:
-    return " or ".join(map(quoted, names))
+def _one_of(names: list[str]) -> str:
+    return " or ".join(map(quote, names))
 
 
 def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> Unanswered:
@@ -268,19 +268,19 @@ def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> U
         likely["kl_over_n"] = ratios
         if asked_field == "kl" and not likely["kl"]:
             asked_field = "kl_over_n"
-    parts = [f"{LABELS[field]} may be {_listed(found)}" for field, found in likely.items() if found]
+    parts = [f"{LABELS[field]} may be {_one_of(found)}" for field, found in likely.items() if found]
     confidences = unused_columns(table, names, "conf") if "delta" in missing else []
     mentioned = {*confidences, *(name for found in likely.values() for name in found)}
     free = [name for name in unused_columns(table, names) if name not in mentioned]
     if free and len(parts) < len(missing):
-        parts.append(f"numbers that no field reads are in {', '.join(map(quoted, free))}")
+        parts.append(f"numbers that no field reads are in {', '.join(map(quote, free))}")
     if not parts and not confidences:
-        parts = [f"the columns are {first_quoted(table.header)}"]
+        parts = [f"the columns are {quote_some(table.header)}"]
     lacking = f"No column holds {' or '.join(LABELS[field] for field in missing)}"
     sentences = ["; ".join([lacking, *parts]) + "."]
     if confidences:
         sentences.append(
-            f"Does {_listed(confidences)} hold δ itself, or 1 − δ? For a confidence of 0.95, δ is "
+            f"Does {_one_of(confidences)} hold δ itself, or 1 − δ? For a confidence of 0.95, δ is "
             "0.05."
         )
     sentences += ["Choose a column, or give one value for all rows.", *table.notes]
@@ -292,7 +292,7 @@ def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str])
     notes = []
     if spelling(names.get("claimed", "")) == "bound":
         notes.append(
-            f"Column {quoted(names['claimed'])} holds numbers, so it was read as the claim."
+            f"Column {quote(names['claimed'])} holds numbers, so it was read as the claim."
         )
     possible = possible_columns(table, names)
     for field, columns in candidates(table.header).items():
@@ -303,10 +303,10 @@ def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str])
             ]
         if field in names and others and field != "name":
             notes.append(
-                f"{LABELS[field]} was read from {quoted(names[field])}, not {_listed(others[:5])}."
+                f"{LABELS[field]} was read from {quote(names[field])}, not {_one_of(others[:5])}."
             )
         elif field == "claimed" and others and field not in constants:
-            notes.append(f"No column was read as the claim. It may be {_listed(others[:5])}.")
+            notes.append(f"No column was read as the claim. It may be {_one_of(others[:5])}.")
         if field in names and field in constants:
             notes.append(f"{LABELS[field]} has a column, so its one value fills only the blanks.")
     return notes

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from pbcore.checking.fields import TEXT_FIELDS, candidates, is_known
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.tables.papers.aligned import GROUPED, ONE_CELL_OR_TWO
 from pbcore.tables.table import Table, TableError, distinct_names
 
@@ -47,7 +47,7 @@ def _require_none(table: Table, pattern: re.Pattern[str], gaps: Sequence[int]) -
             pair = f"{cells[gap].rpartition(' ')[2]} {cells[gap + 1]}"
             if pattern.match(pair) and pair in line:
                 raise TableError(
-                    f"On line {number}, {quoted(pair)} may be one cell or two, which would move "
+                    f"On line {number}, {quote(pair)} may be one cell or two, which would move "
                     "the other columns. Throughout the table, remove such a space if it is inside "
                     "a cell, and double it if it parts two."
                 )

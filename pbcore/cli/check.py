@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from pbcore.checking import check_table, csv_report, latex_report
-from pbcore.checking.arranging import arranged
+from pbcore.checking.arranging import arrange
 from pbcore.checking.columns import complete_columns
 from pbcore.checking.fields import FIELDS, given, own_names
 from pbcore.checking.sources import Unanswered
@@ -74,7 +74,7 @@ def check(
         table = read_table(sys.stdin.buffer.read(MAX_BYTES + 1), header=header, sheet=sheet)
     else:
         table = read_file(file, header=header, sheet=sheet)
-    table = arranged(table, transposed=transposed)
+    table = arrange(table, transposed=transposed)
     of_fields = {field: name for field, name in columns.items() if field not in own}
     of_formula = {field: name for field, name in columns.items() if field in own}
     try:

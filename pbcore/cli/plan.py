@@ -52,7 +52,7 @@ def plan(
     rows += [formula.row] if formula else []
     taken = {each.key for bound in rows for each in bound.inputs}
     absent = [key for key in ("n", "kl", "risk") if key in taken and flags[key] is None]
-    name = solve or (absent or ["delta"])[0]
+    name = solve or (absent[0] if absent else "delta")
     if lacking := [f"--{other}" for other in absent if other != name]:
         raise ValueError(f"Solving for {name} needs {' and '.join(lacking)}. Try: {_EXAMPLE}")
     if name == "delta" and flags["delta"] is not None and not solve:

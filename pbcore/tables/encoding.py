@@ -18,19 +18,19 @@ import numpy as np
 
 from pbcore.tables.dataset import Dataset
 from pbcore.tables.features.columns import ColumnType, Features, Numeric
-from pbcore.tables.features.encoder import Encoder, fit_encoder, shortened
+from pbcore.tables.features.encoder import Encoder, fit_encoder, shorten_notes
 from pbcore.tables.features.frames import as_frame, categorical_columns, table_of_frame
 from pbcore.tables.features.labels import (
     ClassKey,
     class_key,
-    merged_labels,
+    merging_notes,
     reserved_classes,
     rows_to_reserve,
 )
 from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.suspects import gives_away
 from pbcore.tables.features.unfamiliar import FAULT_WORDS, FaultCounts, Faults
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.tables.reader import read_file
 from pbcore.tables.table import Table, TableError, TableWarning
 
@@ -253,7 +253,7 @@ def encode(
     )
     dropped: dict[str, list[int]] = {}
     for row in sorted(set(order[reserved:]) - class_of.keys()):
-        reason = table.problems.get(row, f"the label {quoted(label)} is missing")
+        reason = table.problems.get(row, f"the label {quote(label)} is missing")
         dropped.setdefault(reason, []).append(table.lines[row])
     if len(train) < _MIN_TRAINING_ROWS or not test:
         reason, lines = max(dropped.items(), key=lambda pair: len(pair[1]))
@@ -273,18 +273,20 @@ def encode(
         refuse_copies(zip(chain(x_reserved, x), chain(y_reserved, y), strict=True))
     giveaways = tuple(_giveaways(encoder, x_reserved, y_reserved))
     notes = (
-        *shortened(
+        *shorten_notes(
             [
-                f"Column {quoted(name)} alone predicts the label in all or nearly all of the "
+                f"Column {quote(name)} alone predicts the label in all or nearly all of the "
                 f"{len(fitting):,} reserved rows. A good feature can do that. If it is not known "
                 "before the label is, it gives the label away: leave it out."
                 for name in giveaways
             ]
         ),
-        *shortened([f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]),
-        *shortened(encoder.notes),
-        *shortened(list(merged_labels(label, spellings))),
-        *shortened(list(_filled_in(encoder, table, faults))),
+        *shorten_notes(
+            [f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]
+        ),
+        *shorten_notes(encoder.notes),
+        *shorten_notes(list(merging_notes(label, spellings))),
+        *shorten_notes(list(_filling_notes(encoder, table, faults))),
     )
     if unseen := sorted(table.lines[row] for row, at in class_of.items() if at < 0):
         notes += (
@@ -309,14 +311,14 @@ def _giveaways(encoder: Encoder, x: Features, y: list[int]) -> Iterator[str]:
             yield column.name
 
 
-def _filled_in(encoder: Encoder, table: Table, faults: Faults) -> Iterator[str]:
+def _filling_notes(encoder: Encoder, table: Table, faults: Faults) -> Iterator[str]:
     """A sentence for each reason why a column of numbers took its mean."""
     numeric = {column.name for column in encoder.columns if isinstance(column, Numeric)}
     for (name, fault), rows in faults.items():
         if name in numeric and fault != "thousands":
             where = _rows(sorted(table.lines[row] for row in rows))
             yield (
-                f"{quoted(name)} {FAULT_WORDS[fault]} in {where}, so the mean of the reserved rows "
+                f"{quote(name)} {FAULT_WORDS[fault]} in {where}, so the mean of the reserved rows "
                 "stands in."
             )
 

@@ -63,7 +63,7 @@ def parse_input(text: str, *, whole: bool = False, loss: LossRange = UNIT) -> fl
     value = parse_number(text)
     if loss.is_rescaled and _normal(text).endswith("%"):
         raise ValueError(
-            f"{quoted(text)} could mean {exact(value)}, or that share of the range {loss}, which "
+            f"{quote(text)} could mean {exact(value)}, or that share of the range {loss}, which "
             f"is {loss.say(value)}. Write it in the units of the loss, without %."
         )
     if loss.low <= 1000 * value <= loss.high:
@@ -84,15 +84,15 @@ def read_number(text: str, mark: Mark = None) -> Printed:
     Printed(value=1.234, half_unit=0.0005)
     """
     if mark != "," and len(text) <= _LONGEST and (plain := _PLAIN.fullmatch(text)):
-        return _printed(text, text, int(plain[2] or 0) - len(plain[1] or ""))
+        return _number(text, text, int(plain[2] or 0) - len(plain[1] or ""))
     parts = _parts(text)
     split = parts and _split(parts, mark)
     if not parts or not split:
-        raise ValueError(f"{quoted(text)} is not a number. Write it like 0.05, 5%, 55000 or 1e-6.")
+        raise ValueError(f"{quote(text)} is not a number. Write it like 0.05, 5%, 55000 or 1e-6.")
     whole, fraction = split
     # Shifting the exponent keeps 16.1% equal to 0.161, which dividing by 100 would not.
     power = int(parts["power"] or 0) - (2 if parts["percent"] else 0)
-    return _printed(text, f"{parts['sign']}{whole}.{fraction}e{power}", power - len(fraction))
+    return _number(text, f"{parts['sign']}{whole}.{fraction}e{power}", power - len(fraction))
 
 
 def is_number(text: str) -> bool:
@@ -113,7 +113,7 @@ def ambiguity(text: str) -> ValueError:
     """The error for a number that `is_ambiguous`, with both ways to write it plainly."""
     whole, fraction = re.findall("[0-9]+", _normal(text))[:2]
     return ValueError(
-        f"{quoted(text)} could mean {whole}{fraction} or {whole}.{fraction}. "
+        f"{quote(text)} could mean {whole}{fraction} or {whole}.{fraction}. "
         f"Write {whole}{fraction} or {whole}.{fraction}0."
     )
 
@@ -134,14 +134,14 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return marks
 
 
-def quoted(text: str) -> str:
+def quote(text: str) -> str:
     """`text` in quotes, cut short enough for a message."""
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
-def first_quoted(names: Sequence[str]) -> str:
+def quote_some(names: Sequence[str]) -> str:
     """The first dozen of these names in quotes, for a message."""
-    listed = ", ".join(map(quoted, names[:12]))
+    listed = ", ".join(map(quote, names[:12]))
     return f"{listed}, …" if len(names) > 12 else listed
 
 
@@ -174,10 +174,10 @@ def _split(parts: re.Match[str], mark: Mark) -> tuple[str, str] | None:
     return (whole, fraction) if (whole + fraction).isdigit() else None
 
 
-def _printed(text: str, literal: str, last_place: int) -> Printed:
+def _number(text: str, literal: str, last_place: int) -> Printed:
     value = float(literal)
     if not math.isfinite(value):
-        raise ValueError(f"{quoted(text)} is too large for a float. Keep it below 1e308.")
+        raise ValueError(f"{quote(text)} is too large for a float. Keep it below 1e308.")
     # Adding zero turns -0.0 into 0.0.
     return Printed(value + 0.0, _half_unit(last_place))
 
@@ -200,7 +200,7 @@ def parse_limits(text: str) -> tuple[float, float]:
     if len(ends) == 1:
         ends = re.split(r",|(?<=\d)[-–]", bare)
     if len(ends) != 2:
-        raise ValueError(f"{quoted(text)} is not two limits, such as 0 to 5.")
+        raise ValueError(f"{quote(text)} is not two limits, such as 0 to 5.")
     for end in ends:
         refuse_round_thousands(end)
     return parse_number(ends[0]), parse_number(ends[1])

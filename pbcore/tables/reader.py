@@ -13,7 +13,7 @@ from pbcore.tables.files.decoding import decode
 from pbcore.tables.files.layout import Record, Source
 from pbcore.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from pbcore.tables.papers import aligned, markdown
-from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
+from pbcore.tables.table import JOINER, JoinedRows, Table, TableError, distinct_names
 
 __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_file", "read_table"]
 
@@ -246,7 +246,7 @@ def _build_table(
         )
     if not rows:
         raise TableError("The table has column names but no rows. Add the data below the names.")
-    return Table(header, Rows(rows), tuple(lines), delimiter, problems, tuple(notes))
+    return Table(header, JoinedRows(rows), tuple(lines), delimiter, problems, tuple(notes))
 
 
 def _width_problem(cells: list[str], width: int, usual: int, delimiter: str) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import overload
 
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 
 #: Joins the cells of a stored row. The reader removes it from the text.
 JOINER = "\x1f"
@@ -39,7 +39,7 @@ class TableWarning(UserWarning):
     """
 
 
-class Rows(Sequence[tuple[str, ...]]):
+class JoinedRows(Sequence[tuple[str, ...]]):
     """Rows stored as one string each. A string for every cell can take 20 times the file's size."""
 
     def __init__(self, joined: Iterable[str]) -> None:
@@ -61,7 +61,7 @@ class Rows(Sequence[tuple[str, ...]]):
         return (tuple(row.split(JOINER)) for row in self.joined)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rows) and self.joined == other.joined
+        return isinstance(other, JoinedRows) and self.joined == other.joined
 
     def __repr__(self) -> str:
         return f"<{len(self):,} rows>"
@@ -72,7 +72,7 @@ class Table:
     """Distinct column names over rows of stripped text, every row as wide as the header."""
 
     header: tuple[str, ...]
-    rows: Rows
+    rows: JoinedRows
     #: The line of the file on which each row begins, counted from 1.
     lines: tuple[int, ...] = field(repr=False)
     delimiter: str = ","
@@ -104,8 +104,8 @@ class Table:
         if len(shown) > 12:
             shown = tuple(get_close_matches(wanted[:40], [c[:40] for c in shown], 5, cutoff=0))
         raise TableError(
-            f"The table has no column {quoted(str(name))}. Choose one such as "
-            f"{', '.join(map(quoted, shown))}."
+            f"The table has no column {quote(str(name))}. Choose one such as "
+            f"{', '.join(map(quote, shown))}."
         )
 
     def name(self, name: str) -> str:
@@ -129,5 +129,5 @@ def distinct_names(given: Sequence[str], notes: list[str]) -> tuple[str, ...]:
             name = f"{base} ({copies[base] + 1})"
         names[name] = None
     if copies:
-        notes.append(f"Repeated column names, such as {quoted(next(iter(copies)))}, were numbered.")
+        notes.append(f"Repeated column names, such as {quote(next(iter(copies)))}, were numbered.")
     return tuple(names)

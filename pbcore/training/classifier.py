@@ -13,7 +13,7 @@ from sklearn.utils import Tags, assert_all_finite, check_array, check_random_sta
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pbcore.tables.features.encoder import fit_encoder, shortened
+from pbcore.tables.features.encoder import fit_encoder, shorten_notes
 from pbcore.tables.features.frames import (
     array_of_cells,
     as_frame,
@@ -139,7 +139,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table, np.flatnonzero(reserved).tolist(), categorical=categorical_columns(frame)
         )
         if encoder.notes:
-            warn("\n".join(shortened(encoder.notes)), TableWarning)
+            warn("\n".join(shorten_notes(encoder.notes)), TableWarning)
 
         x, faults = encoder.transform_rows(table, range(len(frame)))
         # All the rows are judged, since a part of them shows the copies less plainly.

@@ -100,7 +100,7 @@ def test_a_plain_claim_beside_a_small_percentage_is_asked_about(claim):
     columns = {"empirical_risk": "Error (%)"}
     asked = checked(text, columns=columns)
     assert_asks(asked, f"may mean {100 * float(claim):g}% or {claim}%")
-    assert (asked.result(0).zone, asked.used(0)) == ("", {})
+    assert (asked.result(0).zone, asked.values_used(0)) == ("", {})
     assert checked(text, columns=columns, scales={"claimed": "0.01"}).counts == {"unsupported": 1}
     assert checked(text, columns=columns, scales={"claimed": "1"}).counts == {"looser": 1}
 
@@ -198,7 +198,7 @@ def test_a_mean_over_seeds_may_fall_short_by_its_own_spread(claimed, verdict):
     table = checked("\t".join([*ROW, "claimed"]) + "\n" + "\t".join([*ROW.values(), claimed]))
     assert table.counts == {verdict: 1}
     assert check_row(ROW | {"claimed": claimed}).verdict == verdict
-    assert check_row(table.used(0)).verdict == verdict
+    assert check_row(table.values_used(0)).verdict == verdict
 
 
 @pytest.mark.parametrize("vacuous", [">1", "≥ 1.0", ">100%", "Vacuous", r"$>1$", "**vacuous**"])

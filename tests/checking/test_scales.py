@@ -135,7 +135,7 @@ def test_a_scale_must_be_one_positive_number(scale):
 def test_a_unit_of_kl_that_means_one_thing_is_converted(header, bits):
     checked = check_table(read_table(f"risk,{header},n,delta\n0.100,2.5,1e9,0.05"))
     assert checked.result(0).inputs.kl == pytest.approx(2.5 * bits * math.log(2))
-    assert check_row(checked.used(0)).recomputed == checked.result(0).recomputed
+    assert check_row(checked.values_used(0)).recomputed == checked.result(0).recomputed
 
 
 @pytest.mark.parametrize(

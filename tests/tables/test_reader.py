@@ -52,7 +52,7 @@ SAME = {
     "code fence": f"```csv\n{CLEAN}```\n",
     "markdown": "|" + saved(" | ", " |\n|").replace("\n", "\n|---|--:|---|\n", 1),
     "aligned with spaces": saved("   ").replace("wide net", '"wide net"'),
-    "invisible characters": CLEAN.replace("Café", "\x1b[1mCafé\x1b[0m\x00\x1f\u200b"),
+    "invisible characters": CLEAN.replace("Café", "\x1b[1mCafé\x1b[0m\x00\x1f\u200b\ud800"),
 }
 
 

@@ -16,7 +16,7 @@ from pbcore.tables.features.columns import (
 )
 from pbcore.tables.features.suspects import numbering
 from pbcore.tables.features.unfamiliar import Fault, FaultCounts, Faults
-from pbcore.tables.numbers import Mark, ambiguity, decimal_marks, is_ambiguous, quoted
+from pbcore.tables.numbers import Mark, ambiguity, decimal_marks, is_ambiguous, quote
 from pbcore.tables.table import Table, TableError
 
 MAX_FEATURES = 1_000
@@ -123,7 +123,7 @@ def fit_encoder(
     left_out = {table.name(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
     label = None if label is None else table.name(label)
     if label in left_out | chosen.keys():
-        raise TableError(f"{quoted(label)} is the label, so it cannot be left out or given a type.")
+        raise TableError(f"{quote(label)} is the label, so it cannot be left out or given a type.")
     rows = _few_enough([int(row) for row in rows if row not in table.problems], len(table.header))
     if not rows:
         raise TableError("No row is reserved to fix the encoding. Reserve at least two.")
@@ -158,7 +158,7 @@ def fit_encoder(
     return Encoder(columns, ignored, _notes(columns, ignored, doubtful))
 
 
-def shortened(notes: Sequence[str]) -> list[str]:
+def shorten_notes(notes: Sequence[str]) -> list[str]:
     """The first few notes, and a count of the others."""
     if len(notes) <= _MOST_LISTED:
         return list(notes)
@@ -195,12 +195,12 @@ def _mark(marks: set[str], cells: Sequence[str]) -> Mark:
 def _refuse_ambiguous(name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
     for line, cell in sorted(zip(lines, cells, strict=True)):
         if "," in cell and is_ambiguous(cell):
-            raise TableError(f"Line {line}, column {quoted(name)}: {ambiguity(cell)}")
+            raise TableError(f"Line {line}, column {quote(name)}: {ambiguity(cell)}")
 
 
 def _require_features(columns: Sequence[Column], ignored: Mapping[str, str]) -> None:
     if not columns:
-        reasons = [f" {quoted(name)} is left out because {why}." for name, why in ignored.items()]
+        reasons = [f" {quote(name)} is left out because {why}." for name, why in ignored.items()]
         raise TableError(
             f"The table has no usable feature.{''.join(reasons[:3])} Add a column of numbers or "
             "of categories beside the label, or give a column its type."
@@ -210,7 +210,7 @@ def _require_features(columns: Sequence[Column], ignored: Mapping[str, str]) -> 
         share = len(widest.features)
         raise TableError(
             f"The columns encode to {count:,} features, and the limit is {MAX_FEATURES:,}. Leave "
-            + (f"out {quoted(widest.name)}, which gives {share:,}." if share > 9 else "some out.")
+            + (f"out {quote(widest.name)}, which gives {share:,}." if share > 9 else "some out.")
         )
 
 
@@ -218,19 +218,17 @@ def _notes(
     columns: Sequence[Column], ignored: Mapping[str, str], doubtful: Collection[str]
 ) -> tuple[str, ...]:
     notes = [
-        f"Column {quoted(name)} is left out: {why}."
-        for name, why in ignored.items()
-        if why != ASKED
+        f"Column {quote(name)} is left out: {why}." for name, why in ignored.items() if why != ASKED
     ]
     for column in columns:
         if column.name in doubtful:
             notes.append(
-                f"The rows are in the order of column {quoted(column.name)}. If it only numbers "
+                f"The rows are in the order of column {quote(column.name)}. If it only numbers "
                 "them, leave it out."
             )
         if isinstance(column, Categorical) and column.rare:
             notes.append(
-                f"In column {quoted(column.name)}, {column.rare:,} rare categories share one "
+                f"In column {quote(column.name)}, {column.rare:,} rare categories share one "
                 "feature, with any that the reserved rows did not show."
             )
     return tuple(notes)

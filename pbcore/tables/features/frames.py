@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pbcore.tables.numbers import is_ambiguous
-from pbcore.tables.table import JOINER, Rows, Table, TableError, distinct_names
+from pbcore.tables.table import JOINER, JoinedRows, Table, TableError, distinct_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +78,7 @@ def table_of_frame(frame: "pd.DataFrame", *, booleans_as_numbers: bool = False) 
         block = frame.iloc[start : start + step]
         columns = (_texts(column, booleans_as_numbers) for _, column in block.items())
         rows += map(JOINER.join, zip(*columns, strict=True))
-    return Table(header, Rows(rows), tuple(range(1, size + 1)), notes=tuple(notes))
+    return Table(header, JoinedRows(rows), tuple(range(1, size + 1)), notes=tuple(notes))
 
 
 def _header(frame: "pd.DataFrame", notes: list[str]) -> tuple[str, ...]:

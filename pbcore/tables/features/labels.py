@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from pbcore.tables.features.columns import MISSING, category, number_in
-from pbcore.tables.numbers import is_number, quoted
+from pbcore.tables.numbers import is_number, quote
 from pbcore.tables.table import TableError
 
 MAX_CLASSES = 100
@@ -47,7 +47,7 @@ def reserved_classes(
     for (key, spelling), _ in pairs.most_common():
         if key is not None:
             names.setdefault(key, spelling[:200])
-    column = f"The label column {quoted(label)}"
+    column = f"The label column {quote(label)}"
     labelled = reserved - keys[:reserved].count(None)
     if len(names) > min(MAX_CLASSES, max(10, 0.8 * labelled)):
         raise TableError(
@@ -62,7 +62,7 @@ def reserved_classes(
         raise TableError(f"{column} is empty. Choose the column that holds the classes.")
     if len(everywhere) == 1:
         raise TableError(
-            f"{column} has one class only, {quoted(next(iter(everywhere.values())))}. Choose "
+            f"{column} has one class only, {quote(next(iter(everywhere.values())))}. Choose "
             "another column, or add rows of a second class."
         )
     raise TableError(
@@ -71,7 +71,7 @@ def reserved_classes(
     )
 
 
-def merged_labels(label: str, spellings: Iterable[str]) -> Iterator[str]:
+def merging_notes(label: str, spellings: Iterable[str]) -> Iterator[str]:
     """A sentence for each class that is spelled in several ways, unless it is a number."""
     by_class: dict[ClassKey, list[str]] = {}
     for spelling in sorted(set(spellings)):
@@ -81,7 +81,7 @@ def merged_labels(label: str, spellings: Iterable[str]) -> Iterator[str]:
     for alike in by_class.values():
         if len(alike) > 1:
             yield (
-                f"In column {quoted(label)}, {' and '.join(map(quoted, alike[:5]))} are read as "
+                f"In column {quote(label)}, {' and '.join(map(quote, alike[:5]))} are read as "
                 "one class. To keep them apart, rename them so that they differ in more than "
                 "letter case, spaces or a full stop."
             )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 
 from pbcore.tables.features.columns import Features
-from pbcore.tables.features.encoder import Encoder, shortened
+from pbcore.tables.features.encoder import Encoder, shorten_notes
 from pbcore.tables.features.frames import as_frame, frame_of_array, table_of_frame
 from pbcore.tables.features.unfamiliar import Faults, unusual_faults
 from pbcore.tables.reader import read_file
@@ -41,8 +41,8 @@ def _refuse_unfamiliar(table: Table, faults: Faults, encoder: Encoder) -> None:
     causes += unusual_faults(faults, len(table), encoder.usual_faults)
     if causes:
         raise TableError(
-            f"The certificate does not cover these rows. {' '.join(shortened(causes))} Write them "
-            "as in training, or pass accept_unfamiliar=True to get answers with no guarantee."
+            f"The certificate does not cover these rows. {' '.join(shorten_notes(causes))} Write "
+            "them as in training, or pass accept_unfamiliar=True to get answers with no guarantee."
         )
 
 

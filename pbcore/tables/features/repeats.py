@@ -68,7 +68,7 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
 
     Each class is also judged alone, since oversampling copies only the rare ones.
     """
-    rows = [_hashed(x.ravel(), int(label)) for x, label in examples]
+    rows = [_hash_row(x.ravel(), int(label)) for x, label in examples]
     by_class: dict[int, list[_Row]] = {}
     for row in rows:
         by_class.setdefault(row.label, []).append(row)
@@ -91,7 +91,7 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
         )
 
 
-def _hashed(x: NDArray[np.number], label: int) -> _Row:
+def _hash_row(x: NDArray[np.number], label: int) -> _Row:
     # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
     x, middle = x + 0, len(x) // 2
     return _Row(hash(x[:middle].tobytes()), hash(x[middle:].tobytes()), label)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.theory.baselines import clopper_pearson
 
 Fault: TypeAlias = Literal["gap", "text", "comma", "thousands", "unseen"]
@@ -58,6 +58,6 @@ def unusual_faults(faults: Faults, rows: int, usual: FaultCounts | None) -> Iter
             most, comparison = 0.0, ", and in none in training"
         if most == 0 or bdtrc(len(found) - 1, rows, min(1.0, most + _MARGIN)) < _CHANCE:
             yield (
-                f"Column {quoted(name)} {FAULT_WORDS[fault]} in {len(found):,} of the {rows:,} "
+                f"Column {quote(name)} {FAULT_WORDS[fault]} in {len(found):,} of the {rows:,} "
                 f"rows{comparison}."
             )

@@ -15,20 +15,24 @@ _GLANCE = 4096
 
 def decode(data: bytes | str, notes: list[str]) -> str:
     """The text, with one kind of line end and nothing invisible."""
-    # Deferred: it would add a tenth of a second to every start.
-    from bs4.dammit import UnicodeDammit
-
-    found = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252", "latin-1"])
-    text = found.unicode_markup or ""
+    text = data if isinstance(data, str) else _from_bytes(data, notes)
     glance = text[:_GLANCE].lstrip("\ufeff \t\r\n")
     if len(_CONTROL.findall(glance)) > max(2, len(glance) // 50) or _DOCUMENT.match(glance):
         raise TableError(
             "This is neither a table of text nor a workbook (.xlsx). Save the table as CSV (in "
             "Excel: File, Save As, CSV UTF-8) and use that file."
         )
-    if found.original_encoding in ("cp1252", "latin-1"):
-        notes.append("The file is not UTF-8, so it was read as Windows-1252 (Western European).")
     # In pieces, because a substitution holds a list of everything between its matches.
     pieces = (text[start : start + 2**20] for start in range(0, len(text), 2**20))
     text = "".join(_INVISIBLE.sub("", _COLOUR.sub("", piece)) for piece in pieces)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
+
+
+def _from_bytes(data: bytes, notes: list[str]) -> str:
+    # Deferred: it would add a tenth of a second to every start.
+    from bs4.dammit import UnicodeDammit
+
+    found = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "cp1252", "latin-1"])
+    if found.original_encoding in ("cp1252", "latin-1"):
+        notes.append("The file is not UTF-8, so it was read as Windows-1252 (Western European).")
+    return found.unicode_markup or ""

@@ -53,7 +53,7 @@ def read_records(lines: list[str], delimiter: str) -> Iterator[Record]:
                 # Two stray quotes would merge the rows between them. Strict mode raises on that.
                 next(csv.reader(lines[start:end], reader.dialect, strict=True))
             if any(cells := list(map(str.strip, cells))):
-                yield Record(start + 1, cells if lines[start].isascii() else _composed(cells))
+                yield Record(start + 1, cells if lines[start].isascii() else _normalise(cells))
             start = end
     except csv.Error as error:
         if "field limit" in str(error):
@@ -61,7 +61,7 @@ def read_records(lines: list[str], delimiter: str) -> Iterator[Record]:
         raise _open_quote(start + 1) from None
 
 
-def _composed(cells: list[str]) -> list[str]:
+def _normalise(cells: list[str]) -> list[str]:
     # Composing accents takes quadratic time, and long text is never compared anyway.
     return [unicodedata.normalize("NFC", cell) if len(cell) < 200 else cell for cell in cells]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pbcore.tables import limits
 from pbcore.tables.files.layout import Record, Source, is_units
-from pbcore.tables.numbers import first_quoted, quoted
+from pbcore.tables.numbers import quote, quote_some
 from pbcore.tables.table import JOINER, TableError
 
 if TYPE_CHECKING:
@@ -39,32 +39,32 @@ def is_workbook(data: bytes | str) -> bool:
 
 def sheet_names(data: bytes) -> list[str]:
     """The sheets of a workbook that can hold a table, the hidden ones last."""
-    with _opened(data) as book:
+    with _open(data) as book:
         return _names(book)
 
 
 @contextmanager
 def read_sheet(data: bytes, sheet: str | None, notes: list[str]) -> Iterator[Source]:
     """The rows of this sheet, or of the first. A formula gives its last saved value."""
-    with _opened(data) as book:
+    with _open(data) as book:
         names = _names(book)
-        listed = first_quoted(names)
+        listed = quote_some(names)
         if sheet is None and len(names) > 1:
             notes.append(f"Of the sheets {listed}, the first was read.")
         elif sheet is not None and sheet not in names:
-            raise TableError(f"The workbook has no sheet {quoted(str(sheet))}. It has {listed}.")
+            raise TableError(f"The workbook has no sheet {quote(str(sheet))}. It has {listed}.")
         chosen = book[sheet or names[0]]
         try:
             yield _source(chosen)
         except TableError as error:
             if len(names) == 1:
                 raise
-            where = f"That is the sheet {quoted(chosen.title)}, one of {listed}."
+            where = f"That is the sheet {quote(chosen.title)}, one of {listed}."
             raise TableError(f"{error} {where}") from None
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator["Workbook"]:
+def _open(data: bytes) -> Iterator["Workbook"]:
     # Deferred: it would add a tenth of a second to every start.
     import openpyxl
     from defusedxml import DefusedXmlException
@@ -113,10 +113,10 @@ def _source(sheet: "Worksheet") -> Source:
     # The library has no public way to a sheet's XML, or to the texts that its cells refer to.
     with sheet._get_source() as part:
         xml = part.read()
-    return Source(_records(sheet, _merged_down(xml)), ",", size=_filled_rows(sheet, xml))
+    return Source(_records(sheet, _vertical_merges(xml)), ",", size=_filled_rows(sheet, xml))
 
 
-def _merged_down(xml: bytes) -> dict[int, dict[int, int]]:
+def _vertical_merges(xml: bytes) -> dict[int, dict[int, int]]:
     """For each line on which merged cells begin, their columns and their last lines."""
     # The library tells of merged cells only if it holds the whole sheet in memory.
     from openpyxl.utils import column_index_from_string
@@ -172,7 +172,7 @@ def _text(cell: "Cell") -> str:
     value = cell.value
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value).replace(JOINER, "").strip()
-    if shown := _digits_shown(cell.number_format):
+    if shown := _format_digits(cell.number_format):
         percent = shown["percent"] or ""
         number = value * 100 if percent else value
         notation = "e" if shown["power"] else "f"
@@ -184,6 +184,6 @@ def _text(cell: "Cell") -> str:
 
 
 @lru_cache(maxsize=256)
-def _digits_shown(number_format: str) -> re.Match[str] | None:
+def _format_digits(number_format: str) -> re.Match[str] | None:
     """The digits of a format that fixes them. Its first section is the one for positive numbers."""
     return _DIGITS.fullmatch(_ORNAMENT.sub("", number_format[:255]).partition(";")[0])

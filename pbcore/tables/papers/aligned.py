@@ -54,7 +54,7 @@ def find_aligned(lines: Sequence[str], notes: list[str]) -> Source | None:
         return Source(records, " ", captions=captions)
     spans = (list(_PHRASE.finditer(line)) for line in sample)
     columns = next((pieces for pieces in spans if len(pieces) == width), None)
-    first, names, units = _stacked(top, above, columns) if columns else (0, [], [])
+    first, names, units = _stacked_header(top, above, columns) if columns else (0, [], [])
     heading = _NAME.findall(top[above[-1]].removeprefix("# "))
     if not names or not all(names[1:]):
         # The names of the rows often have no heading.
@@ -154,7 +154,7 @@ def _at_spaces(sample: Sequence[str]) -> Split:
     return split
 
 
-def _stacked(
+def _stacked_header(
     lines: Sequence[str], above: Sequence[int], columns: Sequence[Piece]
 ) -> tuple[int, list[str], list[str]]:
     """The header's first line, and the name and unit that its lines put over each column."""

@@ -72,11 +72,11 @@ def read_latex(text: str, notes: list[str]) -> Source:
     )
     inside = (n.latex_verbatim() for n in table.nodelist if getattr(n, "macroname", "") in _REMARKS)
     source = _with_header(rows, notes)
-    remarks = map(_roughly_printed, (before, *inside, after))
+    remarks = map(_rough_text, (before, *inside, after))
     return source._replace(captions=[*remarks, *source.captions])
 
 
-def _roughly_printed(source: str) -> str:
+def _rough_text(source: str) -> str:
     """The words and signs in a piece of source that need not be well formed."""
     signs = source.replace("\\times", "×").replace("\\percent", "%").replace("\\%", "%")
     return " ".join(re.sub(r"\\[A-Za-z]+|[${}]", "", re.sub(r"~|\\[,; ]", " ", signs)).split())

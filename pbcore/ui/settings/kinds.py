@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from pbcore.rounding import exact
-from pbcore.tables.numbers import parse_input, parse_limits, quoted
+from pbcore.tables.numbers import parse_input, parse_limits, quote
 from pbcore.theory.loss_range import UNIT, LossRange, checked_range
 
 #: A page's settings by name. Each kind of setting has its own type of value.
@@ -113,7 +113,7 @@ class Number(Setting):
         value = parse_input(text, whole=self.whole, loss=self.loss)
         low, high = self.limits
         if not low <= value <= high or (self.whole and not value.is_integer()):
-            raise ValueError(f"{quoted(text)} is not {self._range}.{self.remedy}")
+            raise ValueError(f"{quote(text)} is not {self._range}.{self.remedy}")
         return int(value) if self.whole else value + 0.0  # Adding 0.0 turns −0 into 0.
 
     def to_text(self, value: Any) -> str:
@@ -175,7 +175,7 @@ class Numbers(Setting):
         # A comma with no space after it is part of a number, as in 1,500.
         parts = [part for part in re.split(r",?\s+|;|,$", text.strip()) if part]
         if not self.counts(len(parts)):
-            raise ValueError(f"{quoted(text)} is not {self.expected}.")
+            raise ValueError(f"{quote(text)} is not {self.expected}.")
         return tuple(rule.parse(part) for rule, part in zip(self.each, parts, strict=False))
 
     def to_text(self, value: Any) -> str:
@@ -207,7 +207,7 @@ class Choice(Setting):
 
     def parse(self, text: str) -> Any:
         if text not in self.options:
-            raise ValueError(f"{quoted(text)} is not one of {', '.join(self.options)}.")
+            raise ValueError(f"{quote(text)} is not one of {', '.join(self.options)}.")
         return text
 
     def _look(self) -> dict[str, Any]:
@@ -248,7 +248,7 @@ class Flag(Setting):
 
     def parse(self, text: str) -> bool:
         if text.lower() not in ("0", "1", "false", "true"):
-            raise ValueError(f"{quoted(text)} is neither 1 (on) nor 0 (off).")
+            raise ValueError(f"{quote(text)} is neither 1 (on) nor 0 (off).")
         return text.lower() in ("1", "true")
 
     def to_text(self, value: Any) -> str:

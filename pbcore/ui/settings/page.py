@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
 
 #: Every answer holds several links, which spell out mostly the same names and defaults.
@@ -53,7 +53,7 @@ class PageSettings:
                 label = setting.shown(values).label if fallback else f"{setting.label} ({name})"
                 problems[name] = f"{label}: {error} It {'stays' if stays else 'is now'} {kept}."
         if unknown := [name for name in query if name not in self.settings]:
-            names = ", ".join(map(quoted, unknown[:5]))
+            names = ", ".join(map(quote, unknown[:5]))
             problems[""] = f"This page has no setting called {names}, so the link's was ignored."
         return Reading(values, problems)
 

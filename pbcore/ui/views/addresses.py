@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.ui.views.pages import PAGES
 
 #: Streamlit reads these itself, in a frame on another page. They are no settings.
@@ -20,7 +20,7 @@ def read_link(link: str) -> tuple[str, dict[str, Any]]:
         address = urlsplit(f"//{link}" if _BARE_HOST.match(link) else link)
     except ValueError:
         raise ValueError(
-            f"link must be a web address, got {quoted(link)}. Use Copy link, under Share."
+            f"link must be a web address, got {quote(link)}. Use Copy link, under Share."
         ) from None
     pairs = parse_qsl(address.query, keep_blank_values=True)
     query = {name: text for name, text in pairs if name.lower() not in _EMBED}
@@ -29,7 +29,7 @@ def read_link(link: str) -> tuple[str, dict[str, Any]]:
         name = "compare"
     if name not in PAGES:
         raise ValueError(
-            f"link must name a page of the app, got {quoted(name)}. Use Copy link, under Share."
+            f"link must name a page of the app, got {quote(name)}. Use Copy link, under Share."
         )
     return name, PAGES[name].read_strictly(query)
 

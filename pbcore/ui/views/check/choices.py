@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pbcore.checking import check_table
-from pbcore.checking.arranging import arranged
+from pbcore.checking.arranging import arrange
 from pbcore.checking.columns import complete_columns
 from pbcore.checking.results import Checked
 from pbcore.tables.reader import Table, TableError
@@ -73,7 +73,7 @@ class Choices:
 
     def read(self, upload: Upload) -> Table:
         self.table = upload.table(header=self.header, sheet=self.sheet)
-        return arranged(self.table, transposed=self.transposed)
+        return arrange(self.table, transposed=self.transposed)
 
     def arguments(self, table: Table) -> dict[str, Any]:
         """The keywords of `check_table` for a table from `read`."""

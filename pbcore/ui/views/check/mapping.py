@@ -121,12 +121,12 @@ def _set(texts: dict[str, str], field: str, text: str | None) -> None:
 
 def account(checked: Checked, table: Table, columns: Mapping[str, str]) -> None:
     """Where each field came from, and what its first cell was taken to mean."""
-    row = next((at for at in range(min(len(checked), 100)) if checked.used(at)), 0)
+    row = next((at for at in range(min(len(checked), 100)) if checked.values_used(at)), 0)
     lines = []
     for field, source in checked.sources.items():
         if field in columns:
             printed = table.rows[row][table.position(columns[field])][:40]
-            source += _first_cell(field, printed, checked.used(row).get(field, printed))
+            source += _first_cell(field, printed, checked.values_used(row).get(field, printed))
         lines.append(
             f"<div><b>{html.escape(LABELS.get(field, field))}</b>: {html.escape(source)}</div>"
         )

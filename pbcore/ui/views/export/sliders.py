@@ -3,7 +3,7 @@
 import math
 
 from pbcore.rounding import exact
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.ui import drag
 from pbcore.ui.content import encoded
 from pbcore.ui.settings.kinds import Number, Values
@@ -48,7 +48,7 @@ def _chosen(page: Page, values: Values, name: str | None) -> Number:
         return next(iter(sliders.values()))
     if name in sliders:
         return sliders[name]
-    fault = f"This page has no slider {quoted(name)}."
+    fault = f"This page has no slider {quote(name)}."
     if isinstance(setting := page.settings.get(name), Number) and setting.stops:
         fault = f"The slider “{setting.label}” is hidden, or changes nothing at these settings."
     choices = ", ".join(f"{each.name} ({each.label})" for each in sliders.values())

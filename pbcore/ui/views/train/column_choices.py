@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from pbcore.tables.numbers import first_quoted
+from pbcore.tables.numbers import quote_some
 
 
 @dataclass
@@ -52,6 +52,6 @@ class ColumnChoices:
         if not self.lost:
             return []
         return [
-            f"This table has no column {first_quoted(self.lost)}, so your earlier choice about "
+            f"This table has no column {quote_some(self.lost)}, so your earlier choice about "
             "it was dropped."
         ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbcore.tables.encoding import encode
 from pbcore.tables.features.repeats import CopiedRows
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.tables.table import TableError
 from pbcore.ui.server.table_choices import TableChoices
 from pbcore.ui.server.uploads import Doubt, TrainingUpload, Upload, require_room
@@ -29,7 +29,7 @@ def _columns(choices: TableChoices, header: tuple[str, ...]) -> dict[str, Any]:
         raise TableError("The link names a column that this table does not have.")
     ignore, numbers, categories = ([header[at] for at in sorted(s)] for s in choices.column_sets)
     if both := [name for name in numbers if name in categories]:
-        raise TableError(f"{quoted(both[0])} is to be read both as numbers and as categories.")
+        raise TableError(f"{quote(both[0])} is to be read both as numbers and as categories.")
     types = dict.fromkeys(numbers, "number") | dict.fromkeys(categories, "category")
     changed = {name: value for name, value in {"ignore": ignore, "types": types}.items() if value}
     return {"label": header[choices.label], **changed}

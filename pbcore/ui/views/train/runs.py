@@ -9,7 +9,7 @@ from weakref import proxy
 from pbcore import training
 from pbcore.rounding import round_down
 from pbcore.tables.dataset import Dataset
-from pbcore.tables.numbers import first_quoted, quoted
+from pbcore.tables.numbers import quote, quote_some
 from pbcore.training.datasets import DATASETS, load_dataset
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
@@ -116,11 +116,11 @@ def _table_in_words(run: Values) -> list[str]:
     if not run.get("upload"):
         return []
     given = run["upload"].arguments
-    words = [f"predicting {quoted(given['label'])}"]
-    words.append(f"without {first_quoted(given['ignore'])}" if "ignore" in given else "all columns")
-    words += [f"{quoted(name)} as a {kind}" for name, kind in given.get("types", {}).items()]
+    words = [f"predicting {quote(given['label'])}"]
+    words.append(f"without {quote_some(given['ignore'])}" if "ignore" in given else "all columns")
+    words += [f"{quote(name)} as a {kind}" for name, kind in given.get("types", {}).items()]
     if "sheet" in given:
-        words.append(f"sheet {quoted(given['sheet'])}")
+        words.append(f"sheet {quote(given['sheet'])}")
     if "header" in given:
         words.append("with a header" if given["header"] else "with no header")
     return words

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbcore.figures.boundary import PALETTE
 from pbcore.rounding import exact
-from pbcore.tables.numbers import quoted
+from pbcore.tables.numbers import quote
 from pbcore.theory.catalogue import bounds_within
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.training.datasets import DATASETS, EXAMPLE_BLOBS, load_dataset
@@ -81,7 +81,7 @@ class Blobs(Setting):
         blobs = [word.split(",") for word in text.split()]
         if {tuple(blob[2:]) for blob in blobs} != {("0",), ("1",)} or len(blobs) > MOST_BLOBS:
             raise ValueError(
-                f"{quoted(text)} is not up to {MOST_BLOBS} blobs like 0.5,-1,0 (x, y and the class "
+                f"{quote(text)} is not up to {MOST_BLOBS} blobs like 0.5,-1,0 (x, y and the class "
                 "0 or 1), with one or more of each class."
             )
         return tuple((_PLACE.parse(x), _PLACE.parse(y), int(label)) for x, y, label in blobs)
@@ -99,7 +99,7 @@ class ChosenTable(Setting):
 
     def parse(self, text: str) -> str:
         if text and not parse_choices(text):
-            raise ValueError(f"{quoted(text)} does not name a file and its columns.")
+            raise ValueError(f"{quote(text)} does not name a file and its columns.")
         return text
 
     def _look(self) -> dict[str, Any]:
