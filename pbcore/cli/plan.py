@@ -17,9 +17,10 @@ from pbcore.cli.inputs import (
 )
 from pbcore.planning.problem import Problem
 from pbcore.planning.sampling import holdout_size
-from pbcore.planning.targets import OutOfReach, checked_number
-from pbcore.planning.unknowns import UNKNOWNS, printed_answers
+from pbcore.planning.targets import OutOfReach
+from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import exact
+from pbcore.theory.arguments import checked_number
 from pbcore.theory.bounds import Predictor
 from pbcore.theory.catalogue import BOUNDS, INPUTS, MAIN, by_predictor
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
@@ -80,7 +81,7 @@ def plan(
                 why = "out of reach" if isinstance(answer, OutOfReach) else "no answer"
                 answers[bound.name] = f"{why}. {answer}"
             else:
-                (shown,) = printed_answers(problem, [answer])
+                (shown,) = problem.texts([answer])
                 answers[bound.name] = shown if bound.proven else f"{shown}  {NOT_PROVEN}"
                 reached = reached or bound.proven
         goal = f"a bound of {exact(wanted)}"

@@ -11,8 +11,8 @@ from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import exact, round_up
 from pbcore.theory.bounds import Bound, Predictor
-from pbcore.theory.bounds.catoni import catoni_best_lambda, catoni_envelope
-from pbcore.theory.catalogue import BOUNDS, INPUTS
+from pbcore.theory.bounds.catoni import catoni_best_lambda
+from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
@@ -173,7 +173,7 @@ class BoundCurves:
         near = parts.round_axis(title, least - 0.1 * room, least + 1.45 * room)
         return Axis(title, np.maximum(near.low, 0), np.minimum(near.high, _TOP))
 
-    def _shown(self, value: Value, inputs: Mapping[str, Value]) -> Value:
+    def _height(self, value: Value, inputs: Mapping[str, Value]) -> Value:
         return value - inputs["risk"] if self.gap else value
 
     def _in_units(self, shown: Value) -> Value:
@@ -181,7 +181,7 @@ class BoundCurves:
 
     def _curve(self, bound: Bound, inputs: Mapping[str, Value]) -> Array:
         along = {**inputs, self.name: self._grid}
-        return np.asarray(self._shown(evaluate(bound, along), along) * np.ones(len(self._grid)))
+        return np.asarray(self._height(evaluate(bound, along), along) * np.ones(len(self._grid)))
 
     @cached_property
     def _curves(self) -> dict[str, Array]:
@@ -219,7 +219,7 @@ class BoundCurves:
         return parts.kept_in_view(point, self.x, self.y)
 
     def _marker(self, bound: Bound) -> Trace:
-        height = self._shown(self._now[bound.id], self.inputs)
+        height = self._height(self._now[bound.id], self.inputs)
         point = self._in_view(parts.bound_point(bound, self._places[0], height))
         return parts.with_meta(point, drag={"x": self.name})
 
@@ -230,15 +230,18 @@ class BoundCurves:
         style: dict[str, Any] = {"name": f"{bound.name}, pinned", "colour": bound.colour}
         uid, curve = f"{shown.id}_pinned", self._curve(bound, inputs)
         line = parts.line(uid, self._grid, curve, width=7, opacity=0.25, legend=False, **style)
-        at = self._places[1], self._shown(value, inputs)
+        at = self._places[1], self._height(value, inputs)
         point = self._in_view(parts.points(f"{uid}_at", *at, symbol="circle-open", **style))
         return [line, parts.with_meta(point, label=f"pinned {round_up(self._in_units(at[1]))}")]
 
     def _hindsight(self, bound: Bound) -> list[Trace]:
-        if bound is not BOUNDS["catoni"] or self.name != "lam":
+        if not bound.hindsight or self.name != "lam":
             return []
-        given, name = arguments(self.inputs), "Best λ in hindsight: not a proven bound"
-        at = catoni_best_lambda(**given), self._shown(catoni_envelope(**given), self.inputs)
+        best, value = bound.hindsight(**arguments(self.inputs))
+        at, name = (
+            (best, self._height(value, self.inputs)),
+            "Best λ in hindsight: not a proven bound",
+        )
         point = parts.points("hindsight", *at, name=name, symbol="x", size=9, legend=True)
         return [parts.with_meta(self._in_view(point), label=name)]
 

@@ -33,7 +33,7 @@ def text(*pieces: Text | list[str]) -> Text:
     return "".join(flat) if all(isinstance(p, str) for p in flat) else FrameText(flat)
 
 
-def _listed(value: Value) -> list[Any]:
+def _as_list(value: Value) -> list[Any]:
     if isinstance(value, FrameText):
         pieces = [piece if isinstance(piece, list) else repeat(piece) for piece in value.pieces]
         return list(map("".join, zip(*pieces, strict=False)))
@@ -42,7 +42,7 @@ def _listed(value: Value) -> list[Any]:
 
 def format_each(write: Callable[..., str], *values: Value) -> list[str]:
     """`write` of the values in each frame. A value may itself be a text."""
-    lists = list(map(_listed, values))
+    lists = list(map(_as_list, values))
     count = max(map(len, lists))
     return list(map(write, *(each * count if len(each) == 1 else each for each in lists)))
 

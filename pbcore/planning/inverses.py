@@ -1,26 +1,26 @@
 """The four inverse questions, each for one set of inputs."""
 
-from collections.abc import Mapping
-
 from pbcore.planning.problem import Problem
-from pbcore.planning.targets import checked_number
-from pbcore.theory.catalogue import FURTHER_INPUTS, find_bound
+from pbcore.theory.arguments import checked_number, describe
+from pbcore.theory.catalogue import INPUTS, find_bound
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import DELTA, KL, RISK, Input, N
 from pbcore.theory.validation import Value, one_number
 
+_describe = describe(
+    bound='The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.',
+    empirical_risk=f'{RISK.parameter} "tandem" needs none.',
+    target="The bound to reach, strictly between 0 and 1.",
+    lam='Catoni\'s λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.',
+    further="Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.",
+)
 
-def _solved(
-    bound: str | Formula,
-    unknown: Input,
-    target: float,
-    further: Mapping[str, Value],
-    **given: Value,
-) -> float:
+
+def _solve(bound: str | Formula, unknown: Input, target: float, **given: Value) -> float:
     row = bound.row if isinstance(bound, Formula) else find_bound(bound)
-    if unexpected := further.keys() - {each.name for each in (*FURTHER_INPUTS, *row.inputs)}:
+    names = {each.name for each in (*INPUTS.values(), *row.inputs)}
+    if unexpected := given.keys() - names:
         raise TypeError(f"got an unexpected keyword argument {min(unexpected)!r}")
-    given |= further
     needed = [each for each in row.inputs if each is not unknown]
     # The tandem bound takes no risk, but one that is given must fit its tandem risk.
     if given.get(RISK.name) is not None:
@@ -35,6 +35,7 @@ def _solved(
     return answer
 
 
+@_describe
 def samples_needed(
     bound: str | Formula,
     *,
@@ -49,23 +50,6 @@ def samples_needed(
 
     The two λ grids and the grid of "unexpected_bernstein" gain a point at certain n, so for those
     bounds a slightly larger n can miss the target again.
-
-    Parameters
-    ----------
-    bound
-        The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    target
-        The bound to reach, strictly between 0 and 1.
-    lam
-        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
-    **further
-        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -83,9 +67,10 @@ def samples_needed(
     8914
     """
     given = {"empirical_risk": empirical_risk, "kl": kl, "delta": delta, "lam": lam}
-    return int(_solved(bound, N, target, further, **given))
+    return int(_solve(bound, N, target, **given, **further))
 
 
+@_describe
 def kl_allowed(
     bound: str | Formula,
     *,
@@ -97,23 +82,6 @@ def kl_allowed(
     **further: float,
 ) -> float:
     """The largest KL at which a bound is at most `target`.
-
-    Parameters
-    ----------
-    bound
-        The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    target
-        The bound to reach, strictly between 0 and 1.
-    lam
-        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
-    **further
-        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -131,9 +99,10 @@ def kl_allowed(
     113.14
     """
     given = {"empirical_risk": empirical_risk, "n": n, "delta": delta, "lam": lam}
-    return _solved(bound, KL, target, further, **given)
+    return _solve(bound, KL, target, **given, **further)
 
 
+@_describe
 def risk_allowed(
     bound: str | Formula,
     *,
@@ -145,23 +114,6 @@ def risk_allowed(
     **further: float,
 ) -> float:
     """The largest empirical risk at which a bound is at most `target`.
-
-    Parameters
-    ----------
-    bound
-        The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    target
-        The bound to reach, strictly between 0 and 1.
-    lam
-        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
-    **further
-        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -178,9 +130,10 @@ def risk_allowed(
     >>> round(risk_allowed("mcallester", kl=5, n=1000, delta=0.05, target=0.2), 4)
     0.1221
     """
-    return _solved(bound, RISK, target, further, kl=kl, n=n, delta=delta, lam=lam)
+    return _solve(bound, RISK, target, kl=kl, n=n, delta=delta, lam=lam, **further)
 
 
+@_describe
 def delta_needed(
     bound: str | Formula,
     *,
@@ -195,23 +148,6 @@ def delta_needed(
 
     This is for planning: the δ of a certificate is fixed before seeing the data. The grid of
     "unexpected_bernstein" grows with δ, so there a larger δ can miss the target again.
-
-    Parameters
-    ----------
-    bound
-        The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.
-    empirical_risk
-        The loss on the sample, averaged over the posterior Q, from 0 to 1. "tandem" needs none.
-    kl
-        KL(Q‖P) in nats, for the posterior Q and the prior P.
-    n
-        The number of independent examples, none of which shaped the prior.
-    target
-        The bound to reach, strictly between 0 and 1.
-    lam
-        Catoni's λ, fixed before seeing the data. Only "catoni" and "catoni_linear" use it.
-    **further
-        Any other input that the chosen bound takes, such as `variance` or `tandem_risk`.
 
     Returns
     -------
@@ -229,6 +165,5 @@ def delta_needed(
     >>> round(delta_needed("mcallester", empirical_risk=0.1, kl=5, n=1000, target=0.18), 4)
     0.0259
     """
-    return _solved(
-        bound, DELTA, target, further, empirical_risk=empirical_risk, kl=kl, n=n, lam=lam
-    )
+    given = {"empirical_risk": empirical_risk, "kl": kl, "n": n, "lam": lam}
+    return _solve(bound, DELTA, target, **given, **further)

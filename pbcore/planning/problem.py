@@ -1,7 +1,7 @@
 """Any bound solved for any one of its inputs, by searching the bound's own function."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -9,44 +9,17 @@ import numpy as np
 
 from pbcore.planning.search import furthest_floats, least_counts
 from pbcore.planning.targets import NoInverse, OutOfReach, under_the_risk
+from pbcore.planning.unknowns import UNKNOWNS, Unknown
 from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.inputs import DELTA, KL, LAM, RISK, Input, N
+from pbcore.theory.inputs import DELTA, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import MAX_COUNT, Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stacked
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse
 
-#: For each unknown: its easiest and hardest value, the easiest in words, and what else would help.
-_SEARCHES = {
-    N: (
-        MAX_COUNT,
-        1,
-        "with 9 × 10¹⁵ examples",
-        "Lower the KL, or move the target away from the error.",
-    ),
-    # Any bound is vacuous at this KL, and sums still do not overflow.
-    KL: (
-        0.0,
-        1e300,
-        "at KL = 0",
-        "Use more examples, lower the training error, or raise the target.",
-    ),
-    RISK: (
-        0.0,
-        1.0,
-        "with no errors on the sample",
-        "Use more examples, lower the KL, or raise the target.",
-    ),
-    DELTA: (
-        DELTA.domain.high,
-        DELTA.domain.low,
-        "as δ nears 1",
-        "Use more examples, lower the KL or the training error, or raise the target.",
-    ),
-}
 #: A target this close to the floor of a bound could be met by rounding alone.
 _FLOOR_TOLERANCE = 1 - 1e-14
 _ROUND_LAMBDAS = np.outer(10.0 ** np.arange(16), [1, 2, 5]).ravel()
@@ -71,7 +44,7 @@ class Problem:
         rows = stacked(self.target, *self.known.values()).T.tolist()
         if self.unknown not in self.bound.inputs:
             return [NoInverse(f"It does not depend on {self.unknown.symbol}.")] * len(rows)
-        easy, hard, _, _ = _SEARCHES[self.unknown]
+        easy, hard = self._sought.easiest, self._sought.hardest
         steps = self._steps()
         if self.unknown is N:
             found = least_counts(self._curve, self.target, steps=steps)
@@ -90,9 +63,24 @@ class Problem:
             for (target, *known), outcome in zip(rows, outcomes.tolist(), strict=True)
         ]
 
-    def meets(self, value: Value) -> Value:
-        """Whether the bound is at most the target at this value of the unknown."""
-        return self._curve(value) <= self.target
+    def texts(self, answers: Sequence[Answer]) -> list[str]:
+        """Each answer as text that still meets the target, or "" where there is none."""
+        unknown, loss, show = self.unknown, self.loss, self._sought.show
+        texts = [
+            "" if isinstance(a, ValueError) else show(loss.restored(unknown, a)) for a in answers
+        ]
+        if unknown is DELTA:
+            # Rounding δ up can take it past a step of the bound, and then every digit is needed.
+            rounded = np.array([[float(text or DELTA.default)] for text in texts])
+            meets = self._curve(rounded) <= self.target
+            for at in np.flatnonzero(~meets).tolist():
+                if not isinstance(answer := answers[at], ValueError):
+                    texts[at] = exact(answer)
+        return texts
+
+    @property
+    def _sought(self) -> Unknown:
+        return UNKNOWNS[self.unknown.key]
 
     def _steps(self) -> Array | None:
         n, delta = (self.known.get(each.name, each.default) for each in (N, DELTA))
@@ -158,7 +146,7 @@ class Problem:
             return found
         if bound.proven and math.isnan(at_best):
             return NoInverse(bound.conflict(**{RISK.name: 0.5} | known))
-        _, _, even, remedy = _SEARCHES[self.unknown]
+        even, remedy = self._sought.at_easiest, self._sought.remedy
         if self.unknown is RISK and (bound.measures_more or not loss.counts_mistakes):
             even = "at the least possible training error"
         if self.unknown is DELTA and self._steps() is not None:

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from pbcore.planning.search import least_counts
-from pbcore.planning.targets import OutOfReach, checked_number, under_the_risk
+from pbcore.planning.targets import OutOfReach, under_the_risk
 from pbcore.rounding import exact
+from pbcore.theory.arguments import checked_number
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.inputs import RISK

@@ -43,10 +43,12 @@ def least_counts(
     first, last = (int(end).bit_length() for end in (low.min(), high.max()))
     powers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
     if steps is not None:
-        powers = _merged(powers, steps.astype(np.int64))
-    found, exists = _first_met(curve, target, powers)
+        powers = _merge(powers, steps.astype(np.int64))
+    found, exists = _first_to_meet(curve, target, powers)
     if found.size == 1 and exists.all():
-        settled = _settled(lambda n: curve(n) <= target, found.item(), low.item(), high.item())
+        settled = _crossing_near(
+            lambda n: curve(n) <= target, found.item(), low.item(), high.item()
+        )
         found[...], exists[...] = settled or 0, settled is not None
     return np.where(exists, found, np.nan)
 
@@ -69,25 +71,27 @@ def furthest_floats(
     # Most answers lie within a few powers of ten of 1, so those are tried first.
     ranks = np.sort(np.hstack([first + 0 * last, last, np.clip(sign * _USUAL, first, last)]))
     if steps is not None:
-        ranks = _merged(ranks, sign * steps.view(np.int64))
+        ranks = _merge(ranks, sign * steps.view(np.int64))
 
     def number(rank: Value) -> Value:
         return np.asarray(sign * rank, dtype=np.int64).view(np.float64)
 
-    found, exists = _first_met(lambda points: curve(number(points)), target, ranks)
+    found, exists = _first_to_meet(lambda points: curve(number(points)), target, ranks)
     if found.size == 1 and exists.all():
         ends = first.item(), last.item()
-        settled = _settled(lambda at: curve(float(number(at))) <= target, found.item(), *ends)
+        settled = _crossing_near(lambda at: curve(float(number(at))) <= target, found.item(), *ends)
         found[...], exists[...] = settled or 0, settled is not None
     return np.where(exists, number(found), np.nan)
 
 
-def _merged(points: Integers, more: Integers) -> Integers:
+def _merge(points: Integers, more: Integers) -> Integers:
     """Both in order. `points` is one row, and `more` may have a row for each search."""
     return np.sort(np.hstack([np.repeat(points, len(more), axis=0), more]))
 
 
-def _first_met(curve: Curve, target: Value, points: Integers) -> tuple[Integers, NDArray[np.bool_]]:
+def _first_to_meet(
+    curve: Curve, target: Value, points: Integers
+) -> tuple[Integers, NDArray[np.bool_]]:
     """Narrow down on the first of each row's sorted `points` that meets the target, if one does.
 
     A call of a bound costs about the same for one point as for hundreds, so each round tries ten.
@@ -110,7 +114,7 @@ def _first_met(curve: Curve, target: Value, points: Integers) -> tuple[Integers,
         excess = np.hstack([above, curve(between) - target, below])
 
 
-def _settled(meets: Callable[[int], Value], found: int, low: int, high: int) -> int | None:
+def _crossing_near(meets: Callable[[int], Value], found: int, low: int, high: int) -> int | None:
     """The crossing near `found`, by calls with one number.
 
     A bound can differ in its last digit between one number and an array, and users check an answer

@@ -1,23 +1,6 @@
-"""Checks on a planning function's arguments, and the error for a target out of reach."""
+"""Why a planning question has no answer."""
 
-import math
-import sys
-
-from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import Domain, one_number
-
-_DOMAINS = DOMAINS | {
-    "target": Domain(
-        sys.float_info.min,
-        math.nextafter(1, 0),
-        "lie strictly between 0 and 1",
-        "Pass the risk that you want to certify: 0.05 for 5%.",
-    ),
-    "slack": Domain(
-        sys.float_info.min, 1, "be above 0 and at most 1", "Pass the risk to give away, like 0.002."
-    ),
-}
 
 
 class OutOfReach(ValueError):
@@ -37,11 +20,6 @@ class OutOfReach(ValueError):
 
 class NoInverse(ValueError):
     """No one value of the unknown answers the question, as for a formula that is not monotone."""
-
-
-def checked_number(name: str, value: float) -> float:
-    """`value` as one float inside the domain of its name."""
-    return one_number(name, value, _DOMAINS[name])
 
 
 def under_the_risk(risk: float, target: float, loss: LossRange = UNIT) -> OutOfReach:

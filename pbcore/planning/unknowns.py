@@ -1,39 +1,29 @@
-"""The four things to solve for, behind one interface, for the Plan page and the command line."""
+"""The four inputs that a bound can be solved for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-import numpy as np
-
-from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
-from pbcore.planning.problem import Answer, Problem
 from pbcore.rounding import exact, round_down, round_up
-from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import DELTA
+from pbcore.theory.validation import MAX_COUNT
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Unknown:
-    """One input of the bounds, with its solver and a way to print the answer.
-
-    >>> unknown = UNKNOWNS["n"]
-    >>> n = unknown.solve("mcallester", empirical_risk=0.02, kl=100, delta=0.05, target=0.05)
-    >>> unknown.label, unknown.show(n)
-    ('Samples needed', '60,665')
-    """
-
     label: str
-    #: The keyword of the bounds that this stands for.
-    argument: str
-    function: Callable[..., float]
+    #: The name of the public function that finds it.
+    function: str
     #: The answer as text, rounded so that it still meets the target.
     show: Callable[[float], str]
-
-    def solve(self, bound: str | Formula, **known: float) -> float:
-        """The answer, or `OutOfReach`. Any value given for the unknown itself is ignored."""
-        known.pop(self.argument, None)
-        return self.function(bound, **known)
+    #: How a sentence leads up to that answer.
+    lead_in: str
+    #: The values at which a bound is least and greatest.
+    easiest: float
+    hardest: float
+    #: For a target out of reach: the easiest value in words, and what else would help.
+    at_easiest: str
+    remedy: str
 
 
 def _show_delta(delta: float) -> str:
@@ -41,25 +31,49 @@ def _show_delta(delta: float) -> str:
     return round_up(delta) if delta <= 0.9999 else exact(delta)
 
 
+#: By the key of each input.
 UNKNOWNS: Mapping[str, Unknown] = MappingProxyType(
     {
-        "n": Unknown("Samples needed", "n", samples_needed, "{:,.0f}".format),
-        "kl": Unknown("KL allowed", "kl", kl_allowed, round_down),
-        "risk": Unknown("Empirical risk allowed", "empirical_risk", risk_allowed, round_down),
-        "delta": Unknown("δ needed", "delta", delta_needed, _show_delta),
+        "n": Unknown(
+            label="Samples needed",
+            function="samples_needed",
+            show="{:,.0f}".format,
+            lead_in="you need this many examples:",
+            easiest=MAX_COUNT,
+            hardest=1,
+            at_easiest="with 9 × 10¹⁵ examples",
+            remedy="Lower the KL, or move the target away from the error.",
+        ),
+        "kl": Unknown(
+            label="KL allowed",
+            function="kl_allowed",
+            show=round_down,
+            lead_in="KL may be as large as:",
+            easiest=0.0,
+            # Any bound is vacuous at this KL, and sums still do not overflow.
+            hardest=1e300,
+            at_easiest="at KL = 0",
+            remedy="Use more examples, lower the training error, or raise the target.",
+        ),
+        "risk": Unknown(
+            label="Empirical risk allowed",
+            function="risk_allowed",
+            show=round_down,
+            lead_in="the training error may be as large as:",
+            easiest=0.0,
+            hardest=1.0,
+            at_easiest="with no errors on the sample",
+            remedy="Use more examples, lower the KL, or raise the target.",
+        ),
+        "delta": Unknown(
+            label="δ needed",
+            function="delta_needed",
+            show=_show_delta,
+            lead_in="you must accept a failure chance δ of:",
+            easiest=DELTA.domain.high,
+            hardest=DELTA.domain.low,
+            at_easiest="as δ nears 1",
+            remedy="Use more examples, lower the KL or the training error, or raise the target.",
+        ),
     }
 )
-
-
-def printed_answers(problem: Problem, answers: Sequence[Answer]) -> list[str]:
-    """Each answer as text that still meets the target, or "" where there is none."""
-    unknown, loss = problem.unknown, problem.loss
-    show = UNKNOWNS[unknown.key].show
-    texts = ["" if isinstance(a, ValueError) else show(loss.restored(unknown, a)) for a in answers]
-    if unknown is DELTA:
-        # Rounding δ up can take it past a step of the bound, and then every digit is needed.
-        rounded = np.array([[float(text or DELTA.default)] for text in texts])
-        for at in np.flatnonzero(~problem.meets(rounded)).tolist():
-            if not isinstance(answer := answers[at], ValueError):
-                texts[at] = exact(answer)
-    return texts

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import sys
 import textwrap
 from collections.abc import Callable
 from typing import TypeVar
@@ -17,6 +18,8 @@ from pbcore.theory.validation import (
     Array,
     Domain,
     non_negative,
+    one_number,
+    open_unit,
     positive,
     whole_from,
 )
@@ -40,6 +43,10 @@ DOMAINS = {
     "empirical_risks": RATE,
     "true_risks": RATE,
     "delta_mc": DELTA.domain,
+    "target": open_unit("Pass the risk that you want to certify: 0.05 for 5%."),
+    "slack": Domain(
+        sys.float_info.min, 1, "be above 0 and at most 1", "Pass the risk to give away, like 0.002."
+    ),
     "draws": whole_from(1, "Pass the number of independent evaluations."),
     "j": whole_from(1, "It is the index of the prior's variance on its grid."),
     "errors": whole_from(0, "Pass the number of mistakes, not their rate."),
@@ -77,6 +84,11 @@ def checked(*further: Input, **arguments: ArrayLike) -> list[Array]:
                 f"The shapes do not broadcast: {shapes}. Pass one length, or add axes."
             ) from None
     return arrays
+
+
+def checked_number(name: str, value: float) -> float:
+    """`value` as one float inside the domain of its name."""
+    return one_number(name, value, DOMAINS[name])
 
 
 def describe(*further: Input, **entries: str) -> Callable[[_Function], _Function]:

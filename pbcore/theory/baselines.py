@@ -3,11 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import checked, describe, describe_bound
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
 
 
+@describe_bound(
+    empirical_risk="The rule's loss on the sample, from 0 to 1.",
+    bits="The rule's length in a prefix code: log₂ M for one of M equally weighted rules.",
+    n="The number of independent examples.",
+)
 def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
     """Occam's bound for one rule of a countable class (Blumer et al. 1987; Langford 2005).
 
@@ -18,22 +23,6 @@ def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: Ar
     Here kl⁻¹ is `kl_inverse`. The loss lies in [0, 1]. The code that describes the rules, and
     delta, are fixed before seeing the data.
 
-    Parameters
-    ----------
-    empirical_risk
-        The rule's loss on the sample, from 0 to 1.
-    bits
-        The rule's length in a prefix code: log₂ M for one of M equally weighted rules.
-    n
-        The number of independent examples.
-    delta
-        The probability of failure, strictly between 0 and 1.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> round(occam(empirical_risk=0.1, bits=10, n=1000, delta=0.05), 5)
@@ -43,6 +32,9 @@ def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: Ar
     return kl_inverse(r, (bits * np.log(2) - np.log(delta)) / n)
 
 
+@describe(
+    errors="The number of mistakes, from 0 to n.", n="The number of independent test examples."
+)
 def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
     """The exact test-set bound for one classifier (Clopper and Pearson 1934).
 
@@ -51,15 +43,6 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
         R ≤ p,   where Pr[Binomial(n, p) ≤ errors] = delta.
 
     The loss is the 0-1 loss. The classifier and delta are fixed before seeing the test set.
-
-    Parameters
-    ----------
-    errors
-        The number of mistakes, from 0 to n.
-    n
-        The number of independent test examples.
-    delta
-        The probability of failure, strictly between 0 and 1.
 
     Returns
     -------
@@ -110,6 +93,11 @@ def clopper_pearson_curve(*, errors: Value, n: Value, delta: Value) -> Value:
     return np.where(errors == n, 1, np.minimum(quantile * (1 + 1e-7), 1))
 
 
+@describe_bound(
+    empirical_risk="The classifier's error on the sample, from 0 to 1.",
+    vc_dim="The VC dimension of the class, 1 or more.",
+    n="The number of independent examples.",
+)
 def vc(*, empirical_risk: ArrayLike, vc_dim: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
     """The bound of Vapnik and Chervonenkis (1971) for a class of binary classifiers.
 
@@ -119,22 +107,6 @@ def vc(*, empirical_risk: ArrayLike, vc_dim: ArrayLike, n: ArrayLike, delta: Arr
 
     The constants are those of Mohri, Rostamizadeh and Talwalkar (2018). If n < vc_dim the value is
     1. The loss is the 0-1 loss. The class and delta are fixed before seeing the data.
-
-    Parameters
-    ----------
-    empirical_risk
-        The classifier's error on the sample, from 0 to 1.
-    vc_dim
-        The VC dimension of the class, 1 or more.
-    n
-        The number of independent examples.
-    delta
-        The probability of failure, strictly between 0 and 1.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
 
     Examples
     --------

@@ -3,9 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import checked, describe, describe_bound
 from pbcore.theory.bounds.catoni import catoni_linear
 from pbcore.theory.validation import Array, Value, distribution, unwrap
+
+_RULES = {
+    "empirical_risks": "Each rule's loss on the sample, from 0 to 1, along the last axis.",
+    "true_risks": "Each rule's true risk, from 0 to 1, along the last axis.",
+    "prior": "The prior probability of each rule. They add up to 1.",
+}
 
 
 def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple[Value, Array]:
@@ -53,20 +59,14 @@ def donsker_varadhan(*, values: ArrayLike, prior: ArrayLike) -> Value:
     return unwrap(_tilt("values", values, 1, prior)[0])
 
 
+@describe(
+    **_RULES, lam="The inverse temperature λ, above 0. An array broadcasts against the other axes."
+)
 def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayLike) -> Array:
     """The Gibbs posterior on a finite class: Q[i] ∝ prior[i]·exp(−lam·empirical_risks[i]).
 
     It minimises Σ Q[i]·empirical_risks[i] + KL(Q‖prior)/lam, and so both `catoni` and
     `catoni_linear` at this lam (Catoni 2007).
-
-    Parameters
-    ----------
-    empirical_risks
-        Each rule's loss on the sample, from 0 to 1, along the last axis.
-    prior
-        The prior probability of each rule. They add up to 1.
-    lam
-        The inverse temperature λ, above 0. An array broadcasts against the other axes.
 
     Returns
     -------
@@ -81,6 +81,7 @@ def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayL
     return _tilt("empirical_risks", empirical_risks, -checked(lam=lam)[0][..., None], prior)[1]
 
 
+@describe_bound(**_RULES)
 def gibbs_oracle(
     *, empirical_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
@@ -94,24 +95,6 @@ def gibbs_oracle(
     No posterior has a smaller `catoni_linear` at this lam. The loss lies in [0, 1]. The prior,
     delta and lam are fixed before seeing the data.
 
-    Parameters
-    ----------
-    empirical_risks
-        Each rule's loss on the sample, from 0 to 1, along the last axis.
-    prior
-        The prior probability of each rule. They add up to 1.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> rules = {"empirical_risks": [0.1, 0.2], "prior": [0.5, 0.5]}
@@ -123,6 +106,7 @@ def gibbs_oracle(
     return unwrap(free_energy + catoni_linear(empirical_risk=0, kl=0, n=n, delta=delta, lam=lam))
 
 
+@describe_bound(**_RULES)
 def oracle_inequality(
     *, true_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
 ) -> Value:
@@ -137,24 +121,6 @@ def oracle_inequality(
     bounds*). It needs every rule's true risk, so it cannot serve as a certificate. The loss lies in
     [0, 1]. The prior, delta and lam are fixed before seeing the data.
 
-    Parameters
-    ----------
-    true_risks
-        Each rule's true risk, from 0 to 1, along the last axis.
-    prior
-        The prior probability of each rule. They add up to 1.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> rules = {"true_risks": [0.1, 0.2], "prior": [0.5, 0.5]}
@@ -166,6 +132,10 @@ def oracle_inequality(
     return unwrap(lam / (4 * n) + 2 * (np.log(2 / delta) - log_moment) / lam)
 
 
+@describe_bound(
+    empirical_risk="The loss of w on the sample, from 0 to 1.",
+    log_ratio="log (dQ/dP)(w), the log ratio of the two densities at w. It can be negative.",
+)
 def single_draw(
     *,
     empirical_risk: ArrayLike,
@@ -183,24 +153,6 @@ def single_draw(
     The loss lies in [0, 1]. The prior P, delta, lam and the rule that makes Q are fixed before
     seeing the data. Keeping the best of K draws needs delta/K.
 
-    Parameters
-    ----------
-    empirical_risk
-        The loss of w on the sample, from 0 to 1.
-    log_ratio
-        log (dQ/dP)(w), the log ratio of the two densities at w. It can be negative.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability of failure, strictly between 0 and 1.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
-
     Examples
     --------
     >>> round(single_draw(empirical_risk=0.1, log_ratio=5, n=1000, delta=0.05, lam=300), 5)
@@ -212,6 +164,10 @@ def single_draw(
     return unwrap(r + lam / (8 * n) + (log_ratio - np.log(delta)) / lam)
 
 
+@describe_bound(
+    empirical_risk="The empirical Gibbs risk, averaged over samples, from 0 to 1.",
+    kl="KL(Q‖P) in nats, averaged over samples.",
+)
 def in_expectation(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, lam: ArrayLike
 ) -> Value:
@@ -223,22 +179,6 @@ def in_expectation(
 
     The inputs are averages over samples too, so it certifies nothing about a single run. The loss
     lies in [0, 1]. The prior and lam are fixed before seeing the data.
-
-    Parameters
-    ----------
-    empirical_risk
-        The empirical Gibbs risk, averaged over samples, from 0 to 1.
-    kl
-        KL(Q‖P) in nats, averaged over samples.
-    n
-        The number of independent examples, none of which shaped the prior.
-    lam
-        Catoni's λ, above 0.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
 
     Examples
     --------

@@ -32,6 +32,10 @@ class Input:
     #: A few words for under the slider, and a full sentence.
     hint: str = ""
     meaning: str
+    #: Whether the label holds a term of the glossary.
+    is_term: bool = False
+    #: Added to a page's message for a value out of range.
+    box_remedy: str = ""
     #: Its entry under Parameters in `help()`.
     parameter: str
     #: A few words for where Check asks for its column.
@@ -117,6 +121,7 @@ KL = Input(
     key="kl",
     symbol="KL",
     label="KL",
+    is_term=True,
     hint="how far training moved the model",
     meaning="How far the posterior has moved from the prior, summed over all weights.",
     parameter="KL(Q‖P) in nats, for the posterior Q and the prior P.",
@@ -154,6 +159,7 @@ DELTA = Input(
     # "Confidence" is left out, because it may mean δ or 1 − δ.
     other_names="deltabound failureprobability failurechancedelta",
     domain=open_unit("For 95% confidence, pass 0.05."),
+    box_remedy=" For 95% confidence, enter 0.05.",
     default=0.05,
     limits=(1e-300, 0.999999),
     usual=(1e-9, 0.5),

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import checked, describe
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
 
@@ -11,6 +11,7 @@ from pbcore.theory.validation import Value, unwrap
 _MOST_KL = 600
 
 
+@describe()
 @np.errstate(all="ignore")
 def lowest_possible(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
@@ -26,14 +27,10 @@ def lowest_possible(
     the level 1 − (1 − delta)^(1/M). A posterior tilted toward the sample forces
     kl⁻¹(empirical_risk, kl/n).
 
-    Parameters
-    ----------
-    empirical_risk, kl, n, delta
-        As for any bound. They broadcast.
-
     Returns
     -------
     float or ndarray
+        Array arguments broadcast.
 
     Examples
     --------

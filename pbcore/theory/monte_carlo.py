@@ -3,12 +3,20 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import checked, describe, describe_bound
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
 
+_SAMPLING = {
+    "empirical_risk": "The mean loss over the draws, from 0 to 1.",
+    "draws": "The number of independent evaluations on fresh noise: m if each of m weight draws is "
+    "shared by all examples, n·m if each of n examples gets m draws of its own.",
+    "delta_mc": "The probability that the Monte Carlo step fails, strictly between 0 and 1.",
+}
 
+
+@describe(**_SAMPLING)
 def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: ArrayLike) -> Value:
     """An upper limit on an empirical Gibbs risk that was sampled (Langford and Caruana 2001).
 
@@ -18,16 +26,6 @@ def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: 
 
     Here kl⁻¹ is `kl_inverse`. One side alone would allow log(1/delta_mc); the 2 matches published
     certificates. The posterior, draws and delta_mc are fixed before drawing.
-
-    Parameters
-    ----------
-    empirical_risk
-        The mean loss over the draws, from 0 to 1.
-    draws
-        The number of independent evaluations on fresh noise: m if each of m weight draws is shared
-        by all examples, n·m if each of n examples gets m draws of its own.
-    delta_mc
-        The probability that the Monte Carlo step fails, strictly between 0 and 1.
 
     Returns
     -------
@@ -49,6 +47,12 @@ def grid_penalty(j: ArrayLike) -> Value:
     return unwrap(np.log(np.pi**2 / 6) + 2 * np.log(j))
 
 
+@describe_bound(
+    **_SAMPLING,
+    kl="KL(Q‖P) in nats against the j-th prior, not against an unrounded prior variance.",
+    delta="The probability that the PAC-Bayes bound fails, strictly between 0 and 1.",
+    j="The prior's position in the list, counted from 1.",
+)
 def dziugaite_roy(
     *,
     empirical_risk: ArrayLike,
@@ -69,29 +73,6 @@ def dziugaite_roy(
     Here kl⁻¹ is `kl_inverse`. The loss lies in [0, 1]. The list of priors and delta are fixed
     before seeing the data, and j may be chosen afterwards. The posterior, draws and delta_mc are
     fixed before drawing.
-
-    Parameters
-    ----------
-    empirical_risk
-        The mean loss over the draws, from 0 to 1.
-    kl
-        KL(Q‖P) in nats against the j-th prior, not against an unrounded prior variance.
-    n
-        The number of independent examples, none of which shaped the prior.
-    delta
-        The probability that the PAC-Bayes bound fails, strictly between 0 and 1.
-    j
-        The prior's position in the list, counted from 1.
-    draws
-        The number of independent evaluations on fresh noise: m if each of m weight draws is shared
-        by all examples, n·m if each of n examples gets m draws of its own.
-    delta_mc
-        The probability that the Monte Carlo step fails, strictly between 0 and 1.
-
-    Returns
-    -------
-    float or ndarray
-        The bound, not clipped: 1 or more is vacuous. Array arguments broadcast.
 
     Examples
     --------

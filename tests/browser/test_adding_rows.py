@@ -13,27 +13,37 @@ from pbcore.rounding import round_up
 from tests.browser.visitor import Visitor
 from tests.serving import ROOT, Server
 
-BOUND = """
-from pbcore.theory.validation import Domain
+BOUND = '''
+from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.bounds import Bound
+from pbcore.theory.bounds.maurer import maurer
+from pbcore.theory.inputs import COMMON, Input
+from pbcore.theory.validation import whole_from
 
-_COUNT = Domain(1, 1e9, "be a whole number, 1 or more", "Count the priors.", whole=True)
-_PRIORS = Input(
+PRIORS = Input(
     name="prior_count", key="priors", symbol="M", label="Priors tried M",
-    meaning="How many priors were tried.", domain=_COUNT, default=10, limits=(1, 1e9),
-    usual=(1, 1e4), measured=False,
+    meaning="How many priors were tried.", parameter="The number of priors, fixed beforehand.",
+    other_names="numpriors", domain=whole_from(1, "Count the priors."), default=10,
+    limits=(1, 1e9), usual=(1, 1e4), measured=False,
 )
 
+@describe_bound(PRIORS)
 def best_prior(*, empirical_risk, kl, n, delta, prior_count):
-    delta = delta / _COUNT.check("prior_count", prior_count)
-    return bounds.maurer(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    """Maurer's bound for the best of several priors.
 
-_ROWS += (
-    Bound(
-        best_prior, name="Best of M priors", source="A union bound", colour="#777777", dash="dot",
-        latex=r"f(<risk>, <kl>, <n>, <delta>/<priors>)", inputs=(*COMMON, _PRIORS),
-    ),
+    Examples
+    --------
+    """
+    delta, count = checked(PRIORS, delta=delta, prior_count=prior_count)
+    return maurer(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta / count)
+
+BEST_PRIOR = Bound(
+    best_prior, name="Best of M priors", source="A union bound", colour="#777777", dash="dot",
+    latex=r"f(<risk>, <kl>, <n>, <delta>/<priors>)", inputs=(*COMMON, PRIORS),
+    advice="If you tried several priors.", other_names="bop",
 )
-"""
+'''
+BOUND_LINE = "\nfrom .theory.bounds.best_prior import best_prior as best_prior"
 DATA_SET = """
 def _stripes(y, rng):
     return np.column_stack([y - 1.0, rng.uniform(-1, 1, len(y))])
@@ -84,7 +94,7 @@ LESSONS += (
 
 @pytest.fixture
 def extended(tmp_path):
-    """Serves a copy of the project in which `rows` stand just before the table is made."""
+    """Serves a copy of the project in which `rows` stand just before `table`, with new `files`."""
 
     def python(*arguments, given=""):
         command = [sys.executable, *arguments]
@@ -93,12 +103,15 @@ def extended(tmp_path):
         return run.stdout.decode()
 
     @contextmanager
-    def extended(path, table, rows):
+    def extended(path, table, rows, files=()):
         for folder in ("pbcore", "pages", ".streamlit"):
             shutil.copytree(ROOT / folder, tmp_path / folder)
         shutil.copy(ROOT / "app.py", tmp_path)
         before, line, after = (ROOT / path).read_text(encoding="utf-8").partition(f"\n{table}")
+        assert line
         (tmp_path / path).write_text(before + rows + line + after, encoding="utf-8")
+        for name, source in dict(files).items():
+            (tmp_path / name).write_text(source, encoding="utf-8")
         with Server(cwd=tmp_path) as server:
             yield server.url, python
             assert "Traceback" not in server.log()
@@ -111,13 +124,16 @@ def test_a_bound_with_a_further_input(extended, visit):
         return round_up(pbcore.maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05 / priors))
 
     needed = pbcore.samples_needed("maurer", empirical_risk=0.02, kl=100, delta=0.001, target=0.05)
-    with extended("pbcore/theory/catalogue.py", "BOUNDS: ", BOUND) as (url, python):
+    files = {"pbcore/theory/bounds/best_prior.py": BOUND}
+    with extended("pbcore/__init__.pyi", "from .version", BOUND_LINE, files) as (url, python):
+        assert "best_prior" in python("-c", "import pbcore; print(*pbcore.__all__)").split()
+        assert "The number of priors" in python("-c", "import pbcore; help(pbcore.best_prior)")
         inputs = "--risk 0.1 --kl 5 --n 1000"
         assert value(10) in python(*f"-m pbcore bounds {inputs}".split())
         assert value(50) in python(*f"-m pbcore bounds {inputs} --priors 50".split())
         plan = "-m pbcore plan --risk 0.02 --kl 100 --target 0.05 --bound best_prior --priors 50"
         assert f"{needed:,}" in python(*plan.split())
-        rows = "bound,risk,kl,n,delta,prior_count\nbest_prior,0.1,5,1000,0.05,50\n"
+        rows = "bound,risk,kl,n,delta,num priors\nBOP,0.1,5,1000,0.05,50\n"
         checked = python("-m", "pbcore", "check", "-", given=rows + "maurer,0.1,5,1000,0.05,")
         assert value(50) in checked and value(1) in checked
 
@@ -131,11 +147,19 @@ def test_a_bound_with_a_further_input(extended, visit):
         printed = python("-c", visitor.snippet().split("for figure in")[0]).split()
         assert round_up(float(printed[-1])) == value(50)
 
+        # The new input is pinned by its name, so the values of `pin` mean what they did.
+        pin = "?also=best_prior+tandem&pin=0.1+5+1000+0.05+300+1+1+1+1+0.09+0.04&pin_priors=50"
+        tandem = round_up(pbcore.tandem(tandem_risk=0.04, kl=5, n=1000, delta=0.05))
+        visitor.open(url + pin)
+        for pinned in (value(50), tandem):
+            expect(visitor.page.get_by_text(f"from the pinned {pinned}")).to_be_visible()
+
         visitor.open(f"{url}plan?also=best_prior").type("priors", "50")
         expect(visitor.value("best_prior")).to_have_text(f"{needed:,}")
         for path in ("check?risk=0.1&kl=5&n=1000&delta=0.05&", "reference?"):
             visitor.open(f"{url}{path}bound=best_prior").type("priors", "50")
             expect(visitor.value("best_prior")).to_have_text(value(50))
+        expect(visitor.page.get_by_text("If you tried several priors.")).to_be_visible()
         # A run has no such input, so Train does not offer the bound, and still works.
         visitor.open(f"{url}train?epochs=5")
         expect(visitor.page.locator("option[value=catoni_grid]")).to_have_count(1)
@@ -145,7 +169,7 @@ def test_a_bound_with_a_further_input(extended, visit):
 
 
 def test_a_data_set(extended, visit):
-    with extended("pbcore/datasets.py", "DATASETS: ", DATA_SET) as (url, python):
+    with extended("pbcore/training/datasets.py", "DATASETS: ", DATA_SET) as (url, python):
         visitor = visit("train?epochs=30", base=url)
         visitor.answered(lambda: visitor.press("Three stripes"))
         visitor.type("n", "90")

@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 from scipy.special import rel_entr
 from scipy.stats import binom
 
+import pbcore
 from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
 from pbcore.planning.problem import Problem
 from pbcore.planning.sampling import draws_needed, holdout_size
 from pbcore.planning.search import least_counts
 from pbcore.planning.targets import OutOfReach
-from pbcore.planning.unknowns import UNKNOWNS, printed_answers
+from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import round_up
 from pbcore.tables.numbers import parse_number
-from pbcore.theory.catalogue import BOUNDS
+from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.inputs import DELTA
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from tests.bound_inputs import ON_GIBBS, measured
@@ -29,6 +30,11 @@ EDGES = {
     "risk": (0, lambda risk: risk + 1e-11),
     "delta": (1 - 1e-16, lambda delta: delta * (1 - 1e-5)),
 }
+
+
+def solve(name, bound, **inputs):
+    del inputs[INPUTS[name].name]
+    return getattr(pbcore, UNKNOWNS[name].function)(bound, **inputs)
 
 
 def binary_kl(q, p):
@@ -60,10 +66,10 @@ def test_every_answer_meets_the_target_and_a_bolder_one_does_not(
     for bound in (ON_GIBBS if name == "risk" else BOUNDS).values():
 
         def value(x, bound=bound):
-            return bound.evaluate(**inputs | {unknown.argument: x})
+            return bound.evaluate(**inputs | {INPUTS[name].name: x})
 
         try:
-            answer = unknown.solve(bound.id, target=target, **inputs)
+            answer = solve(name, bound.id, target=target, **inputs)
         except OutOfReach:
             assert value(best) > target * (1 - 1e-13)
             continue
@@ -122,7 +128,7 @@ def test_a_printed_delta_is_not_rounded_past_a_step():
     bound, known = BOUNDS["unexpected_bernstein"], STEPPING | {"n": 1000}
     target = bound.evaluate(delta=math.exp(-1000 / 1024) - 1e-7, **known)
     problem = Problem(bound, DELTA, known, target)
-    (text,) = printed_answers(problem, problem.answers())
+    (text,) = problem.texts(problem.answers())
     assert float(text) < 0.3767 and bound.evaluate(delta=float(text), **known) <= target
 
 
@@ -170,7 +176,7 @@ def test_a_target_exactly_at_the_floor_is_out_of_reach(bound):
 )
 def test_a_target_out_of_reach_says_why(name, changes, reason):
     with pytest.raises(OutOfReach, match=reason):
-        UNKNOWNS[name].solve("maurer", n=20, **EXAMPLE | changes)
+        solve(name, "maurer", n=20, **EXAMPLE | changes)
 
 
 @pytest.mark.parametrize(

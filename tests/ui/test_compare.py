@@ -153,11 +153,21 @@ def test_on_the_gap_axis_zero_error_gives_the_two_slopes():
 
 
 def test_a_pin_keeps_its_fixed_lambda_and_shows_the_change():
-    shown = at("lam=30&pin=0.1+5+1000+0.05+30&pin_tune=0&tune=1")
+    shown = at("lam=30&pin=0.1+5+1000+0.05+30&tune=1")
     before = pbcore.catoni(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=30)
     assert traces(shown.figures["catoni_grid"])["catoni_grid_pinned_at"]["y"] == [before]
     change = Decimal(round_up(before)) - Decimal("0.1498")
     assert shown.cards[1].readout["detail"] == f"−{change} from the pinned {round_up(before)}"
+
+
+def test_the_values_of_a_pin_have_the_order_that_links_rely_on():
+    pin = "0.2+9+500+0.1+99+2+3+4+5+0.17+0.06+0.3"
+    also = "unexpected_bernstein+tandem+c_bound"
+    shown = at(f"pin={pin}&also={also}&formula=r%2B(KL%2Ba%2Bb%2Bc%2Bd)/n/delta")
+    assert (
+        "Pinned: r = 0.2, KL = 9, n = 500, δ = 0.1, λ = 99, v = 0.17, t = 0.06, d = 0.3, "
+        "a = 2, b = 3, c = 4, d = 5."
+    ) in shown.remark.replace("\xa0", " ")
 
 
 def test_links_to_other_pages_carry_the_numbers_and_the_choice_of_bounds():

@@ -101,7 +101,12 @@ def test_the_default_slider_is_the_one_that_a_release_chose(link, slider):
 def test_only_settings_that_play_a_part_are_listed():
     assert "spread" in slider_page("learn?pay=spread&rules=1").fixed
     assert "spread" not in slider_page("learn?pay=log&rules=1").fixed
-    assert slider_page("/?pin=0.1+5+100+0.05+300&tune=1").fixed == ["kl", "delta", "risk", "tune"]
+    assert slider_page("/?pin=0.1+5+100+0.05+300&tune=1&pin_tune=1").fixed == [
+        "kl",
+        "delta",
+        "risk",
+        "tune",
+    ]
 
 
 def test_a_heavy_view_has_fewer_stops_but_keeps_both_ends_and_the_links_value():

@@ -51,25 +51,27 @@ def _xi_where_defined(n: Value) -> Value:
     return np.where(defined, xi(np.where(defined, n, 1)), np.nan)
 
 
-def _named(function: Callable[..., Value], name: str, count: int = 1) -> _Operation:
+def _named_function(function: Callable[..., Value], name: str, count: int = 1) -> _Operation:
     arguments = r"{0},\ {1}" if count == 2 else "{0}"
     return _Operation(function, rf"{name}\left({arguments}\right)", needs=(_SUM,) * count)
 
 
 _FUNCTIONS = {
     "sqrt": _Operation(np.sqrt, r"\sqrt{{{0}}}"),
-    "log": _named(np.log, r"\log"),
-    "log2": _named(np.log2, r"\log_2"),
-    "log10": _named(np.log10, r"\log_{{10}}"),
-    "exp": _named(np.exp, r"\exp"),
+    "log": _named_function(np.log, r"\log"),
+    "log2": _named_function(np.log2, r"\log_2"),
+    "log10": _named_function(np.log10, r"\log_{{10}}"),
+    "exp": _named_function(np.exp, r"\exp"),
     "abs": _Operation(np.abs, r"\left|{0}\right|"),
-    "ceil": _named(np.ceil, r"\mathrm{{ceil}}"),
-    "floor": _named(np.floor, r"\mathrm{{floor}}"),
-    "min": _named(np.minimum, r"\min", 2),
-    "max": _named(np.maximum, r"\max", 2),
-    "xi": _named(_xi_where_defined, r"\xi"),
-    "kl_inverse": _named(_where_defined(kl_inverse), r"\mathrm{{kl}}^{{-1}}", 2),
-    "kl_inverse_lower": _named(_where_defined(kl_inverse_lower), r"\mathrm{{kl}}_{{-}}^{{-1}}", 2),
+    "ceil": _named_function(np.ceil, r"\mathrm{{ceil}}"),
+    "floor": _named_function(np.floor, r"\mathrm{{floor}}"),
+    "min": _named_function(np.minimum, r"\min", 2),
+    "max": _named_function(np.maximum, r"\max", 2),
+    "xi": _named_function(_xi_where_defined, r"\xi"),
+    "kl_inverse": _named_function(_where_defined(kl_inverse), r"\mathrm{{kl}}^{{-1}}", 2),
+    "kl_inverse_lower": _named_function(
+        _where_defined(kl_inverse_lower), r"\mathrm{{kl}}_{{-}}^{{-1}}", 2
+    ),
 }
 _OPERATIONS = _FUNCTIONS | {
     "+": _Operation(np.add, "{0} + {1}", _SUM, (_SUM, _SUM)),

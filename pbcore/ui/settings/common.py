@@ -12,7 +12,7 @@ from pbcore.ui.settings.kinds import Choice, Flag, Number, Several, Values, loss
 
 #: The inputs' sliders with a few words under each. Settings derived from one must not have those.
 HINTED_INPUTS = [
-    replace(INPUTS[key], hint=each.hint, explained=key == "kl")
+    replace(INPUTS[key], hint=each.hint, explained=each.is_term)
     for key, each in catalogue.INPUTS.items()
 ]
 #: The same for a page that has `LOSS_RANGE`.
@@ -23,6 +23,8 @@ RISK, KL, N, DELTA, LAM = (INPUTS[key] for key in ("risk", "kl", "n", "delta", "
 SYMBOLS = {key: each.symbol for key, each in catalogue.INPUTS.items()}
 #: The inputs' labels, in the order of their controls.
 LABELS = {key: INPUTS[key].label for key in ("n", *INPUTS) if key != "risk"} | {"risk": RISK.label}
+#: Empties the boxes of inputs that, for a loss that counts mistakes, follow from the error.
+UNGRADED = {key: None for key, each in catalogue.INPUTS.items() if each.for_mistakes}
 SEED = Number(
     name="seed",
     label="Seed",

@@ -33,6 +33,7 @@ def slider(each: Input, kind: type[Number] = Number) -> Number:
         limits=each.limits,
         slider=each.usual,
         step=each.step,
+        remedy=each.box_remedy,
         whole=each.domain.whole,
         in_units=(lambda loss, value: loss.restored(each, value)) if each.loss_power else None,
     )
@@ -40,7 +41,6 @@ def slider(each: Input, kind: type[Number] = Number) -> Number:
 
 #: By their names in a link.
 INPUTS = {key: slider(each) for key, each in catalogue.INPUTS.items()}
-INPUTS["delta"] = replace(INPUTS["delta"], remedy=" For 95% confidence, enter 0.05.")
 LOSS_RANGE = Range(
     name="loss_range",
     label="Range of the loss",

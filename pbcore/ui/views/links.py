@@ -6,6 +6,7 @@ from pbcore.theory.catalogue import MAIN
 from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.theory.loss_range import UNIT
 from pbcore.ui.content import HandOver, Link
+from pbcore.ui.settings.common import UNGRADED
 from pbcore.ui.settings.formula import OWN_INPUTS
 from pbcore.ui.settings.inputs import INPUTS
 from pbcore.ui.settings.kinds import Values, loss_of
@@ -52,7 +53,7 @@ def hand_over(
 def rescaled_inputs(values: Values, inputs: Values) -> dict[str, str]:
     """The changes that put Compare at these inputs of a loss that counts mistakes."""
     if not loss_of(values).counts_mistakes:
-        inputs = {**inputs, "loss_range": UNIT, "graded": False, "variance": None}
+        inputs = {**inputs, "loss_range": UNIT, "graded": False, **UNGRADED}
     return COMPARE.to_query(inputs)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pbcore.figures.comparison import Pin, arguments, value_of
-from pbcore.figures.frames import Text, choose_each, format_each, numbers, text
+from pbcore.figures.frames import Text, choose_each, format_each, formatted, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import (
     change,
@@ -21,7 +21,7 @@ from pbcore.rounding import (
     summands,
 )
 from pbcore.theory.bounds import Bound, Predictor
-from pbcore.theory.bounds.catoni import catoni_best_lambda, catoni_envelope, grid_size
+from pbcore.theory.bounds.catoni import grid_size
 from pbcore.theory.bounds.maurer import maurer_exact
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.formulas.formula import NOT_PROVEN
@@ -39,11 +39,22 @@ _ZONES_NOTE = (
     "constant, it is true whenever that bound is. Under a certain lowest value, no formula of r, "
     "KL, n and δ alone can be valid. In between, it needs a theorem of its own, as Catoni's has."
 )
+#: A λ is far off if it leaves more than this many times the gap that the best one would.
+_FAR = 2
 _TUNED = {bound.tuned for bound in BOUNDS.values()}
 
 
 def _short(lam: float) -> str:
     return f"{lam:,.0f}" if 10 < lam < 1e7 else f"{lam:.2g}".replace("inf", "∞")
+
+
+def _far_sentence(is_far: bool, best: float) -> str:
+    if not is_far:
+        return ""
+    place = "above n" if math.isinf(best) else f"near {_short(best)}"
+    return (
+        f"Here λ is far from its best value, {place}. But picking λ by the result voids the bound."
+    )
 
 
 def _zone(value: float, floor: float, safe: float, delta: float) -> str:
@@ -101,12 +112,6 @@ class Results:
     def _floor(self) -> Value:
         return np.ravel(lowest_possible(**arguments(self._inputs)))
 
-    @cached_property
-    def hindsight(self) -> tuple[list[str], np.ndarray]:
-        """The best λ as text, and what Catoni's formula gives there, which is no bound."""
-        given = arguments(self._inputs)
-        return format_each(_short, catoni_best_lambda(**given)), np.ravel(catoni_envelope(**given))
-
     @property
     def tightest(self) -> Bound:
         """In a drag, that of the first frame."""
@@ -143,6 +148,16 @@ class Results:
         least = self._least(self.bounds[0])
         return phrases.caveat(np.where(is_vacuous(highest), highest, least), self._loss)
 
+    def far_lambda(self) -> Text:
+        """A sentence if another λ would have left a bound far tighter."""
+        for bound in self.bounds:
+            if bound.hindsight:
+                best, envelope = map(np.ravel, bound.hindsight(**arguments(self._inputs)))
+                risk = np.ravel(self._inputs["risk"])
+                is_far = self.values[bound] - risk > _FAR * (envelope - risk)
+                return formatted(_far_sentence, is_far & ~is_vacuous(envelope), best)
+        return ""
+
     def conflicts(self) -> Text:
         """A sentence for each input that cannot occur with the training error."""
         tied = (each for bound in self.bounds for each in bound.inputs if each.possible)
@@ -154,10 +169,14 @@ class Results:
 
     def _note(self, bound: Bound) -> Text:
         """How to read the formula, and what must be said beside a bound that has a λ."""
-        if bound.id == "catoni":
-            best, envelope = self.hindsight
-            opening = f"{bound.conditions} In hindsight λ = "
-            return text(opening, best, " gives ", self._print(envelope), ", not a proven bound.")
+        if bound.hindsight:
+            best, envelope = bound.hindsight(**arguments(self._inputs))
+            return formatted(
+                "{} In hindsight λ = {} gives {}, not a proven bound.",
+                bound.conditions,
+                formatted(_short, best),
+                text(self._print(np.ravel(envelope))),
+            )
         if bound.id not in _TUNED:
             return phrases.reading(bound)
         size = grid_size(np.asarray(self._inputs["n"], dtype=float))

@@ -13,13 +13,13 @@ from pbcore.theory.catalogue import INPUTS, MAIN
 from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
-from pbcore.ui.settings.common import SYMBOLS, chosen_bounds, form_of
+from pbcore.ui.settings.common import SYMBOLS, UNGRADED, chosen_bounds, form_of
 from pbcore.ui.settings.inputs import inputs_of
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.compare import refuting, sanity
 from pbcore.ui.views.compare.presets import PRESETS, notice
-from pbcore.ui.views.compare.settings import COMPARE, PINNED
+from pbcore.ui.views.compare.settings import COMPARE, PINNED, PINNED_BY_NAME
 from pbcore.ui.views.results import Results, knows_more
 
 _BREAK_IT = Link(label="Try to break it", sets={"view": "refute"})
@@ -33,7 +33,7 @@ _SHAPES = (
 )
 
 
-def _filled(inputs: Values) -> dict[str, Value]:
+def _without_blanks(inputs: Values) -> dict[str, Value]:
     """A pin has no empty boxes, so it keeps what each of them stands for."""
     return {**inputs, **{key: value_of(each, inputs) for key, each in INPUTS.items()}}
 
@@ -52,11 +52,22 @@ class Comparison:
     def _shown_form(self, name: str) -> Bound:
         return form_of(name, tuned=self.values["tune"]).for_loss(self.loss)
 
+    def pin_query(self) -> dict[str, str]:
+        """The link parameters that pin what is shown now."""
+        values, inputs = self.values, _without_blanks(self.inputs)
+        taken = {"lam", *(each.key for bound in self.bounds for each in bound.inputs)}
+        count = max(place for place, key in enumerate(PINNED, start=1) if key in taken)
+        pin = {"pin": [inputs[key] for key in PINNED][:count], "pin_tune": values["tune"]}
+        pin |= {"pin_range": values["loss_range"], "pin_formula": values["formula"]}
+        pin |= {each.name: inputs[key] for key, each in PINNED_BY_NAME.items()}
+        return COMPARE.to_query(pin)
+
     def _read_pin(self, focus: Sequence[str]) -> Pin:
         values = self.values
         loss = loss_of({**values, "loss_range": values["pin_range"]})
-        pinned = {name: each.default for name, each in PINNED.items()}
+        pinned = {key: each.default for key, each in PINNED.items()}
         pinned |= dict(zip(PINNED, values["pin"], strict=False))
+        pinned |= {key: values[each.name] for key, each in PINNED_BY_NAME.items()}
         # Each bound on the page has the form that it had when the curves were pinned.
         forms = {bound.id: bound for bound in self.bounds if bound.proven}
         for name in reversed([*MAIN, *focus, *values["also"]]):
@@ -64,7 +75,7 @@ class Comparison:
                 forms[now.id] = form_of(name, tuned=values["pin_tune"]).for_loss(loss)
         if values["formula"] and (formula := values["pin_formula"]):
             forms[formula.row.id] = formula.row
-        return Pin(_filled(pinned), forms, loss)
+        return Pin(_without_blanks(pinned), forms, loss)
 
     @property
     def has_floor(self) -> bool:
@@ -105,7 +116,7 @@ class Comparison:
             results.zone(),
             notice(self.inputs) if self.loss.counts_mistakes else "",
             results.caveat(),
-            sanity.far_lambda(results, self.inputs),
+            results.far_lambda(),
             self.pin_remark(),
             results.room() if self.has_floor else "",
             phrases.scope(values),
@@ -149,7 +160,7 @@ def plane(values: Values) -> PageContent:
     inputs = comparison.inputs
     if comparison.loss.counts_mistakes:
         # The variance of such a loss follows the training error up the plane.
-        inputs = inputs | {"variance": None}
+        inputs = inputs | UNGRADED
     figure = risk_against_kl.with_point(bound, inputs, comparison.drawn_pin, comparison.loss)
     return comparison.content({"plane": figure})
 
@@ -188,11 +199,7 @@ def actions(values: Values, content: PageContent, *focus: str) -> Actions:
     comparison = Comparison(values, *focus)
     inputs, drawn = comparison.inputs, comparison.drawn
     cards = [card for card in content.cards if card.bound in [bound.id for bound in drawn]]
-    last = max(list(PINNED).index(each.key) for b in comparison.bounds for each in b.inputs)
-    pinned = list(map(_filled(inputs).get, PINNED))[: max(5, last + 1)]
-    pin = {"pin": pinned, "pin_tune": values["tune"]}
-    pin |= {"pin_range": values["loss_range"], "pin_formula": values["formula"]}
-    pinning = [Link(label="Pin these curves for contrast", sets=COMPARE.to_query(pin))]
+    pinning = [Link(label="Pin these curves for contrast", sets=comparison.pin_query())]
     if values["pin"]:
         pinning.append(Link(label="Unpin", sets={"pin": "", "pin_range": "", "pin_formula": ""}))
     caption = phrases.bounds_caption(cards, values, drawn)

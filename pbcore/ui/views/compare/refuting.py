@@ -22,7 +22,7 @@ _EXAMPLE = Formula("r + (KL + log(1/δ)) / n")
 _search = lru_cache(maxsize=64)(find_counterexample)
 
 
-def _tried(values: Values) -> tuple[Formula, dict[str, float], Counterexample | None]:
+def _attempt(values: Values) -> tuple[Formula, dict[str, float], Counterexample | None]:
     """The formula, the further inputs that are held, and what the search found."""
     formula = values["formula"] or _EXAMPLE
     held = {each.name: values[each.key] for each in formula.row.further_inputs}
@@ -30,7 +30,7 @@ def _tried(values: Values) -> tuple[Formula, dict[str, float], Counterexample | 
 
 
 def _content(values: Values) -> PageContent:
-    formula, held, found = _tried(values)
+    formula, held, found = _attempt(values)
     bound = formula.row
     readout = Readout(value="survived", badge=NOT_PROVEN)
     if found:
@@ -47,7 +47,7 @@ def _content(values: Values) -> PageContent:
 
 
 def _actions(values: Values, shown: PageContent) -> Actions:
-    formula, held, found = _tried(values)
+    formula, held, found = _attempt(values)
     buttons = []
     if found:
         inputs = {"risk": found.empirical_risk, "kl": found.kl, "n": found.n, "delta": found.delta}

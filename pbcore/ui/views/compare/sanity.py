@@ -1,4 +1,4 @@
-"""What each of four changes would do to the bounds, and whether λ suits the other inputs."""
+"""What each of four changes would do to the bounds."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,10 @@ from pbcore.figures.comparison import evaluate
 from pbcore.figures.frames import Text, format_each, text
 from pbcore.rounding import change, is_vacuous, round_up_each
 from pbcore.theory.bounds import Bound
-from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.validation import stacked
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.results import Results
 
 _CHANGES = {
     "Double n": ("n", 2),
@@ -21,8 +19,6 @@ _CHANGES = {
     "Halve the error": ("risk", 0.5),
     "Ten times δ": ("delta", 10),
 }
-#: A λ is far off if it leaves more than this many times the gap that the best one would.
-_FAR = 2
 
 
 def _row(bound: Bound, inputs: Values, loss: LossRange) -> list[Text]:
@@ -53,22 +49,3 @@ def table(bounds: Sequence[Bound], inputs: Values, loss: LossRange) -> list[list
         ["Bound", "Now", *_CHANGES, "Helps most"],
         *(_row(bound, inputs, loss) for bound in bounds),
     ]
-
-
-def far_lambda(results: Results, inputs: Values) -> Text:
-    """A sentence if another λ would have left Catoni's bound far tighter."""
-    if BOUNDS["catoni"] not in results.bounds:
-        return ""
-    (best, envelope), risk = results.hindsight, np.ravel(inputs["risk"])
-    gap = results.values[BOUNDS["catoni"]] - risk
-    is_far = (gap > _FAR * (envelope - risk)) & ~is_vacuous(envelope)
-    return text(format_each(_far_sentence, is_far, best))
-
-
-def _far_sentence(is_far: bool, best: str) -> str:
-    if not is_far:
-        return ""
-    place = "above n" if best == "∞" else f"near {best}"
-    return (
-        f"Here λ is far from its best value, {place}. But picking λ by the result voids the bound."
-    )

@@ -21,9 +21,23 @@ from pbcore.ui.settings.inputs import GRADED, INPUTS, LOSS_RANGE
 from pbcore.ui.settings.kinds import Flag, Number, Numbers, Setting, Values
 from pbcore.ui.settings.page import PageSettings
 
-#: The inputs in a pin, in their order and rescaled. A pin may end after the fifth.
-PINNED = {key: INPUTS[key] for key in ("risk", "kl", "n", "delta", "lam")}
-PINNED |= {each.name: each for each in OWN_INPUTS} | INPUTS
+_ALL_INPUTS = INPUTS | {each.name: each for each in OWN_INPUTS}
+#: Links hold the values of `pin` in this order, so it never changes. It may end after the fifth.
+_PIN_ORDER = "risk kl n delta lam input1 input2 input3 input4 variance tandem_risk disagreement"
+PINNED = {key: _ALL_INPUTS[key] for key in _PIN_ORDER.split()}
+#: Any other input is pinned under a name of its own. Like those in `pin`, it is rescaled.
+PINNED_BY_NAME = {
+    key: Number(
+        name=f"pin_{key}",
+        label=f"Pinned {each.label}",
+        default=each.default,
+        limits=each.limits,
+        whole=each.whole,
+        optional=each.optional,
+    )
+    for key, each in INPUTS.items()
+    if key not in PINNED
+}
 _ON_GIBBS_RISK = {bound.id: bound.name for bound in bounds_within(catalogue.INPUTS.values())}
 
 
@@ -82,7 +96,8 @@ COMPARE = PageSettings(
         counts=lambda count: count <= 10,
         expected="its true error, and then the inputs of the formula",
     ),
-    Flag(name="pin_tune", label="The pinned λ was tuned", default=lambda values: values["tune"]),
+    Flag(name="pin_tune", label="The pinned λ was tuned", default=False),
+    *PINNED_BY_NAME.values(),
     replace(LOSS_RANGE, name="pin_range", label="Pinned range", default=_if_pinned(LOSS_RANGE)),
     replace(FORMULA, name="pin_formula", label="Pinned formula", default=_if_pinned(FORMULA)),
 )

@@ -17,7 +17,7 @@ from pbcore.ui.views import phrases
 OUT_OF_REACH = "Out of reach"
 
 
-def _rescaled(values: Values) -> tuple[Value, Value]:
+def _risk_and_slack(values: Values) -> tuple[Value, Value]:
     """The training error and the allowance, for a loss from 0 to 1."""
     loss = loss_of(values)
     return loss.to_unit(values["risk"]), values["slack"] / loss.width
@@ -42,7 +42,7 @@ def _test_set_card(values: Values) -> Card:
 
 
 def content(values: Values) -> PageContent:
-    (risk, slack), loss = _rescaled(values), loss_of(values)
+    (risk, slack), loss = _risk_and_slack(values), loss_of(values)
     delta_mc, n = values["delta_mc"], values["n"]
     draws = column_of(fewest_draws(risk, slack, delta_mc))
     count = formatted("{:,.0f}", draws)
@@ -74,7 +74,7 @@ def content(values: Values) -> PageContent:
 
 
 def actions(values: Values, shown: PageContent) -> Actions:
-    (risk, slack), loss = _rescaled(values), loss_of(values)
+    (risk, slack), loss = _risk_and_slack(values), loss_of(values)
     given = {"empirical_risk": risk, "slack": slack, "delta_mc": values["delta_mc"]}
     calls = [snippets.call("draws_needed", given)]
     if loss.counts_mistakes and shown.cards[-1].readout["value"] != OUT_OF_REACH:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.theory.loss_range import LossRange
 from pbcore.ui.settings.common import ALSO, DELTA, INPUTS_IN_UNITS, LABELS, TUNE, AxisInput, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
@@ -9,7 +10,7 @@ from pbcore.ui.settings.inputs import GRADED, LOSS_RANGE, OTHER_RANGE
 from pbcore.ui.settings.kinds import Choice, Number
 from pbcore.ui.settings.page import PageSettings
 
-_UNKNOWNS = {name: LABELS[name] for name in ("n", "kl", "risk", "delta")}
+_UNKNOWNS = {name: LABELS[name] for name in UNKNOWNS}
 _EXAMPLE = {"risk": 0.02, "kl": 100.0, "n": 10_000, "lam": 10_000.0}
 _SIGMA = Number(name="", label="", default=None, limits=(1e-12, 1e12), slider=(0.001, 10))
 

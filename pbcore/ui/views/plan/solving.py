@@ -10,7 +10,7 @@ from pbcore.figures.comparison import arguments
 from pbcore.figures.frames import Text, column_of, either, formatted
 from pbcore.planning.problem import Answer, Problem
 from pbcore.planning.targets import OutOfReach
-from pbcore.planning.unknowns import UNKNOWNS, printed_answers
+from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import confidence, readable
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import INPUTS
@@ -26,13 +26,6 @@ from pbcore.ui.views import links, phrases
 from pbcore.ui.views.plan.draws import OUT_OF_REACH, test_set_sizes
 from pbcore.ui.views.results import Results
 
-#: How the sentence ends for each unknown.
-_ENDINGS = {
-    "n": "you need this many examples:",
-    "kl": "KL may be as large as:",
-    "risk": "the training error may be as large as:",
-    "delta": "you must accept a failure chance δ of:",
-}
 #: Stands for a δ that is smaller than any box takes.
 _ANY_DELTA = "Almost 0"
 _NO_ANSWER = "No answer"
@@ -45,7 +38,7 @@ def _problem(values: Values, bound: Bound) -> Problem:
     return Problem(bound, unknown, known, loss.to_unit(values["target"]), loss)
 
 
-def _said(problem: Problem, answer: Answer, shown: str) -> tuple[str, str, float]:
+def _outcome(problem: Problem, answer: Answer, shown: str) -> tuple[str, str, float]:
     """A card's value and its detail, and the number to mark in the figure."""
     if isinstance(answer, ValueError):
         return OUT_OF_REACH if isinstance(answer, OutOfReach) else _NO_ANSWER, str(answer), math.nan
@@ -54,10 +47,10 @@ def _said(problem: Problem, answer: Answer, shown: str) -> tuple[str, str, float
     return shown, "", answer
 
 
-def _solved(values: Values, bound: Bound) -> tuple[Card, planning.Found]:
+def _solve(values: Values, bound: Bound) -> tuple[Card, planning.Found]:
     problem = _problem(values, bound)
     answers = problem.answers()
-    said = map(partial(_said, problem), answers, printed_answers(problem, answers))
+    said = map(partial(_outcome, problem), answers, problem.texts(answers))
     shown, details, found = zip(*said, strict=True)
     readout = Readout(value=formatted("{}", list(shown)), detail=formatted("{}", list(details)))
     if bound.further_inputs:
@@ -85,7 +78,7 @@ def _or_a_test_set(size: float) -> str:
 def content(values: Values) -> PageContent:
     name, inputs, loss = values["unknown"], inputs_of(values), loss_of(values)
     target = loss.to_unit(values["target"])
-    solved = {bound: _solved(values, bound) for bound in chosen_bounds(values)}
+    solved = {bound: _solve(values, bound) for bound in chosen_bounds(values)}
     found = {bound: answer for bound, (_, answer) in solved.items()}
     remarks = [_zone(values, bound, found[bound].value) for bound in own_bound(values)]
     remarks.append(phrases.caveat(target, loss))
@@ -103,7 +96,7 @@ def content(values: Values) -> PageContent:
             formatted(readable, values["target"]),
             sure,
             " by a proven bound" if values["formula"] else "",
-            _ENDINGS[name],
+            UNKNOWNS[name].lead_in,
         ),
         cards=[card for card, _ in solved.values()],
         figures={"answers": planning.answers(found, inputs, name, target, loss)},
@@ -115,7 +108,7 @@ def content(values: Values) -> PageContent:
 def _call(problem: Problem) -> str:
     taken = {each.name for each in problem.bound.inputs}
     given = {name: value for name, value in problem.known.items() if name in taken}
-    function = UNKNOWNS[problem.unknown.key].function.__name__
+    function = UNKNOWNS[problem.unknown.key].function
     typed = problem.bound.function
     first = typed if isinstance(typed, Formula) else problem.bound.id
     call = snippets.call(function, given | {"target": problem.target}, first)

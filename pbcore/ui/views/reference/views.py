@@ -1,4 +1,4 @@
-"""Reference's one view: a bound's theorem, and then its value beside Maurer's."""
+"""Reference's settings and its one view: a bound's theorem, and then its value beside Maurer's."""
 
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -10,14 +10,18 @@ from pbcore.theory.inputs import RISK
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
-from pbcore.ui.settings.common import input_controls
-from pbcore.ui.settings.inputs import inputs_of
+from pbcore.ui.settings.common import BOUND, HINTED_INPUTS, NUMBERS, input_controls
+from pbcore.ui.settings.inputs import GRADED, inputs_of
 from pbcore.ui.settings.kinds import Values, loss_of
+from pbcore.ui.settings.page import PageSettings
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
-from pbcore.ui.views.reference.settings import REFERENCE
 from pbcore.ui.views.results import Results
 
+#: Names, options and their meanings are public: links hold them.
+REFERENCE = PageSettings(
+    "reference", replace(BOUND, default="mcallester"), GRADED, *HINTED_INPUTS, NUMBERS
+)
 _COMMON = "Independent examples, a loss from 0 to 1, and a prior fixed without those examples."
 
 
@@ -34,7 +38,7 @@ def _loss(values: Values) -> LossRange:
     return loss_of(values) if _asks_if_graded(values) else UNIT
 
 
-def _drawn(values: Values) -> list[Bound]:
+def _drawn_bounds(values: Values) -> list[Bound]:
     bound = _bound(values)
     return list(dict.fromkeys([YARDSTICKS[bound.covers], bound]))
 
@@ -60,7 +64,7 @@ def _content(values: Values) -> PageContent:
         cards.append(_words("When to choose it", bound.advice))
     result = card.readout | {"detail": results.sentence(), "note": ""}
     cards.append(Card("With your numbers", result, bound=bound.id))
-    figure = BoundCurves(_drawn(values), inputs, "n").overlay(f"{bound.name} against n")
+    figure = BoundCurves(_drawn_bounds(values), inputs, "n").overlay(f"{bound.name} against n")
     return PageContent(
         sentence="With probability at least 1 − δ over n examples, for every posterior at once, "
         f"{bound.covers.value} is at most:",
@@ -79,7 +83,7 @@ def _controls(values: Values) -> Controls:
 
 def _actions(values: Values, shown: PageContent) -> Actions:
     bound, loss = _bound(values), _loss(values)
-    results = Results(_drawn(values), inputs_of(values), loss=loss)
+    results = Results(_drawn_bounds(values), inputs_of(values), loss=loss)
     # Compare keeps the visitor's other choices, but none that would change or hide this number.
     given = {each.key: "" for each in FURTHER_INPUTS if each.measured}
     given |= REFERENCE.to_query({each.key: values[each.key] for each in (RISK, *bound.inputs)})

@@ -21,7 +21,7 @@ from pbcore.ui.views.train.recorded import bound_inputs, history_of, train_now
 from pbcore.ui.views.train.settings import PAINT_REACH
 
 if TYPE_CHECKING:
-    from pbcore.training import Run
+    from pbcore.training.builtin.run import Run
 
 _CONFUSION_ROWS = 2000
 
