@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 from weakref import proxy
 
-from pbcore import training
+import pbcore
 from pbcore.rounding import round_down
 from pbcore.tables.dataset import Dataset
 from pbcore.tables.numbers import quote, quote_some
@@ -199,7 +199,7 @@ def _require_room(values: Values, rows: int) -> None:
         )
 
 
-def trainer(values: Values, data: Dataset) -> "training.Trainer":
+def trainer(values: Values, data: Dataset) -> "pbcore.Trainer":
     _require_room(values, len(data.y_train))
     arguments = train_arguments(values)
     if arguments["delta"] < _LEAST_DELTA:
@@ -207,7 +207,7 @@ def trainer(values: Values, data: Dataset) -> "training.Trainer":
     if values["data"] == "upload":
         # The whole table has been judged, which shows copies better than its training rows do.
         arguments["rows_are_independent"] = True
-    return training.Trainer(data.x_train, data.y_train, classes=len(data.classes), **arguments)
+    return pbcore.Trainer(data.x_train, data.y_train, classes=len(data.classes), **arguments)
 
 
 def python(values: Values, variables: Sequence[str] = ()) -> str:
