@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := inversion certifying_speed check_scaling table_limits first_visit sliders crowd public_host
 
 .PHONY: run dev check check-scripts test bench
 
@@ -28,7 +27,7 @@ test: check
 	$(BIN)/pytest -ra -n 3 --dist worksteal tests/browser
 
 bench: .venv/test.stamp
-	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # The pinned versions have no wheels for Python 3.15 or macOS 13, but others within our ranges do.
 .venv/run.stamp: requirements.txt pyproject.toml

@@ -5,14 +5,11 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from urllib.parse import urlencode
 
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
-
-from tests.serving import STREAMLIT, Server
 
 #: Long, since the heaviest links keep a visitor waiting behind several large certificates.
 TIMEOUT = 400
@@ -20,43 +17,18 @@ TIMEOUT = 400
 FRAMES_A_SECOND, READ_AHEAD = 32, 30
 
 
-def plain_server():
-    """The yardstick page, under this project's Streamlit configuration like the app itself."""
-    return Server([*STREAMLIT, "benchmarks/plain_page.py", "--server.port={port}"])
-
-
-def together(count, visit, first=0, at_once=None):
-    with ThreadPoolExecutor(at_once or count) as pool:
-        return list(pool.map(visit, range(first, first + count)))
+def together(count, visit):
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(visit, range(count)))
 
 
 def cpu_seconds(server):
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
-def cpu_ms(server, change, count):
-    """The server's CPU time for one call of `change`."""
-    before = cpu_seconds(server)
-    for _ in range(count):
-        change()
-    return 1000 * (cpu_seconds(server) - before) / count
-
-
-def warm(server):
-    """Load torch now, so that the server does not do so in the middle of a measurement."""
-    with Client(server) as client:
-        client.play("epochs=10", paced=False)
-
-
 class Client(ExitStack):
     def __init__(self, server):
         super().__init__()
-        #: All that the server has said about waiting.
-        self.messages = []
-        #: The bytes of all answers, apart from a drag's frames.
-        self.received = 0
-        #: Whether the open page has Streamlit run it again for each change.
-        self._reruns = False
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         options = {"proxy": None, "max_size": None, "open_timeout": TIMEOUT}
         self._socket = self.enter_context(connect(address, subprotocols=["streamlit"], **options))
@@ -67,13 +39,10 @@ class Client(ExitStack):
         connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=TIMEOUT)
         return self.enter_context(closing(connection))
 
-    def run(self, page="", query="", slider=None):
-        """Run a page to its end and return its elements. `slider` is a stock one's id and value."""
+    def run(self, page, query):
+        """Open a page, and wait until its script has run."""
         request = BackMsg()
         request.rerun_script.page_name, request.rerun_script.query_string = page, query
-        if slider:
-            state = request.rerun_script.widget_states.widgets.add(id=slider[0])
-            state.double_array_value.data.append(slider[1])
         self._socket.send(request.SerializeToString())
         elements = []
         while not (message := self._receive()).HasField("script_finished"):
@@ -81,18 +50,12 @@ class Client(ExitStack):
                 elements.append(message.delta.new_element)
         if not elements or any(element.HasField("exception") for element in elements):
             raise RuntimeError(f"The page /{page}?{query} failed.")
-        self._reruns = any(b'"reruns":true' in each.bidi_component.bytes for each in elements)
-        return elements
 
     def _receive(self):
-        message = self._socket.recv(TIMEOUT)
-        self.received += len(message)
-        return ForwardMsg.FromString(message)
+        return ForwardMsg.FromString(self._socket.recv(TIMEOUT))
 
     def get(self, route):
-        body = self._get(self._http, route)
-        self.received += len(body)
-        return body
+        return self._get(self._http, route)
 
     def _get(self, connection, route):
         for last_try in (False, True):
@@ -110,35 +73,16 @@ class Client(ExitStack):
             raise RuntimeError(f"{route}: {response.status} {body[:200]}")
         return body
 
-    def change_slider(self, rng):
-        """One whole drag on Compare: its frames, then the release. Returns the seconds taken.
-
-        Every drag has inputs of its own, so no cache can help.
-        """
-        query, start = f"risk={rng.uniform(0, 0.3):.5f}", time.perf_counter()
-        slider, value = rng.choice([("kl", 20), ("n", 5000), ("delta", 0.01), ("lam", 600)])
-        self.get(f"drag/compare/{slider}/0/1000?{query}")
-        self.answer("compare", f"{query}&{slider}={value}", query)
-        return time.perf_counter() - start
-
-    def answer(self, page, asked, shown=""):
-        """The page at rest, as any control or a slider's release asks for it."""
-        return self.get(f"page/{page}?{urlencode({'asked': asked, 'shown': shown})}")
-
     def drag(self, drag, seconds=0.0):
         """Make a `Drag`, holding the slider this long. Returns the release's wait, and all bytes.
 
         As in a browser, the release does not wait for frames that are still on their way.
         """
-        received, route = self.received, drag.frames_route
-        frames = self._fetcher.submit(lambda: self._get(self._for_frames, route) if route else b"")
+        frames = self._fetcher.submit(self._get, self._for_frames, drag.frames_route)
         time.sleep(seconds)
         start = time.perf_counter()
-        if self._reruns:
-            self.run(drag.page.path, drag.after)
-        else:
-            self.answer(drag.page.name, drag.after, drag.before)
-        return time.perf_counter() - start, self.received - received + len(frames.result())
+        answer = self.get(drag.release_route)
+        return time.perf_counter() - start, len(answer) + len(frames.result())
 
     def ask(self, route, stop=lambda: False):
         """A route's answer, through any wait. None if `stop` says so first."""
@@ -148,7 +92,6 @@ class Client(ExitStack):
                 raise TimeoutError(answer["wait"])
             if stop():
                 return None
-            self.messages.append(answer["wait"])
             time.sleep(0.7 * answer.get("full", False))
         return answer
 

@@ -85,7 +85,7 @@ def main():
         crowd.result()
     print(
         f"Peak memory with {VISITORS} visitors on the heaviest links: {peak / MEGABYTE:.0f} MB, "
-        f"{peak / MEGABYTE / BUDGET:.2f} of a budget of {BUDGET} (target 1); {dict(outcomes)}"
+        f"{peak / MEGABYTE / BUDGET:.2f} of a budget of {BUDGET}; {dict(outcomes)}"
     )
 
 

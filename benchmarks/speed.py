@@ -1,0 +1,207 @@
+"""The figures of docs/speed.md, one line for each row of its tables: `make bench`.
+
+The server, a browser and the simulated students all run on this machine. Any error ends the run.
+"""
+
+import argparse
+import random
+import statistics
+import threading
+import time
+from functools import partial
+from urllib.parse import urlencode
+
+import numpy as np
+import torch
+from playwright.sync_api import sync_playwright
+
+import pbcore
+from benchmarks.clients import Client, cpu_seconds, together
+from benchmarks.drags import sliders_of_page, sliders_of_view
+from tests.browser.visitor import Visitor
+from tests.serving import Server, launch_browser
+
+#: The seconds from one of a student's drags to the next, and those for which the slider is held.
+EVERY, HELD = 4.0, 0.7
+DRAGS_OF_A_STUDENT = 4
+#: A class is compared with this share of itself.
+SMALL_CLASS = 1 / 6
+#: A slider is dragged for at least this many seconds, since CPU time comes in hundredths.
+SAMPLE_SECONDS = 0.3
+
+# Presses Play. Returns the seconds until the certificate, and the frames a second while it plays.
+_PLAY = """async () => {
+  const [start, times, box] = [performance.now(), [], document.querySelector(".pb-epoch")];
+  document.querySelector(".pb-play").click();
+  for (let epoch = box.value; !document.querySelector(".pb-receipt h2"); epoch = box.value) {
+    await new Promise(requestAnimationFrame);
+    if (box.value !== epoch) times.push(performance.now());
+  }
+  const rate = (1000 * (times.length - 1)) / (times.at(-1) - times[0]);
+  return [(performance.now() - start) / 1000, rate];
+}"""
+
+
+def report(name, figures):
+    print(f"{name}: {figures}", flush=True)
+
+
+def server_seconds(server, job):
+    before = cpu_seconds(server)
+    job()
+    return cpu_seconds(server) - before
+
+
+def first_visit(server, browser):
+    """The bytes count headers, and the messages of Streamlit's socket."""
+    with browser.new_context() as context:
+        page, requests, messages = context.new_page(), [], []
+        page.on("requestfinished", lambda request: requests.append(request))
+        page.on("websocket", lambda s: s.on("framereceived", lambda data: messages.append(data)))
+        start = time.perf_counter()
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function("document.querySelector('.js-line')", timeout=120_000)
+        seconds = time.perf_counter() - start
+        page.wait_for_timeout(2000)
+        sent = unpacked = sum(map(len, messages))
+        for request in [each for each in requests if each.url.startswith("http")]:
+            sizes = request.sizes()
+            sent += sizes["responseHeadersSize"] + sizes["responseBodySize"]
+            unpacked += sizes["responseHeadersSize"] + len(request.response().body())
+    report("First chart", f"{seconds:.1f} s")
+    report("First download", f"{sent / 1e6:.2f} MB, {sent / unpacked:.2f} of it uncompressed")
+
+
+def library_seconds(seed):
+    data, start = pbcore.load_dataset("moons", seed=seed), time.process_time()
+    pbcore.train(data.x_train, data.y_train, seed=seed).certify()
+    return time.process_time() - start
+
+
+def cost_of_training(server):
+    """Returns the server's CPU seconds for one run."""
+    with Client(server) as client:
+        play = partial(client.play, paced=False)
+        # In turns and on the same seeds, so that a slow minute of the machine weighs on both.
+        # The first round loads torch, and does not count.
+        _, *rounds = [
+            (library_seconds(seed), server_seconds(server, partial(play, f"seed={seed}")))
+            for seed in range(1, 5)
+        ]
+        sweep = server_seconds(server, partial(client.sweep, "seed=5"))
+    library, run = map(statistics.median, zip(*rounds, strict=True))
+    report("A run", f"{run:.1f} s of server CPU, {run / library:.1f}× the library's")
+    report("A sweep", f"{sweep / run:.1f}× a run")
+    return run
+
+
+def playback(server, browser):
+    with browser.new_context() as context:
+        page = Visitor(context.new_page()).open(f"{server.url}train").page
+        page.wait_for_selector(".pb-bare-plot .point")
+        seconds, rate = page.evaluate(_PLAY)
+    report("From Play to the certificate", f"{seconds:.1f} s, at {rate:.0f} frames a second")
+
+
+def cost_of_a_drag(server, slider):
+    """The server's CPU seconds and the bytes, on average."""
+    rng, sizes = random.Random(0), []
+    with Client(server) as client:
+        # A view's first drag may run a simulation, which is then kept.
+        client.drag(slider.random_drag(rng))
+        before, until = cpu_seconds(server), time.monotonic() + SAMPLE_SECONDS
+        while len(sizes) < 3 or time.monotonic() < until:
+            sizes.append(client.drag(slider.random_drag(rng))[1])
+        return (cpu_seconds(server) - before) / len(sizes), statistics.mean(sizes)
+
+
+def cost_of_drags(server):
+    """Returns the costliest slider of the pages that a class follows."""
+    on_compare = [cost_of_a_drag(server, slider) for slider in sliders_of_view("compare")]
+    usual, size = np.mean(on_compare, axis=0)
+    report("A drag on Compare", f"{1000 * usual:.1f} ms of server CPU, {size / 1000:.0f} kB")
+    sliders = [*sliders_of_page("learn"), *sliders_of_page("plan")]
+    costs = [cost_of_a_drag(server, slider)[0] for slider in sliders]
+    costliest = sliders[np.argmax(costs)]
+    report("The costliest drag", f"{max(costs) / usual:.1f}× one on Compare, for {costliest}")
+    return costliest
+
+
+def p95_of_waits(server, slider, students):
+    seated = threading.Barrier(students, timeout=120)
+
+    def visit(student):
+        rng, waits = random.Random(f"{student} of {students}"), []
+        with Client(server) as client:
+            client.run(slider.page.path, urlencode(slider.query))
+            seated.wait()
+            start = time.monotonic() + rng.uniform(0, EVERY)
+            for turn in range(DRAGS_OF_A_STUDENT):
+                due = start + (turn + rng.uniform(-0.1, 0.1)) * EVERY
+                time.sleep(max(0, due - time.monotonic()))
+                waits.append(client.drag(slider.random_drag(rng), HELD)[0])
+        return waits
+
+    return np.quantile(together(students, visit), 0.95)
+
+
+def class_in_a_lesson(server, slider, students):
+    fewer = max(1, round(SMALL_CLASS * students))
+    few, many = (p95_of_waits(server, slider, count) for count in (fewer, students))
+    report(
+        f"{students} students drag it",
+        f"p95 {1000 * many:.0f} ms, {many / few:.1f}× that of {fewer}",
+    )
+
+
+def most_drags(server, seconds=10):
+    sliders = sliders_of_view("compare")
+
+    def drag_without_pause(seed):
+        rng, count = random.Random(f"busy {seed}"), 0
+        with Client(server) as client:
+            until = time.monotonic() + seconds
+            while time.monotonic() < until:
+                client.drag(rng.choice(sliders).random_drag(rng))
+                count += 1
+        return count
+
+    report("The most drags", f"{sum(together(8, drag_without_pause)) / seconds:.0f} a second")
+
+
+def class_on_train(server, students, seconds_of_a_run):
+    def frame_rate(seed):
+        with Client(server) as client:
+            return client.play(f"seed={seed}")
+
+    alone, shared = frame_rate(10), statistics.median(together(students, lambda _: frame_rate(11)))
+    report(f"{students} students on one link", f"{shared / alone:.0%} of one student's frame rate")
+    start = time.perf_counter()
+    together(students, lambda student: frame_rate(100 + student))
+    seconds = time.perf_counter() - start
+    report(
+        f"{students} students on their own seeds",
+        f"{seconds:.0f} s, {seconds / (students * seconds_of_a_run):.2f}× the CPU of their runs",
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=60, help="the size of the class (60)")
+    students = parser.parse_args().students
+    if students < 1:
+        parser.error(f"--students must be 1 or more, got {students}.")
+    torch.set_num_threads(1)
+    with sync_playwright() as playwright:
+        browser = launch_browser(playwright)
+        with Server() as server:
+            first_visit(server, browser)
+            seconds_of_a_run = cost_of_training(server)
+            playback(server, browser)
+            class_in_a_lesson(server, cost_of_drags(server), students)
+            most_drags(server)
+            class_on_train(server, students, seconds_of_a_run)
+
+
+if __name__ == "__main__":
+    main()
