@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -37,12 +36,12 @@ CLIPPED = """() => [...document.querySelectorAll(".pb-plot :is(text, .pb-labels 
   }).map((text) => text.textContent)"""
 
 
-def two_curves(name="Upper", label_scale=1, **hints):
+def two_curves(name="Upper", **hints):
     """Curves that end at nearly the same height."""
     x, y = parts.Axis("Across", 100, 1e5, log=True), parts.Axis("Up", 0, 0.6)
     upper = parts.line("upper", [100, 1e5], [0.5, 0.11], name=name, colour=parts.INK)
     lower = parts.line("lower", [100, 1e5], [0.2, 0.1], name="Lower")
-    curves = [parts.with_meta(upper, label_scale=label_scale), lower]
+    curves = [upper, lower]
     return parts.figure("Two curves", x, y, curves, **{"labelled": True} | hints)
 
 
@@ -112,19 +111,6 @@ def test_the_pgfplots_file_fits_a_column_whatever_fonts_the_browser_has(visit, t
     narrow = "(text) => ({ width: 3 * text.length })"
     visitor.page.evaluate(f"() => {{ CanvasRenderingContext2D.prototype.measureText = {narrow}; }}")
     assert b"Overfull" not in typeset(visitor.download("pgfplots"))
-
-
-def test_a_larger_label_is_larger_on_screen_and_in_the_files(page, typeset):
-    sizes = []
-    for scale in (1, 1.5):
-        svg, tex = draw(page, two_curves(label_scale=scale))
-        (in_svg,) = (text for text in svg.iter(f"{SVG}text") if text.text == "Upper")
-        in_tex = re.search(r"fontsize\{([\d.]+)\}.*\{Upper\};", tex)[1]
-        on_screen = box(page, "span:text-is('Upper')")["width"]
-        sizes.append([on_screen, float(in_svg.get("font-size")), float(in_tex)])
-    # A browser rounds each letter's width to a pixel.
-    assert sizes[1] == pytest.approx([1.5 * size for size in sizes[0]], rel=0.08)
-    assert b"Overfull" not in typeset(tex.encode())
 
 
 def test_a_long_label_wraps_in_the_files_and_stays_text(page, typeset):

@@ -67,9 +67,9 @@ def document(
     values: Values,
     *,
     fixed: Iterable[str],
-    slider: Mapping[str, Any] | None = None,
+    slider: Mapping[str, object] | None = None,
     frames: bytes = b"[]\n",
-    replay: Mapping[str, Any] | None = None,
+    replay: Mapping[str, object] | None = None,
 ) -> str:
     """The file for `page` at `values`, which lists the settings `fixed`.
 
@@ -87,7 +87,7 @@ def document(
     saved = {
         "answer": first,
         "glossary": GLOSSARY,
-        "fixed": [(each.label, _worded(each, values[each.name])) for each in held],
+        "fixed": [(each.label, _value_in_words(each, values[each.name])) for each in held],
         "origin": f"Saved by pbcore {__version__} from the link /{link}",
         "replay": replay,
     }
@@ -95,13 +95,13 @@ def document(
     return _DOCUMENT.format(
         policy=_POLICY,
         title=html.escape(title),
-        saved=_packed(encoded(saved)),
-        frames=_packed(frames),
-        **_shared(),
+        saved=_compress(encoded(saved)),
+        frames=_compress(frames),
+        **_common_parts(),
     )
 
 
-def _worded(setting: Setting, value: Any) -> str:
+def _value_in_words(setting: Setting, value: Any) -> str:
     if isinstance(setting, Several):
         return ", ".join(setting.options[each] for each in value)
     if isinstance(setting, Choice):
@@ -117,20 +117,20 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _packed(data: bytes) -> str:
+def _compress(data: bytes) -> str:
     """In base64 no text can end its element. Without a time, one link always gives one file."""
     return _base64(gzip.compress(data, compresslevel=6, mtime=0))
 
 
 @cache
-def _shared() -> dict[str, str]:
+def _common_parts() -> dict[str, str]:
     """The parts that every file has."""
     font = f"data:font/woff2;base64,{_base64((_STATIC / 'page/math.woff2').read_bytes())}"
     styles = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES)
     return {
         "styles": styles.replace("url(math.woff2)", f"url({font})"),
         "modules": json.dumps({"imports": _modules("export/saved.js")}),
-        "plotly": _packed(get_plotlyjs().encode()),
+        "plotly": _compress(get_plotlyjs().encode()),
         "plotly_version": get_plotlyjs_version(),
     }
 

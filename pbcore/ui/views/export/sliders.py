@@ -19,7 +19,7 @@ class SliderPage:
 
     def __init__(self, page: Page, values: Values, slider: str | None = None) -> None:
         self._page, self._view = page, page.view(values)
-        self.slider = _chosen(page, values, slider)
+        self.slider = _slider_named(page, values, slider)
         name, stops = self.slider.name, self.slider.stops
         # A lesson leaves out the words that speak of a hidden control.
         hidden = tuple(other.name for other in page.own if other.name != name)
@@ -42,7 +42,7 @@ def _is_off(page: Page, values: Values, name: str) -> bool:
     return not isinstance(page.settings[name], Number) and not values[name]
 
 
-def _chosen(page: Page, values: Values, name: str | None) -> Number:
+def _slider_named(page: Page, values: Values, name: str | None) -> Number:
     sliders = page.sliders(values)
     if name is None:
         return next(iter(sliders.values()))

@@ -6,7 +6,7 @@ import { geometry } from "../figure/geometry.js";
 import { placeLabels } from "../figure/labels.js";
 import { dashLengths, glyph, legendTraces } from "../figure/legend.js";
 import { INK, literal, plotlyFigure, QUIET } from "../figure/plotly-figure.js";
-import { textWidth, wrapped } from "../figure/text.js";
+import { textWidth, wrapLines } from "../figure/text.js";
 import { el } from "../page/dom.js";
 
 /** In pixels of 1/96 inch: a column of 3.375 inches, and type of 8 points. */
@@ -43,12 +43,12 @@ export function forPrint({ data, layout }) {
   const place = geometry(whole, WIDTH, HEIGHT, FONT);
   const labels = placeLabels(whole, place).map((label) => ({ ...label, colour: colourOnPaper(label) }));
   // Lines and markers are thinned to suit the small size.
-  const thinned = whole.data.map(({ line, marker, ...trace }) => ({
+  const thinner = whole.data.map(({ line, marker, ...trace }) => ({
     ...trace,
     ...(line && { line: { ...line, width: 0.6 * line.width } }),
     ...(marker && { marker: { ...marker, size: 0.6 * (marker.size ?? 6) } }),
   }));
-  return { printed: { ...whole, data: thinned }, place, labels };
+  return { printed: { ...whole, data: thinner }, place, labels };
 }
 
 /**
@@ -103,10 +103,10 @@ export async function svg(figure, caption) {
     { data, layout: { ...layout, images: figure.layout.images } },
     { format: "svg", width: WIDTH, height: HEIGHT },
   );
-  const title = wrapped(figure.layout.title.text, { ...FONT, weight: 700 }, WIDTH - 8);
+  const title = wrapLines(figure.layout.title.text, { ...FONT, weight: 700 }, WIDTH - 8);
   const top = LINE * title.length + 2;
   const key = legend(printed, top + HEIGHT);
-  const below = wrapped(caption, FONT, WIDTH - 8);
+  const below = wrapLines(caption, FONT, WIDTH - 8);
   const height = key.bottom + LINE * below.length + 8;
   const body = [
     ...title.map((line, i) => text(line, 4, LINE * (i + 1), `fill="${INK}" font-weight="bold"`)),

@@ -22,7 +22,7 @@ const MARKS = { x: "x", diamond: "diamond*", square: "square*", "triangle-up": "
  * Text stays text. A character that pdflatex has no glyph for becomes a question mark.
  * @param {string} text
  */
-function escaped(text) {
+function toLatex(text) {
   const one = (/** @type {string} */ character) => {
     if (MATH[character]) return `\${${MATH[character].replace(/^[_^]/, "{}$&")}}$`;
     if (character === "\u00a0") return "~";
@@ -111,9 +111,9 @@ function plot(trace, place, inLegend) {
   const drawn = trace.y.some((y, i) => !Number.isNaN(y + trace.x[i]));
   return [
     ...(drawn
-      ? [`% ${escaped(trace.name)}`, `\\addplot[${style.join(", ")}, forget plot] ${coordinates(trace, place)}`]
+      ? [`% ${toLatex(trace.name)}`, `\\addplot[${style.join(", ")}, forget plot] ${coordinates(trace, place)}`]
       : []),
-    ...(inLegend ? [`\\addlegendimage{${style.join(", ")}}\\addlegendentry{${escaped(trace.name)}}`] : []),
+    ...(inLegend ? [`\\addlegendimage{${style.join(", ")}}\\addlegendentry{${toLatex(trace.name)}}`] : []),
   ];
 }
 
@@ -129,12 +129,12 @@ function axisOptions(name, place) {
   );
   const labels = texts.map((text) => {
     const power = text.match(/^1e(−?\d+)$/)?.[1];
-    return power ? `{10\\textsuperscript{${escaped(power)}}}` : `{${escaped(text)}}`;
+    return power ? `{10\\textsuperscript{${toLatex(power)}}}` : `{${toLatex(text)}}`;
   });
   const ticks = values.length ? `{${values.map((value) => Number(value.toPrecision(9)))}}` : "\\empty";
   return [
     `${name}mode=${log ? "log" : "linear"}, ${name}min=${least}, ${name}max=${most}, ${name} dir=${low > high ? "reverse" : "normal"}`,
-    `${name}label={${escaped(place.axes[name].title.text)}}`,
+    `${name}label={${toLatex(place.axes[name].title.text)}}`,
     `${name}tick=${ticks}, ${name}ticklabels={${labels}}, ${name}majorgrids=${place.grid[name]}`,
   ];
 }
@@ -152,7 +152,7 @@ function labelNode({ lines, left, top, height, font, lineHeight, colour: hex, ha
   const parts = leader.map(
     (box) => `\\fill[black!65] ${at(box.left, box.top)} rectangle ${at(box.left + box.width, box.top + box.height)};`,
   );
-  return [`\\node[${style}] at ${at(left, top + height / 2)} {${lines.map(escaped).join("\\\\")}};`, ...parts];
+  return [`\\node[${style}] at ${at(left, top + height / 2)} {${lines.map(toLatex).join("\\\\")}};`, ...parts];
 }
 
 /**
@@ -183,7 +183,7 @@ export function pgfplots(figure, caption) {
     // The browser laid the figure out in its own fonts, so only TeX knows how wide it has come out.
     "% The picture shrinks if it is wider than the column.",
     "\\ifdim\\wd0>\\linewidth \\resizebox{\\linewidth}{!}{\\usebox0}\\else \\usebox0\\fi",
-    `\\caption{${escaped(`${figure.layout.title.text}. ${caption}`)}}`,
+    `\\caption{${toLatex(`${figure.layout.title.text}. ${caption}`)}}`,
     "\\end{figure}\n\\end{document}\n",
   ];
   return new Blob([lines.join("\n")], { type: "application/x-tex" });

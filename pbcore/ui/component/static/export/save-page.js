@@ -53,14 +53,14 @@ export class SavePage {
 
   async #save() {
     const { state } = this.#frame;
-    if (!(await state.settled()) || this.#isBusy || this.#button.hidden) return;
+    if (!(await state.settle()) || this.#isBusy || this.#button.hidden) return;
     this.#isBusy = true;
     this.#saved = toQuery(state.settings);
-    const [name, { root, page }] = [this.#name, state.source];
-    const url = `${root}api/export/${page}?${this.#saved}&slider=${this.#slider.value}`;
+    const name = this.#name;
+    const route = `export/${state.source.page}?${this.#saved}&slider=${this.#slider.value}`;
     const tell = (why = "") => setText(this.#status, why || "Computing every frame…");
     tell();
-    const answer = await ask(url, () => this.node.isConnected, tell);
+    const answer = await ask(route, () => this.node.isConnected, tell);
     this.#isBusy = false;
     if (!answer?.file) return setText(this.#status, answer?.error);
     const file = new Blob([answer.file], { type: "text/html" });

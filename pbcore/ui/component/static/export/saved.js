@@ -1,19 +1,19 @@
 // A page that was saved as one file: the app's own frame, with the file in the server's place.
-/** @import { Answer, FrameAt, Settings } from "../page/types" */
-/** @import { Saved } from "./types" */
+/** @import { Answer, FrameAt, Part, Settings } from "../page/types" */
+/** @import { Saved, SavedRun } from "./types" */
 import { el, fold } from "../page/dom.js";
 import { Frame } from "../page/frame.js";
 import { setGlossary } from "../page/glossary.js";
-import { framesOf, unpacked } from "../page/payload.js";
+import { bytesOf, framesOf, unpack } from "../page/payload.js";
 import { nearest, roughly } from "../page/slider.js";
-import { replay } from "./saved-replay.js";
+import { Player } from "../train/player.js";
 
 /**
  * One of the file's compressed elements.
  * @param {string} id
  */
-function inflated(id) {
-  const bytes = Uint8Array.from(atob(document.getElementById(id)?.textContent ?? ""), (letter) => letter.charCodeAt(0));
+function inflate(id) {
+  const bytes = bytesOf(document.getElementById(id)?.textContent ?? "");
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
@@ -38,6 +38,32 @@ function answerAtStop(first, frameAt, asked, shown) {
   return { ...first, asked, link: { ...asked, [name]: texts[at] }, problems, content: frameAt(at) };
 }
 
+/**
+ * The recording of a run, in Train's own player.
+ * It opens on the certificate, so that a slide shows the result before anyone presses Play.
+ * @param {Frame} frame
+ * @param {Saved} saved
+ * @returns {Part}
+ */
+function replayPlayer(frame, { answer: { content }, replay }) {
+  const { run, receipt } = /** @type {SavedRun} */ (replay);
+  const nothing = () => {};
+  const player = new Player(frame, {
+    draw: (parts, motion) => frame.draw({ ...content, ...parts, remark: `${content.remark} ${parts.remark}` }, motion),
+    prepare: nothing,
+    tell: nothing,
+    reached: nothing,
+    rested: nothing,
+    toCertify: `Epoch ${run.last} has the certificate.`,
+  });
+  player.node.toggleAttribute("data-playable");
+  player.load(async (route) => {
+    if (route.startsWith("frame")) return run;
+    return route === `certificate/${run.last}` ? receipt : null;
+  }, run.last);
+  return { show: nothing };
+}
+
 /** @param {Saved} saved */
 function fixedSettings({ fixed, origin }) {
   const rows = fixed.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value)));
@@ -46,20 +72,19 @@ function fixedSettings({ fixed, origin }) {
 }
 
 export async function start() {
-  document.head.append(el("script", {}, await inflated("plotly").text()));
+  document.head.append(el("script", {}, await inflate("plotly").text()));
   /** @type {Saved} */
-  const saved = unpacked(await inflated("saved").json());
-  const frameAt = framesOf(await inflated("frames").arrayBuffer());
+  const saved = unpack(await inflate("saved").json());
+  const frameAt = framesOf(await inflate("frames").arrayBuffer());
   const { answer } = saved;
   setGlossary(saved.glossary);
   const frame = new Frame(
     {
-      root: "",
       page: answer.page,
       ask: async (asked, shown) => (saved.replay ? { ...answer, asked } : answerAtStop(answer, frameAt, asked, shown)),
       frames: async () => frameAt,
     },
-    (frame) => replay(frame, saved),
+    (frame) => replayPlayer(frame, saved),
   );
   frame.controls.node.after(fixedSettings(saved));
   document.querySelector("main")?.replaceChildren(frame.node);

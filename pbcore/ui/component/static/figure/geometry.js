@@ -1,7 +1,7 @@
 // Where a figure's axes, ticks and values lie in pixels. Plotly is told these margins and ticks,
 // so nothing has to be read back from its private objects.
 /** @import { Axis, Figure, Font } from "./types" */
-import { labelledAtEnd, labelText, styledLabel, textWidth, wrapped } from "./text.js";
+import { labelledAtEnd, labelText, styledLabel, textWidth, wrapLines } from "./text.js";
 
 /** @typedef {{values: number[], texts: string[]}} Ticks */
 
@@ -50,7 +50,7 @@ export class Scale {
  * @param {number} value
  * @param {number} decimals
  */
-function short(value, decimals = 0) {
+function tickText(value, decimals = 0) {
   const round = (/** @type {number} */ number) => Number(number.toPrecision(12));
   const size = round(Math.abs(value));
   const sign = value < 0 ? "−" : "";
@@ -75,7 +75,7 @@ function evenTicks(low, high) {
     const count = Math.floor(high / step + 1e-4) - first + 1;
     const values = Array.from({ length: Math.min(count, 60) || 0 }, (_, i) => (first + i) * step + 0);
     const decimals = step.toFixed(12).replace(/0+$/, "").split(".")[1]?.length;
-    return { values, texts: values.map((value) => short(value, Math.max(-low, high) < 1e-4 ? 0 : decimals)) };
+    return { values, texts: values.map((value) => tickText(value, Math.max(-low, high) < 1e-4 ? 0 : decimals)) };
   };
   // Quarters are less round, so they serve only where halves would leave two ticks.
   const factors = multiples(5).values.length < 3 ? [1, 2, 2.5, 5, 10, 20] : [1, 2, 5, 10, 20];
@@ -83,21 +83,11 @@ function evenTicks(low, high) {
 }
 
 /**
- * Round values between two ends, at about `steps` steps or fewer.
- * @param {number} low
- * @param {number} high
- * @param {number} steps
- */
-export function roundValues(low, high, steps) {
-  return evenTicks(low, high).find(({ values }) => values.length <= steps + 1) ?? { values: [], texts: [] };
-}
-
-/**
  * `ticks`, then every second one of them, every third, and so on.
  * @param {Ticks} ticks
  * @returns {Ticks[]}
  */
-function thinned({ values, texts }) {
+function sparserTicks({ values, texts }) {
   return values.map((_, skipped) => {
     const kept = (/** @type {unknown} */ _, /** @type {number} */ i) => i % (skipped + 1) === 0;
     return { values: values.filter(kept), texts: texts.filter(kept) };
@@ -115,11 +105,11 @@ function logTicks(low, high) {
   const multiples = (/** @type {number[]} */ factors) => {
     const near = powers.flatMap((power) => factors.map((factor) => factor * 10 ** power));
     const values = near.filter((value) => Math.log10(value) >= low - 1e-4 && Math.log10(value) <= high + 1e-4);
-    return { values, texts: values.map((value) => short(value)) };
+    return { values, texts: values.map((value) => tickText(value)) };
   };
   const [fine, halves, decades] = [[1, 2, 5], [1, 3], [1]].map(multiples);
   if (fine.values.length < 3) return evenTicks(10 ** low, 10 ** high);
-  return [fine, halves, ...thinned(decades)];
+  return [fine, halves, ...sparserTicks(decades)];
 }
 
 /**
@@ -137,7 +127,7 @@ function ticksOf(axis, length, room) {
       return apart >= (room(texts[i]) + room(texts[i + 1])) / 2;
     });
   const none = { values: [], texts: [] };
-  if (axis.tickvals) return thinned({ values: axis.tickvals, texts: axis.ticktext ?? [] }).find(clear) ?? none;
+  if (axis.tickvals) return sparserTicks({ values: axis.tickvals, texts: axis.ticktext ?? [] }).find(clear) ?? none;
   const choices = (scale.log ? logTicks : evenTicks)(scale.low, scale.high);
   return choices.find((ticks) => ticks.values.length <= MOST_TICKS && clear(ticks)) ?? none;
 }
@@ -177,8 +167,8 @@ export function geometry(figure, width, height, font) {
   const ends = roomForEnds(figure, width, font);
   const margin = { l: 0, r: ends, t: 0, b: 0 };
   const titles = {
-    x: wrapped(axes.x.title.text, font, width - 5 * em),
-    y: wrapped(axes.y.title.text, font, height - 3 * em),
+    x: wrapLines(axes.x.title.text, font, width - 5 * em),
+    y: wrapLines(axes.y.title.text, font, height - 3 * em),
   };
   const titleRoom = (/** @type {string[]} */ lines) => (lines[0] ? 0.3 + 1.3 * lines.length : 0);
   if (!meta.bare) {

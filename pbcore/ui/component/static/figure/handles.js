@@ -6,7 +6,7 @@
 /** @import { Slider } from "../page/slider.js" */
 /** @import { Geometry } from "./geometry.js" */
 import { arrange, el, kept } from "../page/dom.js";
-import { themed } from "./plotly-figure.js";
+import { screenColour } from "./plotly-figure.js";
 
 /** @type {AxisName[]} */
 export const AXES = ["x", "y"];
@@ -33,22 +33,20 @@ export class Handles {
   show(figure, geometry) {
     const movable = figure.data.filter((trace) => trace.meta?.opens || this.#slidersOf(trace).length);
     const nodes = movable.map((trace) => {
-      const opens = trace.meta?.opens;
+      const [opens, sliders] = [trace.meta?.opens, this.#slidersOf(trace)];
       const node = this.handle(trace.uid, () =>
         el(opens ? "button.pb-handle" : "div.pb-handle", { "data-handle": trace.uid }),
       );
-      node.dataset.along = this.#slidersOf(trace)
-        .map(([axis]) => axis)
-        .join("");
+      node.dataset.along = sliders.map(([axis]) => axis).join("");
       node.style.translate = `${geometry.x.pixel(trace.x[0])}px ${geometry.y.pixel(trace.y[0])}px`;
       node.hidden = !Number.isFinite(trace.x[0] + trace.y[0]);
-      node.style.color = themed(trace.marker?.color);
+      node.style.color = screenColour(trace.marker?.color);
       if (opens) {
         node.ariaLabel = opens.label;
         node.onclick = () => this.state?.change(opens.sets ?? {});
         return node;
       }
-      node.onpointerenter = () => this.#slidersOf(trace)[0]?.[1].prepare();
+      node.onpointerenter = () => sliders[0][1].prepare();
       node.onpointerdown = (event) => this.#grab(event, node, trace, geometry);
       return node;
     });

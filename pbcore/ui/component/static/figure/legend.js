@@ -1,7 +1,7 @@
 // The key to a figure whose curves are not labelled where they run. As HTML, it wraps.
 /** @import { Figure, Trace } from "./types" */
 import { el } from "../page/dom.js";
-import { themed } from "./plotly-figure.js";
+import { screenColour } from "./plotly-figure.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
@@ -30,7 +30,7 @@ export function legendTraces({ data, layout }) {
 /** @param {Trace} trace */
 export function legendEntry(trace) {
   const { line, marker, opacity } = trace;
-  const colour = themed((line ?? marker)?.color);
+  const colour = screenColour((line ?? marker)?.color);
   if (!line)
     return el("span", {}, el("i", { style: `color:${colour}`, "aria-hidden": "true" }, glyph(trace)), trace.name);
   const swatch = document.createElementNS(SVG, "svg");

@@ -8,7 +8,7 @@ import { arrange, el, kept, setText } from "../page/dom.js";
 import { geometry, Scale } from "./geometry.js";
 import { AXES, Handles } from "./handles.js";
 import { placeLabels } from "./labels.js";
-import { plotlyFigure, themed } from "./plotly-figure.js";
+import { plotlyFigure, screenColour } from "./plotly-figure.js";
 
 // Static plots let a swipe scroll the page, and have no hover to round a bound the wrong way.
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
@@ -44,17 +44,6 @@ function onHeldAxes(figure, before, beside) {
   return { ...figure, layout: { ...figure.layout, xaxis, yaxis } };
 }
 
-/**
- * Draws on each plot the figure of its name. Figures with the same axis hold it, or follow, together.
- * @param {Record<string, Plot>} plots
- * @param {Record<string, Figure>} figures
- * @param {boolean} hold
- */
-export function drawAll(plots, figures, hold) {
-  const shown = Object.keys(plots).map((name) => figures[name]);
-  for (const [name, plot] of Object.entries(plots)) plot.draw(figures[name], hold, shown);
-}
-
 /** @param {Label} label */
 function labelStyle({ left, top, font, lineHeight, colour, inkShare, halo }) {
   return [
@@ -62,7 +51,7 @@ function labelStyle({ left, top, font, lineHeight, colour, inkShare, halo }) {
     `font-size: ${font.size}px`,
     `font-weight: ${font.weight}`,
     `line-height: ${lineHeight}px`,
-    `color: color-mix(in srgb, ${themed(colour)}, var(--ink) ${100 * inkShare}%)`,
+    `color: color-mix(in srgb, ${screenColour(colour)}, var(--ink) ${100 * inkShare}%)`,
     `-webkit-text-stroke: ${halo}px var(--paper)`,
   ].join(";");
 }
@@ -104,7 +93,7 @@ export class Plot {
   /**
    * @param {Figure} given
    * @param {boolean} hold Keep the axes while the markers fit, as in a drag.
-   * @param {Figure[]} beside The figures that are drawn with it.
+   * @param {Figure[]} beside The figures drawn with it. Those that share an axis hold it, or follow, together.
    */
   draw(given, hold = false, beside = []) {
     const before = this.figure;

@@ -12,7 +12,7 @@ const GRID = "#88888826";
  * A trace's colour for a style on the page, where ink follows the theme.
  * @param {string} colour
  */
-export function themed(colour = INK) {
+export function screenColour(colour = INK) {
   return colour === INK ? "var(--ink)" : colour;
 }
 

@@ -27,7 +27,7 @@ export function textWidth(text, { size, family, weight = 400 }) {
  * @param {Font} font
  * @param {number} width
  */
-export function wrapped(text, font, width) {
+export function wrapLines(text, font, width) {
   const [first, ...words] = text.split(" ");
   const lines = [first];
   for (const word of words) {
@@ -66,10 +66,10 @@ export function labelledAtEnd({ line, fill, x }, { layout }) {
  * @param {number} widest
  */
 export function styledLabel(text, { uid, mode, line, marker, meta }, base, widest) {
-  const size = base.size * (meta?.label_scale ?? 1);
+  const { size } = base;
   // A thin line is a guide, and its name is as light as it is.
-  const font = { ...base, size, weight: line && line.width < 2 ? 400 : 600 };
-  const lines = wrapped(text, font, widest);
+  const font = { ...base, weight: line && line.width < 2 ? 400 : 600 };
+  const lines = wrapLines(text, font, widest);
   let halo = 0.25 * size;
   // A value written on its curve must hide it, or the curve would show as a minus sign.
   if (line && meta?.label) halo = 0.55 * size;

@@ -1,4 +1,4 @@
-// Figures as Python sends them, after `unpacked`. figures/parts.py has the meanings.
+// Figures as Python sends them, after `unpack`. figures/parts.py has the meanings.
 import type { Link } from "../page/types";
 
 export type AxisName = "x" | "y";
@@ -9,8 +9,6 @@ export interface Meta {
   under?: boolean;
   /** Words to write beside it, in place of its name. */
   label?: string;
-  /** The size of its label, as a multiple of the figure's type size. */
-  label_scale?: number;
   /** A curve that is only context. Files name it, and the screen does not. */
   context?: boolean;
   /** In a drag the axes hold still until this marker would leave them. */

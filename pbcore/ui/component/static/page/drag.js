@@ -5,7 +5,7 @@
 /** @import { Frame } from "./frame.js" */
 /** @import { Slider } from "./slider.js" */
 import { lightUp } from "./cards.js";
-import { changed } from "./state.js";
+import { withChanges } from "./state.js";
 
 const MOST_REQUESTS = 4;
 const MOST_BATCHES = 32;
@@ -72,10 +72,7 @@ export class Drag {
    * @param {boolean} isStill
    */
   #holdStill(isStill) {
-    /** @type {HTMLElement[]} */
-    const nodes = [...this.#frame.node.querySelectorAll("div:is(.pb-words, .pb-head)")].filter(
-      (node) => node instanceof HTMLElement,
-    );
+    const nodes = /** @type {HTMLElement[]} */ ([...this.#frame.node.querySelectorAll(".pb-words, .pb-head")]);
     const heights = nodes.map((node) => (isStill ? `${node.getBoundingClientRect().height}px` : ""));
     for (const [i, node] of nodes.entries()) node.style.height = heights[i];
     this.#frame.node.classList.toggle("pb-dragging", isStill);
@@ -101,7 +98,7 @@ export class Drag {
     // With two sliders in hand, each move changes the other setting, so further stops are of no use.
     const [first, count] = this.#inHand.length > 1 ? [stop, 1] : [0, stops.length];
     // It names the other settings, so frames that were made for older ones are never shown.
-    return { slider: name, first, count, settings: changed(settings, { ...held, ...also, [name]: null }) };
+    return { slider: name, first, count, settings: withChanges(settings, { ...held, ...also, [name]: null }) };
   }
 
   /** @param {Slider} slider */

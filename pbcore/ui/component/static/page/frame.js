@@ -14,17 +14,14 @@ import { Tabs } from "./tabs.js";
 
 export class Frame {
   /**
-   * Further parts, which are shown each answer.
-   * @type {Part[]}
-   */
-  parts = [];
-  /**
    * What was drawn last, with any figures that are folded away.
    * @type {Content | undefined}
    */
   content;
   /** Called when content comes to rest. A run draws its figures long after the answer. */
   ondraw = () => {};
+  /** Called when an answer has been drawn. */
+  onanswer = (/** @type {Answer} */ _) => {};
   /** Stands in the page's header. */
   tools = el("div.pb-tools");
   #title = el("h1.pb-unseen");
@@ -43,8 +40,6 @@ export class Frame {
   #lesson;
   #drag;
   #answers = 0;
-  /** @type {Answer["problems"]} */
-  #messages = {};
 
   /**
    * @param {Source} source
@@ -115,8 +110,7 @@ export class Frame {
       this.#training ??= this.#makeTraining(this);
       this.#training.show(answer);
     } else if (!this.#drag.isActive) this.draw(answer.content);
-    for (const part of this.parts) part.show(answer);
-    this.#messages = answer.problems;
+    this.onanswer(answer);
     this.#showProblems();
     this.markIfStale();
     const successor = focusable()[place];
@@ -148,7 +142,7 @@ export class Frame {
 
   /** A message stands beside its control if that is in sight, and otherwise at the top. */
   #showProblems() {
-    const others = this.controls.showProblems(this.#messages);
+    const others = this.controls.showProblems(this.state.answer?.problems ?? {});
     arrange(
       this.#problems,
       others.map((message) => el("p.pb-problem", {}, message)),

@@ -36,7 +36,7 @@ export class Glide {
   }
 
   async #start() {
-    if (!(await this.state.settled()) || !this.#content || this.#stop) return;
+    if (!(await this.state.settle()) || !this.#content || this.#stop) return;
     const { sets, restart, seconds } = this.#content;
     const { settings } = this.state;
     const arrived = Object.keys(sets).every((name) => settings[name] === sets[name]);

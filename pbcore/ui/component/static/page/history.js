@@ -24,14 +24,6 @@ function toSearch(settings) {
   return `?${new URLSearchParams([...Object.entries(settings), ...EMBEDDING])}`;
 }
 
-/**
- * The latest visit to the page at this path.
- * @param {string} path
- */
-function lastVisit(path) {
-  return Visit.find(remembered(path));
-}
-
 /** @returns {Settings} */
 function inAddressBar() {
   return Object.fromEntries([...new URLSearchParams(location.search)].filter((pair) => !isEmbedding(pair)));
@@ -87,7 +79,7 @@ export class Address {
     if (settings && toQuery(settings) !== given) return settings;
     // The menu opens a page without parameters.
     if (given || !before) return null;
-    this.#visit = lastVisit(this.#path) ?? this.#visit;
+    this.#visit = Visit.find(remembered(this.#path)) ?? this.#visit;
     const shared = SHARED.filter((name) => name in defaults && name in before).map((name) => [name, before[name]]);
     return { ...this.#visit.settings, ...Object.fromEntries(shared) };
   }
@@ -98,8 +90,9 @@ export class Address {
    */
   href({ href, adds }) {
     const url = new URL(this.#root + href);
+    const lastVisit = adds && Visit.find(remembered(url.pathname));
     /** @type {Settings} */
-    const settings = { ...(adds && lastVisit(url.pathname)?.settings), ...Object.fromEntries(url.searchParams) };
+    const settings = { ...lastVisit?.settings, ...Object.fromEntries(url.searchParams) };
     for (const [name, item] of Object.entries(adds ?? {})) settings[name] = `${settings[name] ?? ""} ${item}`.trim();
     url.search = toSearch({ ...settings, present: latest?.present ?? "0" });
     return url.href;

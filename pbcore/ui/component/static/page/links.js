@@ -20,7 +20,7 @@ function control(state, first, isStep) {
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
     if (first.href !== undefined && opensElsewhere) return;
     event.preventDefault();
-    if (!(await state.settled()) || !node.isConnected) return;
+    if (!(await state.settle()) || !node.isConnected) return;
     // Looked up only now, since the answer to a value just typed may have changed it.
     const link = linkOf.get(node) ?? first;
     const { address } = state.source;

@@ -1,13 +1,13 @@
 // Puts what Streamlit sends on the page: the page's frame, or an inset further down.
 /** @import { Message } from "./types" */
 import { Downloads } from "../export/downloads.js";
-import { Share } from "../export/share.js";
+import { addTools } from "../export/share.js";
 import { Train } from "../train/train.js";
 import { el } from "./dom.js";
 import { Frame } from "./frame.js";
 import { setGlossary } from "./glossary.js";
 import { Menu } from "./menu.js";
-import { unpacked } from "./payload.js";
+import { unpack } from "./payload.js";
 import { Server } from "./server.js";
 import { Stage } from "./stage.js";
 
@@ -24,7 +24,7 @@ function mountFrame(parent, message) {
   mounted?.frame.state.close();
   const server = new Server(message);
   const frame = new Frame(server, (frame) => new Train(frame));
-  frame.parts.push(new Share(frame));
+  addTools(frame);
   parent.replaceChildren(frame.node);
   // On a phone Streamlit leaves its menu open over the page that was chosen.
   const openMenu = document.querySelector('[data-testid="stSidebarCollapseButton"] button[aria-expanded="true"]');
@@ -58,7 +58,7 @@ function mountInset(parent) {
 export function show(parent, packed, setComponentState) {
   if (!parent.isConnected) return;
   /** @type {Message} */
-  const message = unpacked(packed);
+  const message = unpack(packed);
   setGlossary(message.glossary);
   if (!message.answer) {
     if (!insets.has(parent)) insets.set(parent, mountInset(parent));

@@ -2,15 +2,12 @@
 
 const ARRAYS = { b1: Uint8Array, u1: Uint8Array, f4: Float32Array, f8: Float64Array };
 
-/**
- * An array of float64 in Plotly's own form.
- * @param {{bdata: string}} packed
- */
-function decoded({ bdata }) {
-  const text = atob(bdata);
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return Array.from(new Float64Array(bytes.buffer));
+  return bytes;
 }
 
 /**
@@ -19,16 +16,18 @@ function decoded({ bdata }) {
  * @param {(node: any, key: string) => unknown} replace It is also told the object's name in its parent.
  * @returns {any}
  */
-function mapped(value, replace, key = "") {
+function mapObjects(value, replace, key = "") {
   if (value === null || typeof value !== "object" || typeof value[0] === "number") return value;
-  if (Array.isArray(value)) return value.map((item) => mapped(item, replace));
-  const inner = () => Object.entries(value).map(([name, item]) => [name, mapped(item, replace, name)]);
+  if (Array.isArray(value)) return value.map((item) => mapObjects(item, replace));
+  const inner = () => Object.entries(value).map(([name, item]) => [name, mapObjects(item, replace, name)]);
   return replace(value, key) ?? Object.fromEntries(inner());
 }
 
-/** @param {unknown} answer */
-export function unpacked(answer) {
-  return mapped(answer, (node) => (node.bdata === undefined ? undefined : decoded(node)));
+/** @param {unknown} answer Its arrays are float64, in Plotly's own form. */
+export function unpack(answer) {
+  return mapObjects(answer, ({ bdata }) =>
+    bdata === undefined ? undefined : Array.from(new Float64Array(bytesOf(bdata).buffer)),
+  );
 }
 
 /**
@@ -40,7 +39,7 @@ export function framesOf(body) {
   const end = new Uint8Array(body).indexOf(10);
   const frames = JSON.parse(new TextDecoder().decode(body.slice(0, end)));
   return (at) =>
-    mapped(frames, ({ pieces, start, shape, type }, key) => {
+    mapObjects(frames, ({ pieces, start, shape, type }, key) => {
       if (pieces) return pieces.map((/** @type {string | string[]} */ p) => (Array.isArray(p) ? p[at] : p)).join("");
       if (start === undefined) return undefined;
       const Numbers = ARRAYS[/** @type {keyof typeof ARRAYS} */ (type)];

@@ -1,6 +1,6 @@
 // Asking the server. It trains a run only while it is asked, so no asking means no work.
 import { remembered } from "./dom.js";
-import { unpacked } from "./payload.js";
+import { unpack } from "./payload.js";
 
 const RETRY_MS = 700;
 /** These scripts' version is the name of the folder above theirs. */
@@ -8,11 +8,11 @@ const VERSION = new URL(import.meta.url).pathname.split("/").at(-3);
 
 /**
  * `fetch`, but an answer from an upgraded server reloads the page, and is never read.
- * @param {string} url
+ * @param {string} route Under api/, which also holds these scripts.
  * @returns {Promise<Response>}
  */
-export async function fetchApi(url) {
-  const response = await fetch(url);
+async function fetchApi(route) {
+  const response = await fetch(new URL(`../../../${route}`, import.meta.url));
   const theirs = response.headers.get("Pbcore-Version") ?? VERSION;
   if (theirs === VERSION) return response;
   // Once only, since servers of two versions behind one proxy would reload the page for ever.
@@ -24,20 +24,20 @@ export async function fetchApi(url) {
 
 /**
  * Asks until there is an answer: through training, a queue, a lost connection or a restart.
- * @param {string} url
+ * @param {string} route
  * @param {() => boolean} wanted Whether anyone still waits for it.
  * @param {(why: string) => void} tell Shows why it takes time.
  * @returns {Promise<any>} Null if it is no longer wanted.
  */
-export async function ask(url, wanted, tell) {
+export async function ask(route, wanted, tell) {
   while (wanted()) {
-    const answer = await fetchApi(url)
+    const answer = await fetchApi(route)
       // The app refuses with 400 and a message. Any other failure is a proxy's, whatever its body.
       .then((response) => (response.ok || response.status === 400 ? response.json() : Promise.reject()))
       .catch(() => ({ wait: "The server cannot be reached. Trying again…", full: true }));
     if (!wanted()) break;
     tell(answer.wait ?? "");
-    if (!answer.wait) return unpacked(answer);
+    if (!answer.wait) return unpack(answer);
     if (answer.full) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
   return null;
@@ -46,12 +46,12 @@ export async function ask(url, wanted, tell) {
 /**
  * One try, which gives null if it fails.
  * @template Answer
- * @param {string} url
+ * @param {string} route
  * @param {(response: Response) => Promise<Answer>} read
  */
-export async function fetched(url, read) {
+export async function fetchOnce(route, read) {
   try {
-    const response = await fetchApi(url);
+    const response = await fetchApi(route);
     return response.ok ? await read(response) : null;
   } catch {
     return null;

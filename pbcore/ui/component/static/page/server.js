@@ -1,8 +1,8 @@
 // Where a page of the running app gets its answers and the frames of its drags.
 /** @import { Answer, Message, Settings, Stops } from "./types" */
 import { Address, toQuery } from "./history.js";
-import { framesOf, unpacked } from "./payload.js";
-import { fetched } from "./requests.js";
+import { framesOf, unpack } from "./payload.js";
+import { fetchOnce } from "./requests.js";
 
 let reruns = 0;
 
@@ -16,7 +16,6 @@ export class Server {
 
   /** @param {Message} message */
   constructor({ root, page, reruns }) {
-    this.root = root;
     this.page = page;
     this.address = new Address(root);
     this.#needsReruns = reruns;
@@ -33,12 +32,12 @@ export class Server {
       return null;
     }
     const query = toQuery({ asked: toQuery(asked), shown: toQuery(shown) });
-    return unpacked(await fetched(`${this.root}api/page/${this.page}?${query}`, (response) => response.json()));
+    return unpack(await fetchOnce(`page/${this.page}?${query}`, (response) => response.json()));
   }
 
   /** @param {Stops} stops */
   frames({ slider, first, count, settings }) {
-    const url = `${this.root}api/drag/${this.page}/${slider}/${first}/${count}?${toQuery(settings)}`;
-    return fetched(url, async (response) => framesOf(await response.arrayBuffer()));
+    const route = `drag/${this.page}/${slider}/${first}/${count}?${toQuery(settings)}`;
+    return fetchOnce(route, async (response) => framesOf(await response.arrayBuffer()));
   }
 }

@@ -44,7 +44,7 @@ export class Slider {
     const ends = { min: 0, max: this.stops.length - 1 };
     this.node = el("input", { type: "range", ...ends, autocomplete: "off", "aria-label": widget.label });
     this.node.onpointerenter = this.node.onpointerdown = () => this.prepare();
-    this.node.oninput = () => this.#moved();
+    this.node.oninput = () => this.#onMove();
     // A drag that ends where it began fires no change event.
     for (const kind of ["change", "pointerup", "pointercancel", "touchend"])
       this.node.addEventListener(kind, () => this.release());
@@ -65,7 +65,7 @@ export class Slider {
     const stop = nearest(this.stops, value);
     if (this.#isHeld && stop === this.stop) return;
     this.node.valueAsNumber = stop;
-    this.#moved();
+    this.#onMove();
   }
 
   release() {
@@ -81,7 +81,7 @@ export class Slider {
     this.node.ariaValueText = text || "not set";
   }
 
-  #moved() {
+  #onMove() {
     const state = this.#state;
     this.#isHeld = true;
     state.commitTyping();

@@ -3,7 +3,7 @@
 /** @import { Content, Motion, Sliders } from "./types" */
 /** @import { State } from "./state.js" */
 import { legendEntry, legendTraces } from "../figure/legend.js";
-import { drawAll, Plot } from "../figure/plot.js";
+import { Plot } from "../figure/plot.js";
 import { Card } from "./cards.js";
 import { arrange, el, kept, setText } from "./dom.js";
 import { setProse } from "./glossary.js";
@@ -92,15 +92,15 @@ export class Stage {
     this.#figures.classList.toggle("pb-in-a-row", areAlike && !CRAMPED.matches);
     arrange(
       this.#figures,
-      Object.entries(free).map(([name, figure]) => this.#framed(name, figure)),
+      Object.entries(free).map(([name, figure]) => this.#showPanel(name, figure)),
     );
     this.#figures.dataset.count = `${Object.keys(free).length}`;
     this.#showTable(content.table);
     this.#ruler.show(content.ruler, motion === "drag");
     if (!motion || content.cards[0]?.readout.numbers) this.#fitFormulas();
     const figures = { ...inCards, ...free };
-    const plots = Object.keys(figures).map((name) => [name, this.panel(name).plot]);
-    drawAll(Object.fromEntries(plots), figures, motion === "drag");
+    for (const [name, figure] of Object.entries(figures))
+      this.panel(name).plot.draw(figure, motion === "drag", Object.values(figures));
   }
 
   /** @param {string} name */
@@ -145,7 +145,7 @@ export class Stage {
    * @param {string} name
    * @param {Figure} figure
    */
-  #framed(name, figure) {
+  #showPanel(name, figure) {
     const framed = this.panel(name);
     const { node, caption, title, subtitle, key, plot } = framed;
     node.dataset.figure = name;

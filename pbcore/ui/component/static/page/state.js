@@ -10,7 +10,7 @@ const CLICKABLE = "a[href], button, summary, input[type=checkbox], input[type=ra
  * @param {Changes} changes A null takes a setting out, so that Python gives it its default.
  * @returns {Settings}
  */
-export function changed(settings, changes) {
+export function withChanges(settings, changes) {
   const entries = Object.entries({ ...settings, ...changes });
   return Object.fromEntries(entries.flatMap(([name, value]) => (value === null ? [] : [[name, value]])));
 }
@@ -19,7 +19,7 @@ export function changed(settings, changes) {
  * @param {Settings} a
  * @param {Settings} b
  */
-function same(a, b) {
+function areEqual(a, b) {
   return Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((name) => a[name] === b[name]);
 }
 
@@ -34,6 +34,11 @@ export class State {
    * @type {Changes}
    */
   held = {};
+  /**
+   * The answer that is drawn.
+   * @type {Answer | null}
+   */
+  answer = null;
   /** Whether the last typed value was refused, which stops the action that sent it. */
   refused = false;
   /** Whether the visitor has chosen settings for which no answer has been drawn yet. */
@@ -51,8 +56,6 @@ export class State {
   #unchecked = [];
   /** @type {Settings | null} */
   #asked = null;
-  /** @type {Answer | null} */
-  #answer = null;
   #isWaiting = false;
   /** @type {(() => void)[]} */
   #waiters = [];
@@ -118,34 +121,34 @@ export class State {
    * @param {boolean} isStep Whether Back undoes it, as it always does a change of view.
    */
   async change(changes, isStep = false) {
-    if (await this.#typingAccepted()) this.#choose(changes, isStep);
+    if (await this.#checkTyping()) this.#choose(changes, isStep);
   }
 
   /** Lets go of the sliders in hand. */
   async release() {
     const { held } = this;
-    const isAccepted = await this.#typingAccepted();
+    const isAccepted = await this.#checkTyping();
     if (this.held !== held) return;
     this.held = {};
     if (isAccepted) this.#choose(held);
-    else if (this.#answer) this.#draw(this.#answer);
+    else if (this.answer) this.#draw(this.answer);
   }
 
   /** @param {Changes} changes A change that no refusal can stop, such as a run's own epoch. */
   update(changes, isStep = false) {
-    const settings = changed(this.settings, changes);
-    const tab = this.#answer?.tabs.setting ?? "";
-    const isNewEntry = settings[tab] !== this.settings[tab] || (isStep && !same(settings, this.settings));
+    const settings = withChanges(this.settings, changes);
+    const tab = this.answer?.tabs.setting ?? "";
+    const isNewEntry = settings[tab] !== this.settings[tab] || (isStep && !areEqual(settings, this.settings));
     this.source.address?.write(settings, { isNewEntry });
     this.#ask(settings);
   }
 
   /** Resolves when all is answered and drawn, with false if the action has to stop. */
-  async settled() {
-    if (!(await this.#typingAccepted())) return false;
-    await this.#answered();
+  async settle() {
+    if (!(await this.#checkTyping())) return false;
+    await this.#waitForAnswer();
     await this.comeToRest();
-    await this.#answered();
+    await this.#waitForAnswer();
     return !this.#closed.signal.aborted;
   }
 
@@ -154,7 +157,7 @@ export class State {
     await this.#buttonReleased;
     const resumed = this.#asked ? null : this.source.address?.resume(answer.link);
     if (resumed) return this.update(resumed);
-    if (this.#asked && !same(this.#asked, answer.asked)) {
+    if (this.#asked && !areEqual(this.#asked, answer.asked)) {
       // A restarted server answers for the link that the page was opened with.
       if (!this.#isWaiting) this.update({});
       return;
@@ -163,7 +166,7 @@ export class State {
     this.#unchecked = [];
     this.#isWaiting = this.isAhead = false;
     this.#asked = answer.asked;
-    this.#answer = answer;
+    this.answer = answer;
     this.settings = answer.link;
     this.source.address?.write(this.settings, { isNewEntry: false });
     this.#draw(answer);
@@ -190,22 +193,22 @@ export class State {
     if (this.#closed.signal.aborted) return;
     this.settings = this.#asked = settings;
     this.#isWaiting = true;
-    const answer = await this.source.ask(settings, this.#answer?.link ?? {});
+    const answer = await this.source.ask(settings, this.answer?.link ?? {});
     if (this.#asked !== settings) return;
     if (answer) return this.receive(answer);
     this.#retry = setTimeout(() => this.#asked === settings && this.#isWaiting && this.#ask(settings), RETRY_MS);
   }
 
-  async #answered() {
+  async #waitForAnswer() {
     while (this.#isWaiting) await new Promise((resolve) => this.#waiters.push(() => resolve(null)));
   }
 
-  async #typingAccepted() {
+  async #checkTyping() {
     this.commitTyping();
-    if (this.#unchecked.length) await this.#answered();
+    if (this.#unchecked.length) await this.#waitForAnswer();
     if (!this.refused) return true;
     // Drawn again, so that a control which the stopped action had changed goes back.
-    if (this.#answer) this.#draw(this.#answer);
+    if (this.answer) this.#draw(this.answer);
     this.#forgetRefusal();
     return false;
   }
@@ -239,6 +242,6 @@ export class State {
     if (!this.#unchecked.length && !this.refused) return;
     event.preventDefault();
     event.stopPropagation();
-    if (await this.#typingAccepted()) control.dispatchEvent(new MouseEvent("click", event));
+    if (await this.#checkTyping()) control.dispatchEvent(new MouseEvent("click", event));
   }
 }

@@ -14,8 +14,6 @@ export class Tabs {
   #more = new Menu("More", this.#list);
   /** @type {(name: string, build: () => HTMLButtonElement) => HTMLButtonElement} */
   #button = kept();
-  /** @type {(name: string, build: () => HTMLElement) => HTMLElement} */
-  #heading = kept();
   #state;
 
   /** @param {State} state */
@@ -33,7 +31,7 @@ export class Tabs {
     const tabs = views.filter((view) => view.is_tab).slice(0, NARROW.matches ? 2 : undefined);
     const others = views.filter((view) => !tabs.includes(view));
     const entries = others.flatMap((view) => {
-      const heading = view.heading ? [this.#heading(view.name, () => el("h2", {}, view.heading))] : [];
+      const heading = view.heading ? [el("h2", {}, view.heading)] : [];
       return [...heading, buttonOf(view)];
     });
     arrange(this.#list, entries);

@@ -1,4 +1,4 @@
-// What Python sends, as the scripts see it after `unpacked`. ui/content.py has the meanings.
+// What Python sends, as the scripts see it after `unpack`. ui/content.py has the meanings.
 import type { Figure } from "../figure/types";
 import type { Address } from "./history.js";
 import type { Slider } from "./slider.js";
@@ -148,7 +148,6 @@ export type FrameAt = (at: number) => Content;
 
 /** Where answers come from: the server, or the file of a saved page, which has no address to keep. */
 export interface Source {
-  root: string;
   page: string;
   address?: Address;
   ask(asked: Settings, shown: Settings): Promise<Answer | null>;
@@ -161,7 +160,7 @@ export interface Control {
   slider?: Slider;
 }
 
-/** A part of the page that follows the answers. */
+/** What draws a view that trains nets. */
 export interface Part {
   show(answer: Answer): void;
 }

@@ -18,7 +18,7 @@ const FRAMED = "Your browser does not let a page inside another site's frame upl
  * Whether the file that was last held here went with an earlier storage.
  * @param {State} state
  */
-function lost({ slot, storage, held }) {
+function isLost({ slot, storage, held }) {
   // Kept on the window, because Streamlit may evaluate this file anew.
   const page = /** @type {{pbcoreHeldIn?: Record<string, string>}} */ (window);
   page.pbcoreHeldIn ??= {};
@@ -77,7 +77,7 @@ export default function ({ parentElement, data }) {
   notice.style.margin = "0";
   if (state.guarded && cookieIsBlocked()) notice.replaceChildren(FRAMED, ownTabLink(), ".");
 
-  const standing = lost(state) ? LOST : "";
+  const standing = isLost(state) ? LOST : "";
   const update = () => {
     const text = failure(parentElement.closest(".st-key-file-picker")) || standing;
     if (!notice.querySelector("a") && notice.textContent !== text) notice.textContent = text;

@@ -133,7 +133,7 @@ export class Frames {
  * @param {Figure | undefined} other
  * @returns {Figure}
  */
-export function overlaid(figure, other) {
+export function withOverlay(figure, other) {
   if (!other) return figure;
   const [xaxis, yaxis] = /** @type {const} */ (["xaxis", "yaxis"]).map((name) => {
     const [low, high] = figure.layout[name].range;

@@ -4,7 +4,7 @@
 /** @import { Content, Motion } from "../page/types" */
 /** @import { Frame, Receipt as ReceiptContent } from "./types" */
 import { button, el, setText } from "../page/dom.js";
-import { Frames, overlaid } from "./frames.js";
+import { Frames, withOverlay } from "./frames.js";
 import { Receipt } from "./receipt.js";
 
 const FRAMES_A_SECOND = 32;
@@ -139,7 +139,7 @@ export class Player {
     if (!frames || !frame || frames.held.get(frame.epoch) !== frame) return;
     const entries = Object.entries(frames.figures(frame, certificate?.value)).map(([name, figure]) => [
       name,
-      overlaid(figure, this.#overlays[name]),
+      withOverlay(figure, this.#overlays[name]),
     ]);
     let sentence = certificate?.sentence ?? frame.sentence;
     if (this.#playing && frame.estimate) sentence += ` ${this.host.toCertify}`;
@@ -210,7 +210,7 @@ export class Player {
     if (pressed) {
       this.#starting = true;
       this.#play.ariaLabel = "Pause";
-      const goesOn = (await this.#page.state.settled()) && this.#starting;
+      const goesOn = (await this.#page.state.settle()) && this.#starting;
       this.#starting = false;
       if (!goesOn) return this.#restAt(this.#aim);
     }

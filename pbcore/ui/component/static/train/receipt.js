@@ -4,6 +4,7 @@
 import { button, el, save, setText } from "../page/dom.js";
 import { setProse } from "../page/glossary.js";
 import { showLinks } from "../page/links.js";
+import { bytesOf } from "../page/payload.js";
 import { ask } from "../page/requests.js";
 import { Ruler } from "../page/ruler.js";
 
@@ -48,9 +49,9 @@ export class Receipt {
    */
   async #downloadNet(route, status) {
     const tell = (/** @type {string} */ why) => setText(status, why);
-    const answer = await ask(`${this.#state.source.root}api/${route}`, () => status.isConnected, tell);
+    const answer = await ask(route, () => status.isConnected, tell);
     if (!answer?.file) return tell(answer?.error ?? "");
-    save("net.safetensors", new Blob([Uint8Array.from(atob(answer.file), (letter) => letter.charCodeAt(0))]));
+    save("net.safetensors", new Blob([bytesOf(answer.file)]));
     tell('Open it in Python with pbcore.load("net.safetensors").predict(rows).');
   }
 

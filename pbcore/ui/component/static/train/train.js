@@ -12,8 +12,6 @@ import { Tries } from "./tries.js";
 export class Train {
   /** @type {Run | null} */
   #run = null;
-  /** @type {Answer | undefined} */
-  #answer;
   /** What each part has been asked to show. A request goes on only while its part still is. */
   #showing = { player: "", experiment: "", overlays: "" };
   /** How far the run on screen has been played, and the run before it as Python names one. */
@@ -46,7 +44,7 @@ export class Train {
         stage.node.classList.add("pb-preparing");
       },
       tell: (why) => setText(this.#status, why),
-      reached: (epoch) => this.#reached(epoch),
+      reached: (epoch) => this.#onReached(epoch),
       rested: (epoch) => {
         this.#epoch = `${epoch}`;
         if (state.settings.epoch !== this.#epoch) state.update({ epoch: this.#epoch });
@@ -64,7 +62,6 @@ export class Train {
     const [before, run] = [this.#run, /** @type {Run | null} */ (answer.training?.run)];
     const isAnother = run?.id !== before?.id || run?.upload !== before?.upload;
     this.#run = run;
-    this.#answer = answer;
     if (isAnother) this.#leave(before);
     // The comparison says for itself that its best is optimistic, so its runs are only counted.
     if (run?.kept_tries) this.#tries.count(run, run.kept_tries);
@@ -106,7 +103,7 @@ export class Train {
   }
 
   /** @param {number} epoch */
-  #reached(epoch) {
+  #onReached(epoch) {
     if (!this.#furthest && this.#run) this.#tries.count(this.#run, this.#run.tries);
     this.#furthest = Math.max(this.#furthest, epoch);
   }
@@ -116,8 +113,7 @@ export class Train {
    * @param {() => boolean} wanted
    */
   #ask(route, wanted, tell = (/** @type {string} */ why) => setText(this.#status, why)) {
-    const { state, node } = this.#frame;
-    return ask(`${state.source.root}api/${route}`, () => node.isConnected && wanted(), tell);
+    return ask(route, () => this.#frame.node.isConnected && wanted(), tell);
   }
 
   /**
@@ -125,8 +121,9 @@ export class Train {
    * @param {Motion} motion
    */
   #draw(parts, motion = "") {
-    if (!this.#answer) return;
-    const { content, actions } = this.#answer;
+    const { answer } = this.#frame.state;
+    if (!answer) return;
+    const { content, actions } = answer;
     this.#frame.stage.node.classList.remove("pb-preparing");
     const caption = this.#showing.player ? `${parts.caption} ${actions.caption}` : parts.caption;
     const [remark, warning] = [`${content.remark} ${parts.remark ?? ""}`, `${content.warning} ${parts.warning ?? ""}`];
@@ -192,7 +189,7 @@ export class Train {
 
   async #toggleSweep() {
     if (this.#sweeping) return this.#setSweeping(false);
-    if (!(await this.#frame.state.settled()) || this.#run?.sweep?.refusal) return;
+    if (!(await this.#frame.state.settle()) || this.#run?.sweep?.refusal) return;
     this.#setSweeping(true);
     this.#follow(this.#showing.experiment, () => this.#sweeping, "&go=1");
   }

@@ -1,4 +1,4 @@
-// What Python sends about a run, after `unpacked`.
+// What Python sends about a run, after `unpack`.
 import type { Figure } from "../figure/types";
 import type { HandOver, Link, Ruler } from "../page/types";
 
