@@ -69,7 +69,7 @@ def first_visit(server, browser):
             sent += sizes["responseHeadersSize"] + sizes["responseBodySize"]
             unpacked += sizes["responseHeadersSize"] + len(request.response().body())
     report("First chart", f"{seconds:.1f} s")
-    report("First download", f"{sent / 1e6:.2f} MB, {sent / unpacked:.2f} of it uncompressed")
+    report("First download", f"{sent / 1e6:.2f} MB, {sent / unpacked:.2f} of its uncompressed size")
 
 
 def library_seconds(seed):
@@ -105,10 +105,8 @@ def playback(server, browser):
 
 def cost_of_a_drag(server, slider):
     """The server's CPU seconds and the bytes, on average."""
-    rng, sizes = random.Random(0), []
+    rng, sizes = random.Random(1), []
     with Client(server) as client:
-        # A view's first drag may run a simulation, which is then kept.
-        client.drag(slider.random_drag(rng))
         before, until = cpu_seconds(server), time.monotonic() + SAMPLE_SECONDS
         while len(sizes) < 3 or time.monotonic() < until:
             sizes.append(client.drag(slider.random_drag(rng))[1])
@@ -117,10 +115,14 @@ def cost_of_a_drag(server, slider):
 
 def cost_of_drags(server):
     """Returns the costliest slider of the pages that a class follows."""
-    on_compare = [cost_of_a_drag(server, slider) for slider in sliders_of_view("compare")]
-    usual, size = np.mean(on_compare, axis=0)
-    report("A drag on Compare", f"{1000 * usual:.1f} ms of server CPU, {size / 1000:.0f} kB")
+    on_compare = sliders_of_view("compare")
     sliders = [*sliders_of_page("learn"), *sliders_of_page("plan")]
+    # A slider's first drag may run a simulation, which the whole view then keeps.
+    with Client(server) as client:
+        for slider in [*on_compare, *sliders]:
+            client.drag(slider.random_drag(random.Random(0)))
+    usual, size = np.mean([cost_of_a_drag(server, slider) for slider in on_compare], axis=0)
+    report("A drag on Compare", f"{1000 * usual:.1f} ms of server CPU, {size / 1000:.0f} kB")
     costs = [cost_of_a_drag(server, slider)[0] for slider in sliders]
     costliest = sliders[np.argmax(costs)]
     report("The costliest drag", f"{max(costs) / usual:.1f}× one on Compare, for {costliest}")
