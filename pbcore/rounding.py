@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pbcore.theory.validation import Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stack_rows
 
 #: The largest value that is still printed below 1.
 LARGEST_USEFUL = 0.9999
@@ -75,7 +75,7 @@ def summands(*running: ArrayLike) -> list[list[str]]:
     >>> summands(0.01587, 0.18472)
     [['0.0159'], ['0.1689']]
     """
-    totals = stacked(*running)
+    totals = stack_rows(*running)
     totals = np.minimum(np.maximum.accumulate(totals), totals[-1])
     # A total that adds nothing to the measurement is rounded like it, so that its part is 0.
     measured = totals == totals[0]

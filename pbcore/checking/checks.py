@@ -7,7 +7,7 @@ import numpy as np
 from pbcore.checking.arranging import arrange
 from pbcore.checking.cells import Cells
 from pbcore.checking.claims import read_claims
-from pbcore.checking.fields import LABELS, given, own_names
+from pbcore.checking.fields import LABELS, filled_fields, own_names
 from pbcore.checking.findings import MEANS, Findings
 from pbcore.checking.results import Checked
 from pbcore.checking.row_result import RowResult
@@ -76,7 +76,7 @@ def check_variants(
 ) -> list[RowResult]:
     """`check_row` for each of the plain numbers that `varied` has for a field, all at once."""
     size = max(map(len, varied.values()), default=1)
-    constants, spreads = _bare_constants(given(cells, own_names(formula)), rows=size)
+    constants, spreads = _bare_constants(filled_fields(cells, own_names(formula)), rows=size)
     typed = Cells(
         size=size,
         columns=varied,
@@ -149,7 +149,11 @@ def check_table(
     ('0.1532', 'matches')
     """
     own, loss = own_names(formula), checked_range(loss_range, graded=graded)
-    if transposed is None and columns and set(given(columns, own).values()) <= set(table.header):
+    if (
+        transposed is None
+        and columns
+        and set(filled_fields(columns, own).values()) <= set(table.header)
+    ):
         transposed = False
     table = arrange(table, transposed=transposed)
     notes = list(table.notes)

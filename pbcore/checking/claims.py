@@ -276,7 +276,7 @@ def _read_further(
     if not any(each.measured and entry.proven for entry in takers.values()):
         return values, np.zeros(cells.size)
     half_units = half_units / cells.loss.width**each.loss_power
-    return cells.loss.rescaled(each, values), -half_units if each.lowers_bound else half_units
+    return cells.loss.to_bound_units(each, values), -half_units if each.lowers_bound else half_units
 
 
 def _cannot_occur(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from pbcore.checking.cells import is_blank, says_vacuous
-from pbcore.checking.fields import candidates, given, spelling
+from pbcore.checking.fields import candidates, filled_fields, spelling
 from pbcore.checking.scales import without_scale
 from pbcore.tables.papers.markup import plain_text
 from pbcore.tables.papers.printed import bare, is_printed_number
@@ -23,7 +23,9 @@ def complete_columns(table: Table, chosen: Mapping[str, str] | None = None) -> d
     """The `chosen` column of each field, and a guess where one column fits. "" turns that off."""
     chosen = {field: name and table.name(name) for field, name in (chosen or {}).items()}
     possible = possible_columns(table, chosen)
-    return given({field: names[0] for field, names in possible.items() if len(names) == 1} | chosen)
+    return filled_fields(
+        {field: names[0] for field, names in possible.items() if len(names) == 1} | chosen
+    )
 
 
 def possible_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, list[str]]:

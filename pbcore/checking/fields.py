@@ -141,7 +141,7 @@ def guess_columns(header: Iterable[str]) -> dict[str, str]:
     return {field: columns[0] for field, columns in candidates(header).items() if columns}
 
 
-def given(values: Mapping[str, str] | None, own: Sequence[str] = ()) -> dict[str, str]:
+def filled_fields(values: Mapping[str, str] | None, own: Sequence[str] = ()) -> dict[str, str]:
     """The fields that have a value, or a ValueError for a key that is no field."""
     for field in values or {}:
         if field not in (*FIELDS, *own):
@@ -183,7 +183,9 @@ def missing_fields(
     >>> missing_fields({"empirical_risk": "r", "kl_over_n": "KL/n"}, {"delta": "0.05"})
     ['n']
     """
-    present = {field.removesuffix("_over_n") for field in given(columns) | given(constants)}
+    present = {
+        field.removesuffix("_over_n") for field in filled_fields(columns) | filled_fields(constants)
+    }
     for bound in BOUNDS.values():
         if not bound.uses(RISK) and all(each.name in present for each in bound.further_inputs):
             present.add(RISK.name)

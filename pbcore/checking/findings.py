@@ -79,7 +79,7 @@ class Findings:
         at = int(np.searchsorted(claims.row, row))
         bound = claims.bounds[claims.bound[at]]
         given = dict(zip(claims.further_inputs, claims.further[at].tolist(), strict=True))
-        further = {e.name: claims.loss.restored(e, given[e]) for e in bound.further_inputs}
+        further = {e.name: claims.loss.to_loss_units(e, given[e]) for e in bound.further_inputs}
         inputs = RowInputs(
             bound=bound.id,
             empirical_risk=float(self._risk[at]),

@@ -18,7 +18,7 @@ from pbcore.checking.fields import (
     TEXT_FIELDS,
     bound_named,
     candidates,
-    given,
+    filled_fields,
     missing_fields,
     own_names,
     says_kl_over_n,
@@ -93,8 +93,8 @@ def find_sources(
 ) -> Sources:
     """The sources, with `notes` on any choice among them, or a TableError that asks for more."""
     own = own_names(formula)
-    constants, factors = given(constants, own), given(factors)
-    chosen = complete_columns(table) if columns is None else given(columns, own)
+    constants, factors = filled_fields(constants, own), filled_fields(factors)
+    chosen = complete_columns(table) if columns is None else filled_fields(columns, own)
     names = {field: table.name(name) for field, name in chosen.items() if field not in own}
     if "bound" in names and holds_numbers(table, names["bound"]):
         names.setdefault("claimed", names["bound"])

@@ -8,7 +8,7 @@ import click
 from pbcore.checking import check_table, csv_report, latex_report
 from pbcore.checking.arranging import arrange
 from pbcore.checking.columns import complete_columns
-from pbcore.checking.fields import FIELDS, given, own_names
+from pbcore.checking.fields import FIELDS, filled_fields, own_names
 from pbcore.checking.sources import Unanswered
 from pbcore.cli.inputs import (
     assignments_option,
@@ -67,7 +67,7 @@ def check(
     if full and latex:
         raise ValueError("Give --full or --latex, not both.")
     own = own_names(formula)
-    given(columns | constants | scales, own)
+    filled_fields(columns | constants | scales, own)
     for text in (*(constants[name] for name in own if name in constants), *scales.values()):
         refuse_round_thousands(text)
     if file == "-":

@@ -124,7 +124,7 @@ def _read_input(each: Input, text: str, loss: LossRange) -> float:
             f"--risk must lie between {exact(loss.low)} and {exact(loss.high)}, got "
             f"{exact(value)}. Write 10% as 0.1. For other limits, give --loss-range LOW HIGH."
         )
-    return float(loss.rescaled(each, value))
+    return float(loss.to_bound_units(each, value))
 
 
 def read_flag(flag: str, text: str, loss: LossRange, *, whole: bool = False) -> float:
@@ -180,7 +180,7 @@ def inputs_in_words(given: Mapping[Bound, dict[str, float]], loss: LossRange) ->
     """The inputs that these bounds took. A formula may have its own value under a shared name."""
     say = exact if loss.counts_mistakes else readable
     said = (
-        f"{each.symbol} = {say(loss.restored(each, inputs[each.name]))}"
+        f"{each.symbol} = {say(loss.to_loss_units(each, inputs[each.name]))}"
         for bound, inputs in given.items()
         for each in bound.inputs
         if each.name in inputs

@@ -63,7 +63,7 @@ def distances(inputs: Mapping[str, Value], loss: LossRange = UNIT, *, tuned: boo
         traces += [
             drop | {"line": drop["line"] | {"color": bound.colour, "width": 1}},
             parts.bound_line(replace(bound, name=name), p, curve),
-            parts.kept_in_view(parts.bound_point(bound, value, height), x, y),
+            parts.keep_in_view(parts.bound_point(bound, value, height), x, y),
         ]
     touches = np.minimum(r / np.maximum(r + (1 - r) * np.exp(-lam / n), 1e-300), 1 - 1e-12)
     name = "Catoni touches kl"

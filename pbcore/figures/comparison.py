@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -199,7 +199,7 @@ class BoundCurves:
         if any(bound.measures_more or bound.covers is Predictor.VOTE for bound in self.bounds):
             name = "too low for r, KL, n and δ alone"
         region = parts.line("floor", x, y, name=name, width=0)
-        return [parts.with_meta(parts.shaded(region, 0.15), under=True)]
+        return [parts.with_meta(parts.shade(region, 0.15), under=True)]
 
     def _guides(self) -> list[Trace]:
         ends = np.array([self._whole.low, self._whole.high])
@@ -216,23 +216,26 @@ class BoundCurves:
         ]
 
     def _in_view(self, point: Trace) -> Trace:
-        return parts.kept_in_view(point, self.x, self.y)
+        return parts.keep_in_view(point, self.x, self.y)
 
     def _marker(self, bound: Bound) -> Trace:
         height = self._height(self._now[bound.id], self.inputs)
         point = self._in_view(parts.bound_point(bound, self._places[0], height))
         return parts.with_meta(point, drag={"x": self.name})
 
-    def _pinned(self, shown: Bound) -> list[Trace]:
+    def _pin_traces(self, shown: Bound) -> list[Trace]:
         if not self.pin or shown.id not in self.pin.bounds:
             return []
         bound, inputs, value = self.pin.bounds[shown.id], self.pin.inputs, self.pin.value(shown)
-        style: dict[str, Any] = {"name": f"{bound.name}, pinned", "colour": bound.colour}
+        name, colour = f"{bound.name}, pinned", bound.colour
         uid, curve = f"{shown.id}_pinned", self._curve(bound, inputs)
-        line = parts.line(uid, self._grid, curve, width=7, opacity=0.25, legend=False, **style)
+        line = parts.line(
+            uid, self._grid, curve, name=name, colour=colour, width=7, opacity=0.25, legend=False
+        )
         at = self._places[1], self._height(value, inputs)
-        point = self._in_view(parts.points(f"{uid}_at", *at, symbol="circle-open", **style))
-        return [line, parts.with_meta(point, label=f"pinned {round_up(self._in_units(at[1]))}")]
+        point = parts.points(f"{uid}_at", *at, name=name, colour=colour, symbol="circle-open")
+        label = f"pinned {round_up(self._in_units(at[1]))}"
+        return [line, parts.with_meta(self._in_view(point), label=label)]
 
     def _hindsight(self, bound: Bound) -> list[Trace]:
         if not bound.hindsight or self.name != "lam":
@@ -248,7 +251,7 @@ class BoundCurves:
     def _figure(
         self, title: str, curves: Iterable[Trace], marked: Sequence[Bound], **hints: bool
     ) -> Figure:
-        pinned = [trace for bound in marked for trace in self._pinned(bound)]
+        pinned = [trace for bound in marked for trace in self._pin_traces(bound)]
         traces = [*self._guides(), *pinned, *curves]
         for bound in marked:
             traces += [self._marker(bound), *self._hindsight(bound)]
@@ -263,9 +266,8 @@ class BoundCurves:
         """One bound in its colour, on top of the others, which are faint and grey."""
 
         def curve(bound: Bound, **style: Any) -> Trace:
-            line = parts.line(
-                bound.id, self._grid, self._curves[bound.id], name=bound.name, **style
-            )
+            heights = self._curves[bound.id]
+            line = parts.line(bound.id, self._grid, heights, name=bound.name, **style)
             return parts.with_meta(line, context=True)
 
         others = [curve(b, width=1.5, opacity=0.4) for b in self.bounds if b is not featured]
@@ -281,16 +283,10 @@ class BoundCurves:
         (bound,), symbol = self.bounds, INPUTS[member].symbol
         variants = {value: {**self.inputs, member: value} for value in sorted(members)}
         widened = replace(self, including=[evaluate(bound, each) for each in variants.values()])
-        style: dict[str, Any] = {"colour": bound.colour, "dash": bound.dash, "width": 1.2}
-        others = (
-            parts.line(
-                f"member{i}",
-                self._grid,
-                self._curve(bound, each),
-                name=f"{symbol} = {exact(value)}",
-                **style,
-            )
-            for i, (value, each) in enumerate(variants.items())
-        )
-        labelled = (parts.with_meta(line, label=line["name"]) for line in others)
-        return widened._figure(title, [*labelled, self._line(bound)], self.bounds)
+        thin_line = partial(parts.line, colour=bound.colour, dash=bound.dash, width=1.2)
+        others = []
+        for i, (value, inputs) in enumerate(variants.items()):
+            name = f"{symbol} = {exact(value)}"
+            line = thin_line(f"member{i}", self._grid, self._curve(bound, inputs), name=name)
+            others.append(parts.with_meta(line, label=name))
+        return widened._figure(title, [*others, self._line(bound)], self.bounds)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pbcore.theory.validation import Value, stacked
+from pbcore.theory.validation import Value, stack_rows
 
 #: A string, or a `FrameText` in a drag.
 Text: TypeAlias = Any
@@ -47,7 +47,7 @@ def format_each(write: Callable[..., str], *values: Value) -> list[str]:
     return list(map(write, *(each * count if len(each) == 1 else each for each in lists)))
 
 
-def formatted(template: str | Callable[..., str], *values: Value) -> Text:
+def format_text(template: str | Callable[..., str], *values: Value) -> Text:
     """The text that a format string, or a function, makes of the values in each frame."""
     if callable(template):
         return text(format_each(template, *values))
@@ -65,7 +65,7 @@ def formatted(template: str | Callable[..., str], *values: Value) -> Text:
 
 def either(condition: Value, if_true: Text, if_false: Text) -> Text:
     """In each frame, one of two texts."""
-    return formatted(lambda holds, yes, no: yes if holds else no, condition, if_true, if_false)
+    return format_text(lambda holds, yes, no: yes if holds else no, condition, if_true, if_false)
 
 
 def choose_each(options: Sequence[str], index: Value) -> list[str]:
@@ -75,7 +75,7 @@ def choose_each(options: Sequence[str], index: Value) -> list[str]:
 
 def numbers(*values: Value) -> Value:
     """A list of these numbers, or an array with that row for each frame."""
-    rows = stacked(*values).T
+    rows = stack_rows(*values).T
     return rows[0].tolist() if len(rows) == 1 or (rows == rows[0]).all() else rows
 
 

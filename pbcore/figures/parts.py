@@ -38,7 +38,7 @@ class Axis:
         """This axis of a rescaled input, shown in the loss's own units."""
         if not loss.is_rescaled or not of.loss_power:
             return self
-        return replace(self, log=False, shown_as=lambda value: loss.restored(of, value))
+        return replace(self, log=False, shown_as=lambda value: loss.to_loss_units(of, value))
 
     def points(self, count: int) -> Array:
         return np.asarray((np.geomspace if self.log else np.linspace)(self.low, self.high, count))
@@ -107,7 +107,7 @@ def points(
     return _trace(uid, np.atleast_1d(x), np.atleast_1d(y), name, legend) | style
 
 
-def shaded(outline: Trace, opacity: float) -> Trace:
+def shade(outline: Trace, opacity: float) -> Trace:
     """A closed line as a grey region."""
     return outline | {"fill": "toself", "fillcolor": f"rgba(133,136,143,{opacity})"}
 
@@ -126,7 +126,7 @@ def with_meta(trace: Trace, **meta: Any) -> Trace:
     return trace | {"meta": trace.get("meta", {}) | meta}
 
 
-def kept_in_view(point: Trace, x: Axis, y: Axis) -> Trace:
+def keep_in_view(point: Trace, x: Axis, y: Axis) -> Trace:
     """A marker that waits at the edge if it is past it. Downloads still give its true place."""
     true = {"x": point["x"], "y": point["y"]}
     drawn = {

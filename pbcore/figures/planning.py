@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pbcore.figures import parts
 from pbcore.figures.comparison import evaluate, grid, input_axis, value_of
-from pbcore.figures.frames import Text, formatted, numbers
+from pbcore.figures.frames import Text, format_text, numbers
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL
 from pbcore.theory.bounds import Bound
@@ -68,7 +68,7 @@ def answers(
         values = evaluate(bound, {**inputs, name: along}) * np.ones(along.shape)
         traces.append(parts.bound_line(bound, values, along))
     for bound, (value, printed) in found.items():
-        point = parts.kept_in_view(parts.bound_point(bound, target + 0 * value, value), x, y)
+        point = parts.keep_in_view(parts.bound_point(bound, target + 0 * value, value), x, y)
         traces.append(parts.with_meta(point, drag={"x": "target"}, label=printed))
     title = f"{y.title} at which each bound meets the target"
     x, y = x.in_units(loss), y.in_units(loss, INPUTS[name])
@@ -132,7 +132,7 @@ def tightest_map(
             )
             traces += [key | {"showlegend": True}, _name_in(region, f"name{i}", label, xs, ys)]
     here = parts.points("here", place[across], place[up], name="Your inputs", symbol="diamond")
-    here = parts.kept_in_view(here, x, y)
+    here = parts.keep_in_view(here, x, y)
     traces.append(parts.with_meta(here, drag={"x": across, "y": up}, label="Your inputs"))
     x, y = x.in_units(loss, INPUTS[across]), y.in_units(loss, INPUTS[up])
     return parts.figure("Each region is named for the bound that is lowest there", x, y, traces)
@@ -148,7 +148,7 @@ def slack(risk: Value, delta_mc: Value, allowed: Value, draws: Value, loss: Loss
     along = (most**_ALONG).round()
     added = monte_carlo_upper(empirical_risk=risk, draws=along, delta_mc=delta_mc) - risk
     needed = parts.points("needed", draws, allowed, name="Draws needed", legend=True)
-    label = formatted("{:,.0f} draws", draws)
+    label = format_text("{:,.0f} draws", draws)
     traces = [
         parts.line(
             "allowed", numbers(1, most), allowed * np.ones(2), name="Your limit", dash="dot"

@@ -40,12 +40,15 @@ def _backdrop(bound: Bound, loss: LossRange, **given: Value) -> list[Trace]:
     levels = np.reshape([*_LEVELS, LARGEST_USEFUL], (-1, *[1] * max(frames, 1)))
     (*kls, edge_kl), (*risks, edge_risk) = level_curve(bound, levels, given, _LEAST_KL)
 
-    def closed(edge: Value, corners: list[float]) -> Value:
+    def with_corners(edge: Value, corners: list[float]) -> Value:
         return np.concatenate([edge, np.broadcast_to(corners, (*edge.shape[:-1], 3))], axis=-1)
 
-    outline = closed(edge_kl, [_FAR, _FAR, _LEAST_KL]), closed(np.nan_to_num(edge_risk), [0, 1, 1])
+    outline = (
+        with_corners(edge_kl, [_FAR, _FAR, _LEAST_KL]),
+        with_corners(np.nan_to_num(edge_risk), [0, 1, 1]),
+    )
     region = parts.line("vacuous", *outline, name="Vacuous", width=0)
-    traces = [parts.shaded(region, 0.3)]
+    traces = [parts.shade(region, 0.3)]
     for i, (level, kl, risk) in enumerate(zip(_LEVELS, kls, risks, strict=True)):
         name = f"{bound.name} = {loss.say(level)}"
         curve = parts.line(
@@ -83,11 +86,11 @@ def with_point(
         at, name = (pin.inputs["kl"], pin.inputs["risk"]), f"{pin.bounds[bound.id].name}, pinned"
         point = parts.points("pinned", *at, name=name, colour=GREY, symbol="circle-open")
         label = f"pinned {round_up(loss.from_unit(pin.value(bound)))}"
-        traces.append(parts.with_meta(parts.kept_in_view(point, x, y), label=label))
+        traces.append(parts.with_meta(parts.keep_in_view(point, x, y), label=label))
     here = parts.points(
         "here", inputs["kl"], inputs["risk"], name="Your inputs", colour=INK, size=14
     )
     label = text(f"{bound.name} ", round_up_each(loss.from_unit(value)))
     drag = {"x": "kl", "y": "risk"}
-    traces.append(parts.with_meta(parts.kept_in_view(here, x, y), label=label, drag=drag))
+    traces.append(parts.with_meta(parts.keep_in_view(here, x, y), label=label, drag=drag))
     return figure(bound, x, y.in_units(loss), traces)

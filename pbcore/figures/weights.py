@@ -34,7 +34,7 @@ def against_prior(layers: Sequence[LayerWeights]) -> Figure:
         names.append(name)
         start, reach = start + len(at) + 8, max(reach, np.nanmax(np.abs(ends)))
     band = parts.line("band", [0, start, start, 0], [-1, -1, 1, 1], name="Prior, ±1 σ", width=0)
-    band = parts.shaded(band, 0.25) | {"showlegend": False}
+    band = parts.shade(band, 0.25) | {"showlegend": False}
     top = 3 * 2 ** np.ceil(np.log2(reach / 3))
     x, y = Axis("", 0, start - 7), Axis("Units of σ", -top, top)
     drawn = parts.figure("The weights", x, y, [band, *traces])

@@ -15,7 +15,7 @@ from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import DELTA, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stack_rows
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse
@@ -41,7 +41,7 @@ class Problem:
 
     def answers(self) -> list[Answer]:
         """One for each row."""
-        rows = stacked(self.target, *self.known.values()).T.tolist()
+        rows = stack_rows(self.target, *self.known.values()).T.tolist()
         if self.unknown not in self.bound.inputs:
             return [NoInverse(f"It does not depend on {self.unknown.symbol}.")] * len(rows)
         easy, hard = self._sought.easiest, self._sought.hardest
@@ -56,7 +56,7 @@ class Problem:
             at_best = np.minimum(at_best, np.min(self._curve(steps), axis=-1, keepdims=True))
         if self.unknown is N and LAM in self.bound.inputs:
             found = np.where(at_best >= self.target * _FLOOR_TOLERANCE, np.nan, found)
-        outcomes = stacked(found, at_best, self._wavers(easy, hard), self._better_lambda(easy)).T
+        outcomes = stack_rows(found, at_best, self._wavers(easy, hard), self._better_lambda(easy)).T
         outcomes = np.broadcast_to(outcomes, (len(rows), 4))
         return [
             self._answer(target, dict(zip(self.known, known, strict=True)), *outcome)
@@ -67,7 +67,8 @@ class Problem:
         """Each answer as text that still meets the target, or "" where there is none."""
         unknown, loss, show = self.unknown, self.loss, self._sought.show
         texts = [
-            "" if isinstance(a, ValueError) else show(loss.restored(unknown, a)) for a in answers
+            "" if isinstance(a, ValueError) else show(loss.to_loss_units(unknown, a))
+            for a in answers
         ]
         if unknown is DELTA:
             # Rounding δ up can take it past a step of the bound, and then every digit is needed.

@@ -14,7 +14,7 @@ from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.inputs import RISK
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.theory.validation import Array, Value, stacked
+from pbcore.theory.validation import Array, Value, stack_rows
 
 #: SciPy's binomial tail slows down, and loses digits, past this size.
 _LARGEST_TEST_SET = 10**10
@@ -120,7 +120,7 @@ def no_test_set(risk: float, target: float) -> OutOfReach:
 @np.errstate(divide="ignore")
 def holdout_sizes(risk: Value, target: Value, delta: Value) -> Array:
     """`holdout_size` where one input may be a column, with NaN in place of an error."""
-    risk, target, delta = stacked(risk, target, delta)[:, :, None]
+    risk, target, delta = stack_rows(risk, target, delta)[:, :, None]
     # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
     rates = {each: Fraction(repr(each)) for each in np.unique(risk).tolist()}
 

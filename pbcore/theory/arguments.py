@@ -68,7 +68,7 @@ DOMAINS = {
 }
 
 
-def checked(*further: Input, **arguments: ArrayLike) -> list[Array]:
+def validate(*further: Input, **arguments: ArrayLike) -> list[Array]:
     """The arguments as float arrays, each inside the domain of its name, that broadcast.
 
     `further` has the records of any that only this function takes.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe, describe_bound
+from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
 
@@ -28,7 +28,7 @@ def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: Ar
     >>> round(occam(empirical_risk=0.1, bits=10, n=1000, delta=0.05), 5)
     0.14748
     """
-    r, bits, n, delta = checked(empirical_risk=empirical_risk, bits=bits, n=n, delta=delta)
+    r, bits, n, delta = validate(empirical_risk=empirical_risk, bits=bits, n=n, delta=delta)
     return kl_inverse(r, (bits * np.log(2) - np.log(delta)) / n)
 
 
@@ -57,7 +57,7 @@ def clopper_pearson(*, errors: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Val
     # Deferred: importing SciPy would double the start-up time of every page and command.
     from scipy.special import betaincc, betainccinv, betaln
 
-    errors, n, delta = np.broadcast_arrays(*checked(errors=errors, n=n, delta=delta))
+    errors, n, delta = np.broadcast_arrays(*validate(errors=errors, n=n, delta=delta))
     if (wrong := errors > n).any():
         raise ValueError(
             f"errors must be at most n, got {errors[wrong][0]:.0f} errors on "
@@ -113,6 +113,6 @@ def vc(*, empirical_risk: ArrayLike, vc_dim: ArrayLike, n: ArrayLike, delta: Arr
     >>> round(vc(empirical_risk=0.1, vc_dim=10, n=1000, delta=0.05), 5)
     0.47352
     """
-    r, d, n, delta = checked(empirical_risk=empirical_risk, vc_dim=vc_dim, n=n, delta=delta)
+    r, d, n, delta = validate(empirical_risk=empirical_risk, vc_dim=vc_dim, n=n, delta=delta)
     capacity = np.sqrt(2 * d * np.log(np.e * np.maximum(n / d, 1)) / n)
     return unwrap(np.where(n < d, 1, r + capacity + np.sqrt(-np.log(delta) / (2 * n))))

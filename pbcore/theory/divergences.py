@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import validate
 from pbcore.theory.validation import Array, Value, distribution, unwrap
 
 
@@ -37,7 +37,7 @@ def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Value:
     >>> round(bernoulli_kl(0, 0.5), 4), bernoulli_kl(0.3, 0)
     (0.6931, inf)
     """
-    q, p = checked(q=q, p=p)
+    q, p = validate(q=q, p=p)
     return unwrap(_excess(q, p, p - q) + _excess(1 - q, 1 - p, q - p))
 
 
@@ -68,7 +68,7 @@ def gaussian_kl_isotropic(
     >>> gaussian_kl_isotropic(dim=100, sq_dist=4, var_q=1, var_p=1)
     2.0
     """
-    dim, sq_dist, var_q, var_p = checked(dim=dim, sq_dist=sq_dist, var_q=var_q, var_p=var_p)
+    dim, sq_dist, var_q, var_p = validate(dim=dim, sq_dist=sq_dist, var_q=var_q, var_p=var_p)
     return unwrap((dim * _excess(var_p, var_q, var_q - var_p) + sq_dist) / var_p / 2)
 
 
@@ -96,7 +96,7 @@ def gaussian_kl_diagonal(
     >>> gaussian_kl_diagonal(mean_q=[1] * 102, var_q=1, mean_p=0, var_p=1)
     51.0
     """
-    mean_q, var_q, mean_p, var_p = checked(mean_q=mean_q, var_q=var_q, mean_p=mean_p, var_p=var_p)
+    mean_q, var_q, mean_p, var_p = validate(mean_q=mean_q, var_q=var_q, mean_p=mean_p, var_p=var_p)
     each = gaussian_kl_isotropic(dim=1, sq_dist=(mean_q - mean_p) ** 2, var_q=var_q, var_p=var_p)
     return unwrap(np.atleast_1d(each).sum(axis=-1))
 
@@ -139,12 +139,12 @@ def gaussian_kl_full(
     >>> gaussian_kl_full(mean_q=[2], cov_q=[[1]], mean_p=[0], cov_p=[[1]])
     2.0
     """
-    mean_q, mean_p = checked(mean_q=mean_q, mean_p=mean_p)
+    mean_q, mean_p = validate(mean_q=mean_q, mean_p=mean_p)
     shift = mean_q - mean_p
     if shift.ndim != 1 or not shift.size:
         raise ValueError(f"mean_q and mean_p must be vectors, got shape {shift.shape}.")
-    root_q = _cholesky("cov_q", checked(cov_q=cov_q)[0], len(shift))
-    root_p = _cholesky("cov_p", checked(cov_p=cov_p)[0], len(shift))
+    root_q = _cholesky("cov_q", validate(cov_q=cov_q)[0], len(shift))
+    root_p = _cholesky("cov_p", validate(cov_p=cov_p)[0], len(shift))
     # In coordinates where P is standard normal, the KL is a sum of terms that are each >= 0.
     off_diagonal = np.tril(np.linalg.solve(root_p, root_q - root_p), -1)
     spread = gaussian_kl_diagonal(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe, describe_bound
+from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.bounds.catoni import catoni_linear
 from pbcore.theory.validation import Array, Value, distribution, unwrap
 
@@ -16,7 +16,7 @@ _RULES = {
 
 def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple[Value, Array]:
     """log E_P e^f along the last axis for f = factor·given, and the distribution ∝ P·e^f."""
-    values = factor * checked(**{name: given})[0]
+    values = factor * validate(**{name: given})[0]
     prior = distribution("prior", prior)
     if values.shape[-1:] != prior.shape:
         raise ValueError(
@@ -78,7 +78,7 @@ def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayL
     >>> gibbs_posterior(empirical_risks=[0.1, 0.2], prior=[0.5, 0.5], lam=10).round(3)
     array([0.731, 0.269])
     """
-    return _tilt("empirical_risks", empirical_risks, -checked(lam=lam)[0][..., None], prior)[1]
+    return _tilt("empirical_risks", empirical_risks, -validate(lam=lam)[0][..., None], prior)[1]
 
 
 @describe_bound(**_RULES)
@@ -101,7 +101,7 @@ def gibbs_oracle(
     >>> round(gibbs_oracle(**rules, n=1000, delta=0.05, lam=200), 5)
     0.14344
     """
-    n, delta, lam = checked(n=n, delta=delta, lam=lam)
+    n, delta, lam = validate(n=n, delta=delta, lam=lam)
     free_energy = -_tilt("empirical_risks", empirical_risks, -lam[..., None], prior)[0] / lam
     return unwrap(free_energy + catoni_linear(empirical_risk=0, kl=0, n=n, delta=delta, lam=lam))
 
@@ -127,7 +127,7 @@ def oracle_inequality(
     >>> round(oracle_inequality(**rules, n=1000, delta=0.05, lam=200), 5)
     0.19382
     """
-    n, delta, lam = checked(n=n, delta=delta, lam=lam)
+    n, delta, lam = validate(n=n, delta=delta, lam=lam)
     log_moment = _tilt("true_risks", true_risks, -lam[..., None] / 2, prior)[0]
     return unwrap(lam / (4 * n) + 2 * (np.log(2 / delta) - log_moment) / lam)
 
@@ -158,7 +158,7 @@ def single_draw(
     >>> round(single_draw(empirical_risk=0.1, log_ratio=5, n=1000, delta=0.05, lam=300), 5)
     0.16415
     """
-    r, log_ratio, n, delta, lam = checked(
+    r, log_ratio, n, delta, lam = validate(
         empirical_risk=empirical_risk, log_ratio=log_ratio, n=n, delta=delta, lam=lam
     )
     return unwrap(r + lam / (8 * n) + (log_ratio - np.log(delta)) / lam)
@@ -185,5 +185,5 @@ def in_expectation(
     >>> round(in_expectation(empirical_risk=0.1, kl=5, n=1000, lam=200), 5)
     0.15
     """
-    r, kl, n, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, lam=lam)
+    r, kl, n, lam = validate(empirical_risk=empirical_risk, kl=kl, n=n, lam=lam)
     return unwrap(r + lam / (8 * n) + kl / lam)

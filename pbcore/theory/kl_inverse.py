@@ -13,7 +13,7 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked
+from pbcore.theory.arguments import validate
 from pbcore.theory.validation import Array, Value, unwrap
 
 #: Covers the solver's rounding error, which stays under 1e-14 relative.
@@ -119,7 +119,7 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     """
     if type(q) is float and type(c) is float and 0 <= q <= 1 and c >= 0:
         return _scalar_kl_inverse(q, c)
-    q, c = checked(q=q, c=c)
+    q, c = validate(q=q, c=c)
     if q.ndim == c.ndim == 0:
         return _scalar_kl_inverse(float(q), float(c))
     q, c = np.broadcast_arrays(q, c)
@@ -160,7 +160,7 @@ def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
     >>> round(kl_inverse_lower(0.1, 0.05), 6)
     0.031278
     """
-    q, c = np.broadcast_arrays(*checked(q=q, c=c))
+    q, c = np.broadcast_arrays(*validate(q=q, c=c))
     # By symmetry the same equation gives log(q/p), which keeps the digits of a tiny p.
     t, _ = _log_gap(1 - q, q, c)
     p = q * np.exp(-t) * (1 - _MARGIN - 1e-15 * t)
@@ -174,7 +174,7 @@ def log_odds_gap(q: ArrayLike, c: ArrayLike) -> Value:
 
     It is exact even where p rounds to 1.
     """
-    q, c = np.broadcast_arrays(*checked(q=q, c=c))
+    q, c = np.broadcast_arrays(*validate(q=q, c=c))
     t, _ = _log_gap(q, 1 - q, c)
     beyond_saturation = np.maximum(c / (1 - q) - _SATURATED, 0)
     return unwrap(

@@ -66,7 +66,7 @@ class LossRange:
     def from_unit(self, risk: Value) -> Value:
         return self.low + self.width * risk
 
-    def rescaled(self, each: Input, value: Value) -> Value:
+    def to_bound_units(self, each: Input, value: Value) -> Value:
         """An input in the loss's own units, as a bound takes it."""
         if not self.is_rescaled or not each.loss_power:
             return value
@@ -74,8 +74,8 @@ class LossRange:
         # Floating-point error may take a value that lies at its limit just past it.
         return unwrap(np.minimum(value, each.limits[1]))
 
-    def restored(self, each: Input, value: Value) -> Value:
-        """The inverse of `rescaled`."""
+    def to_loss_units(self, each: Input, value: Value) -> Value:
+        """The inverse of `to_bound_units`."""
         if not self.is_rescaled or not each.loss_power:
             return value
         return self.from_unit(value) if each.loss_power == 1 else value * self.width**2

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe
+from pbcore.theory.arguments import describe, validate
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
 
@@ -40,7 +40,7 @@ def lowest_possible(
     # Deferred: importing SciPy would double the start-up time of every page and command.
     from scipy.special import betaincc, betainccinv
 
-    given = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    given = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     r, kl, n, delta = np.broadcast_arrays(*given)
     lowest = np.array(kl_inverse(r, kl / n) * (1 - 1e-12))
     errors = np.round(r * n)

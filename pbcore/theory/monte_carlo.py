@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe, describe_bound
+from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Value, unwrap
@@ -37,13 +37,13 @@ def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: 
     >>> round(monte_carlo_upper(empirical_risk=0.028, draws=150_000, delta_mc=0.01), 6)
     0.029409
     """
-    r, draws, delta_mc = checked(empirical_risk=empirical_risk, draws=draws, delta_mc=delta_mc)
+    r, draws, delta_mc = validate(empirical_risk=empirical_risk, draws=draws, delta_mc=delta_mc)
     return kl_inverse(r, (np.log(2) - np.log(delta_mc)) / draws)
 
 
 def grid_penalty(j: ArrayLike) -> Value:
     """log(π²j²/6): the nats paid for taking the j-th prior of a list fixed in advance."""
-    (j,) = checked(j=j)
+    (j,) = validate(j=j)
     return unwrap(np.log(np.pi**2 / 6) + 2 * np.log(j))
 
 
@@ -80,7 +80,7 @@ def dziugaite_roy(
     >>> round(dziugaite_roy(**sampled, kl=5144, n=55_000, delta=0.025, j=500), 3)
     0.164
     """
-    r, kl, n, delta, j, draws, delta_mc = checked(
+    r, kl, n, delta, j, draws, delta_mc = validate(
         empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, j=j, draws=draws, delta_mc=delta_mc
     )
     upper = monte_carlo_upper(empirical_risk=r, draws=draws, delta_mc=delta_mc)

@@ -106,7 +106,7 @@ def distribution(name: str, weights: ArrayLike) -> Array:
     return values
 
 
-def stacked(*values: Value) -> Array:
+def stack_rows(*values: Value) -> Array:
     """Each value as a row of floats. A single number is repeated to the length of the others."""
     rows = [np.asarray(value).ravel() for value in values]
     table = np.empty((len(rows), max(map(len, rows))))

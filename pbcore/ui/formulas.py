@@ -33,14 +33,14 @@ def mathml(bound: Bound) -> str:
     # A button may not stand inside MathML, so an opening kl⁻¹, which is a term, stands before it.
     head = "<span><span data-term>kl</span><sup>−1</sup></span>" if marked.startswith(_KL) else ""
 
-    def filled(key: re.Match[str]) -> str:
+    def input_markup(key: re.Match[str]) -> str:
         if not key[1]:
             return '<mo class="pb-times" lspace="0.1em" rspace="0.1em">·</mo>'
         symbol = html.escape(_symbol(bound, key[1]))
         return f'<mrow data-input="{key[1]}"><mi>{symbol}</mi><mn></mn></mrow>'
 
     markup = re.sub(
-        r"<mtext>@(\w*)</mtext>", filled, convert(marked.removeprefix(_KL), display="block")
+        r"<mtext>@(\w*)</mtext>", input_markup, convert(marked.removeprefix(_KL), display="block")
     )
     # The converter spaces a slash and a sign like a plus, and puts no space after log.
     markup = markup.replace("<mo>&#x0002F;</mo>", '<mo lspace="0" rspace="0">/</mo>')

@@ -22,7 +22,7 @@ def in_units(source: str, loss: LossRange) -> str:
     return f"{loss.low!r} + {loss.width!r} * {source}" if loss.is_rescaled else source
 
 
-def printing(sources: Iterable[str], loss: LossRange = UNIT) -> str:
+def print_calls(sources: Iterable[str], loss: LossRange = UNIT) -> str:
     """Source that prints each of these expressions."""
     note = [f"# The loss runs from {loss}, and is rescaled to [0, 1]."] if loss.is_rescaled else []
     return "\n".join([*note, *(f"print({source})" for source in sources)])
@@ -35,7 +35,7 @@ def bound_calls(bounds: Iterable[Bound], inputs: Values, loss: LossRange = UNIT)
         for bound in bounds
         if not bound.conflict(**arguments(inputs) | arguments(inputs, bound))
     )
-    return printing((in_units(each, loss) for each in calls), loss)
+    return print_calls((in_units(each, loss) for each in calls), loss)
 
 
 def script(code: str, link: str) -> str:

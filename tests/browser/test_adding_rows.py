@@ -14,7 +14,7 @@ from tests.browser.visitor import Visitor
 from tests.serving import ROOT, Server
 
 BOUND = '''
-from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.arguments import validate, describe_bound
 from pbcore.theory.bounds import Bound
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.inputs import COMMON, Input
@@ -34,7 +34,7 @@ def best_prior(*, empirical_risk, kl, n, delta, prior_count):
     Examples
     --------
     """
-    delta, count = checked(PRIORS, delta=delta, prior_count=prior_count)
+    delta, count = validate(PRIORS, delta=delta, prior_count=prior_count)
     return maurer(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta / count)
 
 BEST_PRIOR = Bound(

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe, describe_bound
+from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.bounds import FIXED_COST, Bound
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
@@ -52,7 +52,7 @@ def catoni(
     >>> round(catoni(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
     0.14385
     """
-    r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
+    r, kl, n, delta, lam = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
     return unwrap(_catoni(r, kl - np.log(delta), n, lam))
 
 
@@ -101,7 +101,7 @@ def lambda_grid(n: int) -> Array:
     >>> len(lambda_grid(1000))
     15
     """
-    (size,) = checked(n=n)
+    (size,) = validate(n=n)
     if size.ndim:
         raise ValueError(f"n must be one number, got {n!r}. Each n has a grid of its own.")
     return _grid_point(size, np.arange(int(grid_size(size))))
@@ -122,7 +122,7 @@ def best_grid_point(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
 ) -> Value:
     """The λ at which `catoni_grid` takes its value."""
-    given = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    given = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     r, kl, n, delta = (each[..., None] for each in np.broadcast_arrays(*given))
     size = grid_size(n)
     lams = _grid_point(n, np.minimum(np.arange(size.max()), size - 1))
@@ -149,7 +149,7 @@ def catoni_grid(
     >>> round(catoni_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.14974
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return _best_on_grid(_catoni, r, kl - np.log(delta), n)
 
 
@@ -184,7 +184,7 @@ def catoni_linear(
     >>> round(catoni_linear(empirical_risk=0.1, kl=5, n=1000, delta=0.05, lam=300), 5)
     0.16415
     """
-    r, kl, n, delta, lam = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
+    r, kl, n, delta, lam = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta, lam=lam)
     return unwrap(_catoni_linear(r, kl - np.log(delta), n, lam))
 
 
@@ -221,7 +221,7 @@ def catoni_linear_grid(
     >>> round(catoni_linear_grid(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.17393
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return _best_on_grid(_catoni_linear, r, kl - np.log(delta), n)
 
 
@@ -258,7 +258,7 @@ def catoni_envelope(
     >>> round(catoni_envelope(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.14214
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return kl_inverse(r, (kl - np.log(delta)) / n)
 
 
@@ -285,7 +285,7 @@ def catoni_best_lambda(
     >>> round(catoni_best_lambda(empirical_risk=0.1, kl=5, n=1000, delta=0.05))
     400
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     edge = (r == 0) | (r == 1)
     best = n * log_odds_gap(np.where(edge, 0.5, r), (kl - np.log(delta)) / n)
     return unwrap(np.where(edge, np.inf, best))
@@ -308,5 +308,5 @@ def catoni_linear_best_lambda(*, kl: ArrayLike, n: ArrayLike, delta: ArrayLike) 
     >>> round(catoni_linear_best_lambda(kl=5, n=1000, delta=0.05))
     253
     """
-    kl, n, delta = checked(kl=kl, n=n, delta=delta)
+    kl, n, delta = validate(kl=kl, n=n, delta=delta)
     return unwrap(np.sqrt(8 * n) * np.sqrt(kl - np.log(delta)))

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.arguments import describe_bound, validate
 from pbcore.theory.bounds import COST, Bound
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Array, Value, unwrap
@@ -46,7 +46,7 @@ def maurer(*, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: Arr
     >>> round(maurer(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.15311
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return kl_inverse(r, kl_budget(kl, n, delta))
 
 
@@ -70,7 +70,7 @@ def _xi_by_sum(n: int) -> float:
 
 def xi(n: ArrayLike) -> Value:
     """ξ(n) = Σ C(n,k) (k/n)^k (1−k/n)^(n−k), the moment that 2√n bounds in `maurer`."""
-    (n,) = checked(n=n)
+    (n,) = validate(n=n)
     # From 10⁴ on, Ramanujan's series is within 3e-15 relative.
     leading = np.sqrt(np.pi * n / 2) * (1 + 1 / (12 * n) + 1 / (288 * n**2))
     values = np.array(leading + 2 / 3 - 4 / (135 * n) + 8 / (2835 * n**2))
@@ -98,7 +98,7 @@ def maurer_exact(
     >>> round(maurer_exact(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.152
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return kl_inverse(r, (kl - np.log(delta) + np.log(xi(n))) / n)
 
 
@@ -133,7 +133,7 @@ def langford_seeger(
     >>> round(langford_seeger(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.15961
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return kl_inverse(r, (kl - np.log(delta) + np.log(n)) / (n - 1))
 
 
@@ -170,7 +170,7 @@ def pac_bayes_quadratic(
     >>> round(pac_bayes_quadratic(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.1629
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     budget = kl_budget(kl, n, delta)
     return unwrap((np.sqrt(r + budget / 2) + np.sqrt(budget / 2)) ** 2)
 
@@ -205,7 +205,7 @@ def tolstikhin_seldin(
     >>> round(tolstikhin_seldin(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.17357
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     budget = kl_budget(kl, n, delta)
     return unwrap(r + np.sqrt(2 * r * budget) + 2 * budget)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.arguments import describe_bound, validate
 from pbcore.theory.bounds import COST, FIXED_COST, Bound
 from pbcore.theory.bounds.maurer import LOOSER, kl_budget
 from pbcore.theory.validation import Value, unwrap
@@ -26,7 +26,7 @@ def mcallester(
     >>> round(mcallester(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.17792
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return unwrap(r + np.sqrt(kl_budget(kl, n, delta) / 2))
 
 
@@ -59,7 +59,7 @@ def mcallester_1999(
     >>> round(mcallester_1999(empirical_risk=0.1, kl=5, n=1000, delta=0.05), 5)
     0.229
     """
-    r, kl, n, delta = checked(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+    r, kl, n, delta = validate(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
     return unwrap(r + np.sqrt((kl - np.log(delta) + 2.5 * np.log(n) + 8) / (2 * n - 1)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.arguments import describe_bound, validate
 from pbcore.theory.bounds import Bound
 from pbcore.theory.inputs import COMMON, DELTA, Input, N
 from pbcore.theory.validation import Array, Value, non_negative, unwrap
@@ -68,7 +68,7 @@ def unexpected_bernstein(
     >>> round(unexpected_bernstein(empirical_risk=0.1, variance=0.02, kl=5, n=1000, delta=0.05), 5)
     0.13035
     """
-    r, variance, kl, n, delta = checked(
+    r, variance, kl, n, delta = validate(
         VARIANCE, empirical_risk=empirical_risk, variance=variance, kl=kl, n=n, delta=delta
     )
     mean_square = np.minimum(r**2 + variance, r)

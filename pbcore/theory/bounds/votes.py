@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import checked, describe_bound
+from pbcore.theory.arguments import describe_bound, validate
 from pbcore.theory.bounds import COST, Bound, Predictor
 from pbcore.theory.bounds.maurer import inverse_latex, kl_budget, maurer, xi
 from pbcore.theory.inputs import COMMON, DELTA, KL, Input, N
@@ -112,7 +112,7 @@ def tandem(*, tandem_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayL
     >>> round(tandem(tandem_risk=0.04, kl=5, n=1000, delta=0.05), 5)
     0.34823
     """
-    both_err, kl, n, delta = checked(TANDEM_RISK, tandem_risk=tandem_risk, kl=kl, n=n, delta=delta)
+    both_err, kl, n, delta = validate(TANDEM_RISK, tandem_risk=tandem_risk, kl=kl, n=n, delta=delta)
     return 4 * kl_inverse(both_err, kl_budget(2 * kl, n, delta))
 
 
@@ -158,7 +158,7 @@ def c_bound(
     >>> round(c_bound(empirical_risk=0.25, disagreement=0.36, kl=1, n=20_000, delta=0.01), 5)
     0.29491
     """
-    r, differ, kl, n, delta = checked(
+    r, differ, kl, n, delta = validate(
         DISAGREEMENT,
         empirical_risk=empirical_risk,
         disagreement=disagreement,

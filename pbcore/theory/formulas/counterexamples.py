@@ -151,7 +151,7 @@ def find_counterexample(formula: Callable[..., Value], **further: float) -> Coun
         # A failure on one sample in a billion convinces nobody, so it is the last resort.
         if found and found.delta > min(_DELTAS):
             return found
-        return next(_tilted(at), found)
+        return next(_tilted_worlds(at), found)
 
 
 def none_found(formula: Callable[..., Value], **further: float) -> str:
@@ -205,7 +205,7 @@ def _failure(
     return Counterexample(n, delta, kl, truth, total, rules, likeliest, values, chances[at])
 
 
-def _tilted(formula: Callable[..., Array]) -> Iterator[Counterexample]:
+def _tilted_worlds(formula: Callable[..., Array]) -> Iterator[Counterexample]:
     """The posterior errs on each example with the chance r, and elsewhere follows the prior."""
     pairs = [*product(_TILTED_RISKS, _ROUND_RISKS), *product(_EVERY_TWENTIETH, repeat=2)]
     risks, truths = np.transpose([(r, p) for r, p in dict.fromkeys(pairs) if r < p])

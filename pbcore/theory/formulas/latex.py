@@ -1,7 +1,6 @@
 """A formula in LaTeX as plain text, with a bracket for each of its groups."""
 
 import re
-from typing import Any
 
 from pylatexenc import latex2text, latexwalker
 from pylatexenc.macrospec import MacroSpec
@@ -51,7 +50,7 @@ def without_latex(source: str) -> str:
     return re.sub(f"{JOINT}+(?=[_^(])|(?<=_){JOINT}+", "", text)
 
 
-def _text(node: Any) -> str:
+def _text(node: latexwalker.LatexNode) -> str:
     if isinstance(node, latexwalker.LatexMathNode):
         return _contents(node)
     if isinstance(node, latexwalker.LatexGroupNode):
@@ -63,11 +62,11 @@ def _text(node: Any) -> str:
     return str(node.latex_verbatim()).replace("~", " ")
 
 
-def _contents(node: Any) -> str:
+def _contents(node: latexwalker.LatexNode) -> str:
     return "".join(map(_text, getattr(node, "nodelist", [node])))
 
 
-def _command_text(node: Any) -> str:
+def _command_text(node: latexwalker.LatexMacroNode) -> str:
     name, arguments = node.macroname, node.nodeargd.argnlist if node.nodeargd else ()
     parts = [_contents(each) for each in arguments if each is not None]
     if name in _FRACTIONS:

@@ -17,7 +17,7 @@ class _Measured(Number):
 
     def shown(self, values: Values) -> Self:
         each, loss = catalogue.INPUTS[self.name], loss_of(values)
-        assumed = loss.restored(each, each.safest_value(loss.to_unit(values["risk"])))
+        assumed = loss.to_loss_units(each, each.safest_value(loss.to_unit(values["risk"])))
         return replace(self.within(values), placeholder=readable(assumed))
 
 
@@ -35,7 +35,7 @@ def slider(each: Input, kind: type[Number] = Number) -> Number:
         step=each.step,
         remedy=each.box_remedy,
         whole=each.domain.whole,
-        in_units=(lambda loss, value: loss.restored(each, value)) if each.loss_power else None,
+        in_units=(lambda loss, value: loss.to_loss_units(each, value)) if each.loss_power else None,
     )
 
 
@@ -67,5 +67,5 @@ def inputs_of(values: Values) -> dict[str, Any]:
     inputs = {name: values[name] for name in (*INPUTS, *OWN_KEYS) if name in values}
     for key, each in catalogue.INPUTS.items():
         if inputs.get(key) is not None:
-            inputs[key] = loss_of(values).rescaled(each, inputs[key])
+            inputs[key] = loss_of(values).to_bound_units(each, inputs[key])
     return inputs

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pbcore.figures.frames import Text, choose_each, format_each, text
+from pbcore.figures.frames import Text, choose_each, format_each, format_text, text
 from pbcore.rounding import is_vacuous, readable
 from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS, MAIN, by_predictor
@@ -96,13 +96,13 @@ def scope(values: Values) -> str:
 def slips(inputs: Values) -> Text:
     """A question about each of these inputs that is probably not what was meant."""
 
-    def asked(kl: float, n: float, delta: float) -> str:
+    def questions(kl: float, n: float, delta: float) -> str:
         return " ".join(input_slips(kl=kl, n=n, delta=delta))
 
-    return text(format_each(asked, inputs["kl"], inputs["n"], inputs["delta"]))
+    return format_text(questions, inputs["kl"], inputs["n"], inputs["delta"])
 
 
-def restated(values: Values, bounds: Iterable[Bound], without: str = "") -> str:
+def inputs_in_words(values: Values, bounds: Iterable[Bound], without: str = "") -> str:
     """The inputs that these bounds take, as "r = 0.1, KL = 5, …"."""
     used = dict.fromkeys(each for bound in bounds for each in bound.inputs if each.key != without)
     return ", ".join(
@@ -120,15 +120,16 @@ def card_values(cards: Iterable[Card]) -> str:
 def bounds_caption(cards: Iterable[Card], values: Values, bounds: Sequence[Bound]) -> Text:
     """For under a downloaded figure of these bounds."""
     chosen = "the bound and λ" if any(LAM in bound.inputs for bound in bounds) else "the bound"
+    risks, inputs = risks_in_words(bounds), inputs_in_words(values, bounds)
     return sentences(
-        f"{card_values(cards)}. Bounds on {covered(bounds)} at {restated(values, bounds)}. Each "
-        f"proven bound holds with probability 1\xa0−\xa0δ, with {chosen} chosen beforehand.",
+        f"{card_values(cards)}. Bounds on {risks} at {inputs}. Each proven bound holds with "
+        f"probability 1\xa0−\xa0δ, with {chosen} chosen beforehand.",
         loss_of(values).remark,
         about_formula(bounds),
     )
 
 
-def covered(bounds: Sequence[Bound]) -> str:
+def risks_in_words(bounds: Sequence[Bound]) -> str:
     return " and on ".join(predictor.value for predictor in by_predictor(bounds))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pbcore.figures.comparison import Pin, arguments, value_of
-from pbcore.figures.frames import Text, choose_each, format_each, formatted, numbers, text
+from pbcore.figures.frames import Text, choose_each, format_each, format_text, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import (
     change,
@@ -28,7 +28,7 @@ from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.prices import running_totals
-from pbcore.theory.validation import Value, stacked
+from pbcore.theory.validation import Value, stack_rows
 from pbcore.ui import formulas
 from pbcore.ui.content import Bar, Card, Readout, Ruler
 from pbcore.ui.settings.kinds import Values
@@ -100,7 +100,7 @@ class Results:
         self._totals = {
             b: running_totals(b, **arguments(inputs) | arguments(inputs, b)) for b in bounds
         }
-        rows = stacked(*(totals[-1] for totals in self._totals.values()))
+        rows = stack_rows(*(totals[-1] for totals in self._totals.values()))
         #: Each bound's value in each frame.
         self.values = dict(zip(bounds, rows, strict=True))
         self._printed = {bound: self._print(row) for bound, row in self.values.items()}
@@ -155,26 +155,24 @@ class Results:
                 best, envelope = map(np.ravel, bound.hindsight(**arguments(self._inputs)))
                 risk = np.ravel(self._inputs["risk"])
                 is_far = self.values[bound] - risk > _FAR * (envelope - risk)
-                return formatted(_far_sentence, is_far & ~is_vacuous(envelope), best)
+                return format_text(_far_sentence, is_far & ~is_vacuous(envelope), best)
         return ""
 
     def conflicts(self) -> Text:
         """A sentence for each input that cannot occur with the training error."""
         tied = (each for bound in self.bounds for each in bound.inputs if each.possible)
         risk = self._inputs["risk"]
-        said = (
-            text(format_each(each.conflict, value_of(each, self._inputs), risk)) for each in tied
-        )
+        said = (format_text(each.conflict, value_of(each, self._inputs), risk) for each in tied)
         return phrases.sentences(*said)
 
     def _note(self, bound: Bound) -> Text:
         """How to read the formula, and what must be said beside a bound that has a λ."""
         if bound.hindsight:
             best, envelope = bound.hindsight(**arguments(self._inputs))
-            return formatted(
+            return format_text(
                 "{} In hindsight λ = {} gives {}, not a proven bound.",
                 bound.conditions,
-                formatted(_short, best),
+                format_text(_short, best),
                 text(self._print(np.ravel(envelope))),
             )
         if bound.id not in _TUNED:
@@ -194,7 +192,7 @@ class Results:
             return ""
         safe = maurer_exact(**arguments(self._inputs))
         in_units = map(self._loss.from_unit, (value, self._floor, safe))
-        return text(format_each(_zone, *in_units, self._inputs["delta"]))
+        return format_text(_zone, *in_units, self._inputs["delta"])
 
     def room(self) -> Text:
         """How far any formula could get below the bounds."""
@@ -229,7 +227,7 @@ class Results:
             before = round_up(self._pin.loss.from_unit(self._pin.value(bound)))
             readout["detail"] = f"pinned at {before}"
             if self._pin.loss == self._loss:
-                readout["detail"] = text(format_each(_since_pinned, [before], printed))
+                readout["detail"] = format_text(_since_pinned, [before], printed)
         return readout
 
     def card(self, bound: Bound, *, formula: bool = False, numbers: bool = False) -> Card:
@@ -237,7 +235,7 @@ class Results:
         readout = self._readout(bound)
         if numbers:
             readout["numbers"] = {
-                each.key: text(format_each(readable, value_of(each, self._inputs)))
+                each.key: format_text(readable, value_of(each, self._inputs))
                 for each in bound.inputs
             }
         markup = formulas.mathml(bound) if formula or numbers or not bound.proven else ""
@@ -245,7 +243,7 @@ class Results:
 
     def ruler(self, *, zoom: bool, printed: bool) -> Ruler:
         pinned = self._pin.values(self.bounds) if self._pin and self._pin.loss == self._loss else {}
-        longest = np.nanmax(stacked(*self.values.values(), *pinned.values()), axis=0)
+        longest = np.nanmax(stack_rows(*self.values.values(), *pinned.values()), axis=0)
         top = np.minimum(round_axis("", 0, 1.05 * np.minimum(longest, 1)).high, 1) if zoom else 1
         bars = [
             Bar(

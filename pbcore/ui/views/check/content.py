@@ -13,7 +13,7 @@ from pbcore.checking.row_result import RowInputs, RowResult
 from pbcore.checking.verdicts import VERDICTS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
-from pbcore.figures.frames import column_of, format_each, formatted, text
+from pbcore.figures.frames import column_of, format_each, format_text, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
@@ -152,7 +152,7 @@ def row(values: Values) -> PageContent:
     if not bound.proven:
         recomputed["badge"] = NOT_PROVEN
     claimed = values["claimed"]
-    claimed = formatted(exact, claimed) if isinstance(claimed, np.ndarray) else claimed
+    claimed = format_text(exact, claimed) if isinstance(claimed, np.ndarray) else claimed
     return PageContent(
         sentence=words.sentence,
         remark=words.remark,

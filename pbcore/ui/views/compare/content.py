@@ -91,8 +91,8 @@ class Comparison:
     def pin_remark(self) -> str:
         if not (pin := self.pin):
             return ""
-        in_units = {key: pin.loss.restored(INPUTS[key], pin.inputs[key]) for key in INPUTS}
-        pinned = phrases.restated({**pin.inputs, **in_units}, pin.bounds.values())
+        in_units = {key: pin.loss.to_loss_units(INPUTS[key], pin.inputs[key]) for key in INPUTS}
+        pinned = phrases.inputs_in_words({**pin.inputs, **in_units}, pin.bounds.values())
         now, then = self.values["formula"], self.values["pin_formula"]
         if now and then and now.text != then.text:
             pinned += f", with the formula {then.text}"

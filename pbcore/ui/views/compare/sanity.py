@@ -10,7 +10,7 @@ from pbcore.rounding import change, is_vacuous, round_up_each
 from pbcore.theory.bounds import Bound
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
-from pbcore.theory.validation import stacked
+from pbcore.theory.validation import stack_rows
 from pbcore.ui.settings.kinds import Values
 
 _CHANGES = {
@@ -30,7 +30,7 @@ def _row(bound: Bound, inputs: Values, loss: LossRange) -> list[Text]:
         outcomes.append(np.ravel(evaluate(bound, changed)))
         printed = round_up_each(loss.from_unit(outcomes[-1]))
         cells.append(format_each(_cell, before, printed, np.ravel(possible)))
-    after = np.nan_to_num(stacked(*outcomes), nan=np.inf)
+    after = np.nan_to_num(stack_rows(*outcomes), nan=np.inf)
     helps = (after.min(axis=0) < now) & ~is_vacuous(after.min(axis=0))
     best = format_each(
         lambda at, ok: list(_CHANGES)[at] if ok else "None", after.argmin(axis=0), helps

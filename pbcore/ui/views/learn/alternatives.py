@@ -8,7 +8,7 @@ import numpy as np
 
 from pbcore.figures import budget, parts
 from pbcore.figures.comparison import grid, input_axis
-from pbcore.figures.frames import Text, either, formatted
+from pbcore.figures.frames import Text, either, format_text
 from pbcore.figures.parts import FIRST, INK, SECOND, Axis, Figure
 from pbcore.rounding import is_vacuous, readable, round_up
 from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occam, vc
@@ -96,7 +96,7 @@ def _promise_text(value: Value) -> Text:
 
 def _question(values: Values, now: Sequence[Value]) -> Question:
     counting = _methods({**values, "weights": _MANY}, values["n"])[:2]
-    answer = formatted(
+    answer = format_text(
         "They then promise: VC {}, Occam {}, PAC-Bayes {}, Hold-out {}. The last two do not count "
         "weights, and of those only PAC-Bayes lets you train on every example. The hard part is to "
         "keep KL small.",
@@ -113,8 +113,8 @@ def _rounding_decides(risk: Value, methods: Sequence[_Method]) -> tuple[Value, T
     fewer = np.floor(np.round(risk * tested, 6))
     with_fewer = clopper_pearson(errors=fewer, n=tested, delta=DELTA)
     best_other = reduce(np.fmin, (each.value for each in others))
-    said = formatted(
-        _WHOLE_MISTAKES, formatted(readable, risk), errors, tested, bound_text(with_fewer)
+    said = format_text(
+        _WHOLE_MISTAKES, format_text(readable, risk), errors, tested, bound_text(with_fewer)
     )
     return (with_fewer < best_other) & (best_other < hold_out.value), said
 
@@ -130,7 +130,7 @@ def _card(method: _Method, least: Value, detail: Text) -> Card:
 
 
 def _further(pac_bayes: _Method) -> Further:
-    said = formatted(
+    said = format_text(
         "Maurer's bound, used above, is {}, and McAllester's is {}. Compare's view “Why they "
         "differ” has this figure with sliders of its own.",
         bound_text(pac_bayes.value),
@@ -153,7 +153,7 @@ def _figure(values: Values, now: Sequence[Value]) -> Figure:
         curve = Series(method.name, method.colour, method.dash, method.value)
         marker = parts.points(f"now{i}", n, value, name=f"{curve.name}, now", colour=curve.colour)
         drag = {} if np.isnan(value).all() else {"x": "n"}
-        marker = parts.with_meta(parts.kept_in_view(marker, x, y), drag=drag)
+        marker = parts.with_meta(parts.keep_in_view(marker, x, y), drag=drag)
         traces += [curve.line(f"curve{i}", ns), marker]
     title = "The four bounds against the number of examples"
     return parts.figure(title, x, y, traces, labelled=True)
@@ -164,10 +164,10 @@ def content(values: Values) -> LessonContent:
     methods = _methods(values, n)
     now = [each.value for each in methods]
     details = (
-        formatted("pays for {:,.0f} weight{}", weights, either(weights > 1, "s", "")),
-        formatted("pays for {:,.0f} bits", _BITS_A_WEIGHT * weights),
-        formatted("pays for KL = {:g}", kl),
-        formatted("errs on {:,.0f} of {:,.0f} test examples", methods[3].given["errors"], n // 5),
+        format_text("pays for {:,.0f} weight{}", weights, either(weights > 1, "s", "")),
+        format_text("pays for {:,.0f} bits", _BITS_A_WEIGHT * weights),
+        format_text("pays for KL = {:g}", kl),
+        format_text("errs on {:,.0f} of {:,.0f} test examples", methods[3].given["errors"], n // 5),
     )
     is_close, about_rounding = _rounding_decides(risk, methods)
     least = np.where(is_close, np.nan, reduce(np.fmin, now))
@@ -182,8 +182,8 @@ def content(values: Values) -> LessonContent:
     question, further = _question(values, now), _further(methods[2])
     return LessonContent(
         lesson=Lesson(_SETUP, question, "That ends the first course.", further=further),
-        sentence=formatted(sentence, n, bound_text(pac_bayes), bound_text(hold_out)),
-        remark=formatted(phrases.sentences, either(is_close, about_rounding, _FLATTERS), caveat),
+        sentence=format_text(sentence, n, bound_text(pac_bayes), bound_text(hold_out)),
+        remark=format_text(phrases.sentences, either(is_close, about_rounding, _FLATTERS), caveat),
         cards=cards,
         figures={
             "alternatives": _figure(values, now),
@@ -206,7 +206,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         f"{readable(values['risk'])}, n = {values['n']:,}, {values['weights']:,} weights, KL = "
         f"{readable(values['kl'])}, δ = {DELTA}. PAC-Bayes is Maurer's bound. Each holds if chosen "
         "beforehand.",
-        code=snippets.printing(calls),
+        code=snippets.print_calls(calls),
     )
 
 

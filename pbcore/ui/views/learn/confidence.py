@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import either, formatted, numbers
+from pbcore.figures.frames import either, format_text, numbers
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.rounding import confidence, readable
 from pbcore.theory.baselines import clopper_pearson_curve
@@ -115,7 +115,7 @@ def _question(seed: int, delta: Value) -> Question:
     # Maurer's bound fails where the truth is beyond its budget, which saves inverting kl.
     distance = np.where(truth > risk, bernoulli_kl(risk, truth), 0)
     counts = ((distance > kl_budget(kl, _N, delta)).sum(axis=-1) for kl in (got["kl"], 0))
-    answer = formatted(
+    answer = format_text(
         f"On {{:,}}, and with the cheat on {{:,}}. Searching {_RULES:,} rules gives a training "
         f"error of {risk.mean():.2f} on average, but a true error of {truth.mean():.2f}. "
         "KL is the price of that search, and the cheat hides it.",
@@ -127,8 +127,8 @@ def _question(seed: int, delta: Value) -> Question:
 
 def _card(series: Series, drawn: Value, is_bound: bool) -> Card:
     readout = Readout(
-        value=either(drawn > 0, formatted("{:,}", _failures(series)), "?"),
-        detail=either(drawn > 0, formatted("of {:,} failed", drawn), "failures"),
+        value=either(drawn > 0, format_text("{:,}", _failures(series)), "?"),
+        detail=either(drawn > 0, format_text("of {:,} failed", drawn), "failures"),
         badge="" if is_bound else "not a bound",
     )
     return Card(series.name, readout, series.colour)
@@ -209,10 +209,10 @@ def content(values: Values) -> LessonContent:
         subject = f"With the cheat, {BOUNDS[watch].name}'s formula is not a bound. It"
     if watch == _TEST_SET:
         subject = "The hold-out bound"
-    setup = formatted(_SETUP, formatted(confidence, delta), formatted(readable, delta))
+    setup = format_text(_SETUP, format_text(confidence, delta), format_text(readable, delta))
     return LessonContent(
         lesson=Lesson(setup, _question(seed, delta), "Are there other bounds?", _GLIDE, _FURTHER),
-        sentence=formatted(_sentence, subject, failed, drawn, delta),
+        sentence=format_text(_sentence, subject, failed, drawn, delta),
         cards=[_card(each, drawn, name not in cheating) for name, each in so_far.items()],
         figures={
             "truth": _tally_figure(so_far[watch].name, failed, drawn, delta),

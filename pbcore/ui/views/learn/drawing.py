@@ -40,7 +40,7 @@ def bound_against(
 ) -> Figure:
     """A bound's `curve` above those of the `errors`. The marker at `now` drags the `setting`."""
     y = Axis("Error", 0, 1.12)
-    marker = parts.kept_in_view(parts.bound_point(bound, *now), x, y)
+    marker = parts.keep_in_view(parts.bound_point(bound, *now), x, y)
     traces = [
         vacuous_line(x),
         *errors,

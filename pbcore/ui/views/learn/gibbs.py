@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import Text, formatted, numbers
+from pbcore.figures.frames import Text, format_text, numbers
 from pbcore.figures.parts import FIRST, INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.catalogue import BOUNDS
@@ -107,7 +107,7 @@ def _further(gibbs: GibbsLearner, lam: Value, seed: int) -> Further:
         card(
             "A single draw",
             one,
-            formatted("for the rule with threshold {}", THRESHOLDS[drawn]),
+            format_text("for the rule with threshold {}", THRESHOLDS[drawn]),
             "Draw one rule from the posterior and keep it. For 95% of samples and draws together, "
             "its true error is under this. For a Gibbs posterior the number is the same as above.",
         ),
@@ -181,7 +181,7 @@ def content(values: Values) -> LessonContent:
         "The Gibbs posterior has a KL of {:.2f}, and a true error of at most {}, with 95% "
         "confidence. The rival's bound is {}."
     )
-    known = formatted(
+    known = format_text(
         "We made the data, so we know that the Gibbs posterior really errs {:.3f}.", gibbs.true_risk
     )
     scale = numbers(0, np.where(bound < 0.4, 0.5, 1))
@@ -189,8 +189,8 @@ def content(values: Values) -> LessonContent:
         lesson=Lesson(
             _SETUP, _QUESTION, "What is that 95% a share of?", further=_further(gibbs, lam, seed)
         ),
-        sentence=formatted(sentence, gibbs.kl, ours.total, theirs.total),
-        remark=formatted(phrases.sentences, known, phrases.caveat(bound)),
+        sentence=format_text(sentence, gibbs.kl, ours.total, theirs.total),
+        remark=format_text(phrases.sentences, known, phrases.caveat(bound)),
         figures={
             "rules": _shares_figure(gibbs.posterior, rival.posterior, risks),
             "trade": _lam_figure(risks, values["lam"], bound),
@@ -206,7 +206,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         caption=f"{shown.sentence} Catoni's linear bound at λ = {readable(values['lam'])}, if "
         f"fixed beforehand, n = {_N}, rival tilted by {readable(values['rival'])}, seed "
         f"{values['seed']}.",
-        code=snippets.printing([snippets.call("gibbs_oracle", given)]),
+        code=snippets.print_calls([snippets.call("gibbs_oracle", given)]),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import either, formatted
+from pbcore.figures.frames import either, format_text
 from pbcore.figures.parts import FIRST, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.bounds.maurer import maurer
@@ -120,7 +120,7 @@ def _question(values: Values) -> Question:
     remedy = {"sigma1": 1, "sigma2": 1, "rho": 0, "closer": 0.95}
     mended = _Posterior({**values, **remedy}).bound(_MANY)
     is_tilted = values["rho"] != 0
-    answer = formatted(
+    answer = format_text(
         "Yes, if each weight costs almost nothing. Set both spreads to 1{} and pre-training to {}, "
         "and the bound is {}. Pre-training moves the prior, so it must use other data.",
         either(is_tilted, ", the correlation to 0", ""),
@@ -168,11 +168,11 @@ def content(values: Values) -> LessonContent:
     moving, reshaping = posterior.parts(dim)
     kl, bound = moving + reshaping, posterior.bound(dim)
     # The first part takes up the rounding, so that the printed parts add up.
-    first = formatted(lambda kl, second: f"{round(kl, 2) - round(second, 2):,.2f}", kl, reshaping)
+    first = format_text(lambda kl, second: f"{round(kl, 2) - round(second, 2):,.2f}", kl, reshaping)
     cards = [
         Card("KL for moving", Readout(value=first)),
-        Card("+ KL for reshaping", Readout(value=formatted("{:,.2f}", reshaping))),
-        Card("= KL", Readout(value=formatted("{:,.2f}", kl))),
+        Card("+ KL for reshaping", Readout(value=format_text("{:,.2f}", reshaping))),
+        Card("= KL", Readout(value=format_text("{:,.2f}", kl))),
         Card("Maurer's bound", bound_readout(bound), BOUNDS["maurer"].colour),
     ]
     sentence = (
@@ -184,7 +184,7 @@ def content(values: Values) -> LessonContent:
         setup += " Drag the posterior by its dot or its squares."
     return LessonContent(
         lesson=Lesson(setup, _question(values), "Is there a best shape for a posterior?"),
-        sentence=formatted(sentence, dim, kl, bound_text(bound)),
+        sentence=format_text(sentence, dim, kl, bound_text(bound)),
         remark=phrases.caveat(bound),
         cards=cards,
         figures={

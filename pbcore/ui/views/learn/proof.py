@@ -8,7 +8,7 @@ import numpy as np
 from latex2mathml.converter import convert
 
 from pbcore.figures import parts
-from pbcore.figures.frames import Text, either, formatted, numbers
+from pbcore.figures.frames import Text, either, format_text, numbers
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
@@ -112,11 +112,11 @@ def _statement(step: int) -> str:
 
 
 def _count_text(failures: Value) -> Text:
-    return formatted(readable, failures.sum(axis=-1))
+    return format_text(readable, failures.sum(axis=-1))
 
 
 def _question(seed: int, delta: Value) -> Question:
-    answer = formatted(
+    answer = format_text(
         "Only Markov's: the others hold for any sample and any prior. It fails on {} of "
         f"{SAMPLES:,} samples, and with the cheat on {{}}.",
         *(_count_text(_failures(each.chain(delta))[_MARKOV - 1]) for each in _experiment(seed)),
@@ -132,7 +132,7 @@ def _conclusion(values: Values) -> Text:
     )
     verdict = "is not a bound, after the cheat" if values["peek"] else "is Maurer's bound"
     said = "The budget allows a true error of {}, which {}. It is really {:.3f}."
-    return formatted(said, round_up_each(value), verdict, got.true_risk[at])
+    return format_text(said, round_up_each(value), verdict, got.true_risk[at])
 
 
 def _figure(values: Sequence[Value], step: int, delta: Value) -> Figure:
@@ -150,7 +150,7 @@ def _figure(values: Sequence[Value], step: int, delta: Value) -> Figure:
         before = values[row - 1] if row else value
         # The label stands at the end of this line, which reaches as far as the row's bars do.
         reach = numbers(0, np.maximum(value, before))
-        label = formatted("{:.2f}", value)
+        label = format_text("{:.2f}", value)
         guide = parts.line(f"label{row}", reach, [-row] * 2, name=name, colour=parts.INK, opacity=0)
         # The left side of the step on screen is one plain bar, so that only its own slack shows.
         slack = GREY if row == step - 1 else FIRST
@@ -180,13 +180,13 @@ def content(values: Values) -> LessonContent:
     on_screen = [(each * (order == drawn)).sum(axis=-1) for each in chain]
     left, right = on_screen[step - 1 : step + 1]
     sign = either(left > right + _ROUNDING, ">", "≤")
-    sides, count = formatted("{:.2f} {} {:.2f}", left, sign, right), formatted(readable, drawn)
-    out_of = formatted("of {} drawn", count)
+    sides, count = format_text("{:.2f} {} {:.2f}", left, sign, right), format_text(readable, drawn)
+    out_of = format_text("of {} drawn", count)
     own = failed.pop(step - 1)
     cards = [
         Card(
             _STEPS[values["step"]],
-            Readout(value=sides, badge=formatted("on sample {}", count)),
+            Readout(value=sides, badge=format_text("on sample {}", count)),
             formula=_statement(step),
         ),
         Card("This step fails", Readout(value=_count_text(own), detail=out_of)),

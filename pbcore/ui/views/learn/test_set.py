@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import choose_each, formatted
+from pbcore.figures.frames import choose_each, format_text
 from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory import race
@@ -119,9 +119,9 @@ def _question() -> Question:
 
 def _card(method: _Method) -> Card:
     readout = Readout(
-        value=formatted("{:.3f}", method.now.bound),
+        value=format_text("{:.3f}", method.now.bound),
         badge="simulated, not itself a bound",
-        detail=formatted("Average true error {:.3f}", method.now.true_risk),
+        detail=format_text("Average true error {:.3f}", method.now.true_risk),
     )
     return Card(f"{method.name}: average bound", readout, method.colour)
 
@@ -168,13 +168,13 @@ def content(values: Values) -> LessonContent:
         "The prior gives the {} best rules {} of its weight. The split is {:,.0f} to learn from "
         "and {:,.0f} to test on."
     )
-    on_best = formatted(_on_best_rules, values["spoil"])
+    on_best = format_text(_on_best_rules, values["spoil"])
     return LessonContent(
         lesson=Lesson(
             _SETUP, _question(), "So far one rule made each prediction. What if many vote?"
         ),
-        sentence=formatted("With {:,.0f} labels, {}", n, verdict),
-        remark=formatted(remark, _BEST, on_best, n - tested, tested),
+        sentence=format_text("With {:,.0f} labels, {}", n, verdict),
+        remark=format_text(remark, _BEST, on_best, n - tested, tested),
         cards=[_card(each) for each in methods],
         figures={"race": _figure(sizes, n, methods)},
     )

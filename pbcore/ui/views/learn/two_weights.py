@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import either, formatted, numbers
+from pbcore.figures.frames import either, format_text, numbers
 from pbcore.figures.parts import FIRST, INK, SECOND, Axis, Figure
 from pbcore.rounding import exact, readable, round_up
 from pbcore.theory import two_weights
@@ -126,7 +126,7 @@ def content(values: Values) -> LessonContent:
     # The best mean is rounded to the digits that its boxes show.
     sample, best = _sample(seed), _sample(seed).best.round(2)
     maurer, lowest = bar("Maurer", BOUNDS["maurer"], **given), float(round_up(sample.bound(best)))
-    sentence = formatted(
+    sentence = format_text(
         "With training error {:.3f} and KL {:.2f}, the true error is at most {}, with 95% "
         "confidence.{}",
         given["empirical_risk"],
@@ -139,7 +139,7 @@ def content(values: Values) -> LessonContent:
     return LessonContent(
         lesson=Lesson(_SETUP, _question(sample, best), "What if there are many weights?", glide),
         sentence=sentence,
-        remark=formatted("We made the data, so we know that it is really {:.3f}.", true_risk),
+        remark=format_text("We made the data, so we know that it is really {:.3f}.", true_risk),
         figures={
             "plane": _plane_figure(mean, _level_curves(seed) if values["curves"] else {}),
             "data": _data_figure(seed, mean),
@@ -156,7 +156,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         hand_over=links.hand_over("learn", given | {"risk": given["empirical_risk"]}),
         caption=f"{shown.sentence} {shown.remark} Maurer's bound for a posterior centred at "
         f"({readable(values['w1'])}, {readable(values['w2'])}), n = {_N}, seed {values['seed']}.",
-        code=snippets.printing([snippets.call("maurer", given)]),
+        code=snippets.print_calls([snippets.call("maurer", given)]),
     )
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import choose_each, formatted
+from pbcore.figures.frames import choose_each, format_text
 from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.bounds import Bound, Predictor
@@ -114,16 +114,16 @@ def content(values: Values) -> LessonContent:
     sample, true = sample_inputs(coincide, seed), true_vote_error(coincide)
     now = _bounds(sample)
     first_order, *second_order = now.values()
-    truth = Readout(value=formatted("{:.4f}", true), detail="known in this world")
+    truth = Readout(value=format_text("{:.4f}", true), detail="known in this world")
     return LessonContent(
         lesson=_LESSON,
-        sentence=formatted(
+        sentence=format_text(
             "Each rule errs {:.0%} of the time, and their vote {:.1%}. {}",
             RULE_ERROR,
             true,
             choose_each(_LEADERS, np.min(second_order, axis=0) < first_order),
         ),
-        remark=formatted(
+        remark=format_text(
             "On {:,} examples, one drawn rule errs {:.1%} of the time. Two err together {:.1%} of "
             "the time, and differ {:.1%}.",
             *(sample[name] for name in ("n", "empirical_risk", "tandem_risk", "disagreement")),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pbcore.figures import parts
-from pbcore.figures.frames import Text, either, formatted, numbers
+from pbcore.figures.frames import Text, either, format_text, numbers
 from pbcore.figures.parts import FIRST, GREY, INK, Axis, Figure
 from pbcore.theory.baselines import clopper_pearson, occam
 from pbcore.theory.bounds.maurer import maurer
@@ -138,22 +138,25 @@ def _failure_text(by_errors: Array, rules: int) -> str:
 
 def _promise_text(value: Value) -> Text:
     verdict = either(value < TRUE_RISK, "false", "true")
-    return formatted("a true error of at most {}, which is {}", bound_text(value), verdict)
+    return format_text("a true error of at most {}, which is {}", bound_text(value), verdict)
 
 
 def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
     values, is_search = _hold_out_bounds()[best], rules > 1
-    now, fails = values[..., -1:], formatted(partial(_failure_text, _hold_out_bounds()), originals)
+    now, fails = (
+        values[..., -1:],
+        format_text(partial(_failure_text, _hold_out_bounds()), originals),
+    )
     subject = either(
         is_search,
-        formatted("The best of {:,} rules, taken for the only one,", rules),
+        format_text("The best of {:,} rules, taken for the only one,", rules),
         "With one rule there is no search. Its bound",
     )
     luck = either(is_search & (now >= TRUE_RISK), " only by luck", "")
     return _Promise(
         Series("Promise for one rule", FAILED, "dash", values),
         Readout(value=bound_text(now), detail=fails, badge=either(is_search, "not a bound", "")),
-        formatted("{} promises {}{}.", subject, _promise_text(now), luck),
+        format_text("{} promises {}{}.", subject, _promise_text(now), luck),
         ("clopper_pearson", {"errors": best[..., -1]}),
     )
 
@@ -162,11 +165,11 @@ def _for_all_m(best: Value, counts: Value, originals: Value) -> _Promise:
     risks, bits = best / _N, np.log2(counts)
     values = occam(empirical_risk=risks, bits=bits, **_FIXED)
     by_errors = occam(empirical_risk=np.arange(_N + 1) / _N, bits=bits[..., -1:], **_FIXED)
-    fails = formatted(_failure_text, list(np.atleast_2d(by_errors)), originals)
+    fails = format_text(_failure_text, list(np.atleast_2d(by_errors)), originals)
     return _Promise(
         Series("Paying for all M", FIRST, "dot", values),
         Readout(value=bound_text(values[..., -1]), detail=fails),
-        formatted(
+        format_text(
             "A bound that covers every rule tried pays log M = {:.2f}. It promises {}.",
             np.log(counts[..., -1]),
             _promise_text(values[..., -1]),
@@ -182,7 +185,7 @@ def _for_best_k(errors: Array, best: Value, counts: Value, most: Value, rival: V
     values, style = maurer(empirical_risk=risks, kl=kls, **_FIXED), BOUNDS["maurer"]
     k, risk, kl, value = (each[..., -1] for each in (kept, risks, kls, values))
     worse = risk - best[..., -1] / _N
-    fit = either(worse > 1e-9, formatted("fits worse by {:.2g}", worse), "fits just as well")
+    fit = either(worse > 1e-9, format_text("fits worse by {:.2g}", worse), "fits just as well")
     sentence = (
         "Drawing at random from the best {:,} has training error {:.2f}, and pays log(M/k) = "
         "{:.2f}. That is its KL, and {} is a PAC-Bayes bound."
@@ -193,10 +196,10 @@ def _for_best_k(errors: Array, best: Value, counts: Value, most: Value, rival: V
     verdict = either(value < rival, "beats", "loses to")
     return _Promise(
         Series("Using the best k", style.colour, style.dash, values),
-        Readout(value=bound_text(value), detail=formatted("pays KL = {:.2f}", kl)),
-        formatted(sentence, k, risk, kl, bound_text(value)),
+        Readout(value=bound_text(value), detail=format_text("pays KL = {:.2f}", kl)),
+        format_text(sentence, k, risk, kl, bound_text(value)),
         ("maurer", {"empirical_risk": risk, "kl": kl}),
-        formatted(remark, verdict, np.log(k), np.log(2 * np.sqrt(_N)), fit),
+        format_text(remark, verdict, np.log(k), np.log(2 * np.sqrt(_N)), fit),
     )
 
 
@@ -225,7 +228,7 @@ def _figure(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:
     outline = [*across, *across[::-1]], [low, low, high, high]
     usual = parts.line("usual", *outline, name="Most rules land in this band", width=0)
     traces = [
-        parts.shaded(usual, 0.13),
+        parts.shade(usual, 0.13),
         parts.points("rules", order, seen, name="One rule", colour=GREY, size=5, opacity=0.4),
         parts.line("true", across, [TRUE_RISK] * 2, name="True error", colour=INK),
     ]
@@ -233,7 +236,7 @@ def _figure(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:
     for i, each in enumerate([fit, *promises]):
         name, colour, last = f"{each.name}, now", each.colour, each.values[..., -1:]
         now = parts.points(f"now{i}", tried, last, name=name, colour=colour, size=13)
-        now = parts.with_meta(parts.kept_in_view(now, x, y), drag={"x": "rules"} if i == 0 else {})
+        now = parts.with_meta(parts.keep_in_view(now, x, y), drag={"x": "rules"} if i == 0 else {})
         # A thin line leads from the marker to the name, so the figure reads well at one rule too.
         ends = numbers(tried, x.high), numbers(last, last)
         level = parts.line(f"level{i}", *ends, name=name, colour=colour, width=1)
@@ -246,7 +249,7 @@ def _figure(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:
 def content(values: Values) -> LessonContent:
     rules, promises = np.int64(values["rules"]), _promises(values)
     risks = _errors(values["seed"], _originals(values)) / _N
-    best = formatted("{:.2f}", np.minimum.accumulate(risks)[rules - 1])
+    best = format_text("{:.2f}", np.minimum.accumulate(risks)[rules - 1])
     cards = [Card("Training error", Readout(value=best, detail="of the best rule so far"))]
     cards += [Card(each.series.name, each.readout, each.series.colour) for each in promises]
     fails = _failure_text(_hold_out_bounds(), _originals(values))
@@ -284,7 +287,7 @@ def actions(values: Values, shown: PageContent) -> Actions:
         snippets.call(function, {name: value.item() for name, value in given.items()} | _FIXED)
         for function, given in (each.call for each in _promises(values))
     )
-    return Actions(buttons=buttons, caption=caption, code=snippets.printing(calls))
+    return Actions(buttons=buttons, caption=caption, code=snippets.print_calls(calls))
 
 
 VIEW = LessonView(

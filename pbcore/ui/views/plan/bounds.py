@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pbcore.figures import planning
 from pbcore.figures.comparison import BoundCurves
-from pbcore.figures.frames import Text, formatted
+from pbcore.figures.frames import Text, format_text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import confidence, readable, round_up_each
 from pbcore.theory.bounds import Predictor
@@ -76,15 +76,15 @@ def _estimate(values: Values) -> _Estimate:
         return _Estimate(
             gaussian_kl_isotropic(**given),
             lambda: snippets.call("gaussian_kl_isotropic", given),
-            formatted("This Gaussian posterior on {:,.0f} weights", values["dim"]),
+            format_text("This Gaussian posterior on {:,.0f} weights", values["dim"]),
             "The prior's centre and spread must be fixed without the examples.",
         )
     bits = values["size"] * _BITS[values["unit"]]
     return _Estimate(
         bits * math.log(2),
         lambda: f"{bits!r} * {math.log(2)!r}",
-        formatted(
-            "A model that fits in {} {}", formatted(readable, values["size"]), values["unit"]
+        format_text(
+            "A model that fits in {} {}", format_text(readable, values["size"]), values["unit"]
         ),
         "Each bit adds log 2 to KL, and a kB is 8,000 bits. The prefix code is fixed beforehand.",
     )
@@ -96,11 +96,11 @@ def estimated_kl(values: Values) -> PageContent:
     curves = BoundCurves(chosen_bounds(at), inputs_of(at), "kl", loss=loss_of(values))
     return replace(
         _content(at, {"kl": curves.overlay("The bounds against KL")}, estimate.condition),
-        sentence=formatted(
+        sentence=format_text(
             "{} has a KL of {}. With {} confidence, its true {} is at most{}:",
             estimate.subject,
             round_up_each(estimate.kl),
-            formatted(confidence, values["delta"]),
+            format_text(confidence, values["delta"]),
             phrases.quantity(loss_of(values)),
             " each proven bound" if values["formula"] else "",
         ),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pbcore.figures import planning
-from pbcore.figures.frames import column_of, formatted
+from pbcore.figures.frames import column_of, format_text
 from pbcore.planning.sampling import fewest_draws, holdout_sizes, no_test_set
 from pbcore.rounding import confidence, readable
 from pbcore.theory.validation import Array, Value
@@ -35,8 +35,8 @@ def _test_set_card(values: Values) -> Card:
 
     sizes = test_set_sizes(values)
     readout = Readout(
-        value=formatted(lambda n: OUT_OF_REACH if math.isnan(n) else f"{n:,.0f}", sizes),
-        detail=formatted(detail, sizes, values["risk"], values["target"]),
+        value=format_text(lambda n: OUT_OF_REACH if math.isnan(n) else f"{n:,.0f}", sizes),
+        detail=format_text(detail, sizes, values["risk"], values["target"]),
     )
     return Card("Or a plain test set", readout)
 
@@ -45,10 +45,10 @@ def content(values: Values) -> PageContent:
     (risk, slack), loss = _risk_and_slack(values), loss_of(values)
     delta_mc, n = values["delta_mc"], values["n"]
     draws = column_of(fewest_draws(risk, slack, delta_mc))
-    count = formatted("{:,.0f}", draws)
+    count = format_text("{:,.0f}", draws)
     passes = Readout(
-        value=formatted("{:,.0f}", -(-draws // n)),
-        detail=formatted("if each of {:,.0f} gets its own model", n),
+        value=format_text("{:,.0f}", -(-draws // n)),
+        detail=format_text("if each of {:,.0f} gets its own model", n),
     )
     cards = [
         Card("Models drawn", Readout(value=count, detail="if all examples share each")),
@@ -58,12 +58,12 @@ def content(values: Values) -> PageContent:
     if loss.counts_mistakes:
         cards.append(_test_set_card(values))
     return PageContent(
-        sentence=formatted(
+        sentence=format_text(
             "To know a training error of {} to within {}, with {} confidence, draw {} models from "
             "the posterior.",
-            formatted(readable, values["risk"]),
-            formatted(readable, values["slack"]),
-            formatted(confidence, delta_mc),
+            format_text(readable, values["risk"]),
+            format_text(readable, values["slack"]),
+            format_text(confidence, delta_mc),
             count,
         ),
         cards=cards,
@@ -80,4 +80,4 @@ def actions(values: Values, shown: PageContent) -> Actions:
     if loss.counts_mistakes and shown.cards[-1].readout["value"] != OUT_OF_REACH:
         given = {"empirical_risk": risk, "target": values["target"], "delta": values["delta"]}
         calls.append(snippets.call("holdout_size", given))
-    return Actions(caption=shown.sentence, code=snippets.printing(calls, loss))
+    return Actions(caption=shown.sentence, code=snippets.print_calls(calls, loss))

@@ -7,7 +7,7 @@ import numpy as np
 
 from pbcore.figures import planning
 from pbcore.figures.comparison import arguments
-from pbcore.figures.frames import Text, column_of, either, formatted
+from pbcore.figures.frames import Text, column_of, either, format_text
 from pbcore.planning.problem import Answer, Problem
 from pbcore.planning.targets import OutOfReach
 from pbcore.planning.unknowns import UNKNOWNS
@@ -52,7 +52,7 @@ def _solve(values: Values, bound: Bound) -> tuple[Card, planning.Found]:
     answers = problem.answers()
     said = map(partial(_outcome, problem), answers, problem.texts(answers))
     shown, details, found = zip(*said, strict=True)
-    readout = Readout(value=formatted("{}", list(shown)), detail=formatted("{}", list(details)))
+    readout = Readout(value=format_text("{}", list(shown)), detail=format_text("{}", list(details)))
     if bound.further_inputs:
         readout["note"] = bound.conditions
     markup = ""
@@ -83,17 +83,17 @@ def content(values: Values) -> PageContent:
     remarks = [_zone(values, bound, found[bound].value) for bound in own_bound(values)]
     remarks.append(phrases.caveat(target, loss))
     if name == "n" and loss.counts_mistakes:
-        remarks.append(formatted(_or_a_test_set, test_set_sizes(values)))
+        remarks.append(format_text(_or_a_test_set, test_set_sizes(values)))
     sure: Text = ""
     if name != "delta":
-        sure = formatted(", with {} confidence", formatted(confidence, inputs["delta"]))
+        sure = format_text(", with {} confidence", format_text(confidence, inputs["delta"]))
     # The value in the hidden box of the unknown cannot be a slip.
     harmless = {"n": float("inf"), "kl": 0, "delta": DELTA.default}.get(name, inputs[name])
     return PageContent(
-        sentence=formatted(
+        sentence=format_text(
             "To promise a true {} of at most {}{}{}, {}",
             phrases.quantity(loss),
-            formatted(readable, values["target"]),
+            format_text(readable, values["target"]),
             sure,
             " by a proven bound" if values["formula"] else "",
             UNKNOWNS[name].lead_in,
@@ -124,14 +124,15 @@ def actions(values: Values, shown: PageContent) -> Actions:
         solved = DELTA.limits[0] if maurer == _ANY_DELTA else float(maurer.replace(",", ""))
         offered = links.hand_over("plan", {**values, name: solved}).links
         hand_over = HandOver("Take Maurer's answer to", offered)
-    goal = f"a bound of {readable(values['target'])} on {phrases.covered(bounds)}"
+    goal = f"a bound of {readable(values['target'])} on {phrases.risks_in_words(bounds)}"
+    held = phrases.inputs_in_words(values, bounds, without=name)
     return Actions(
         hand_over=hand_over,
         caption=phrases.sentences(
-            f"{UNKNOWNS[name].label} for {goal}, at {phrases.restated(values, bounds, name)}.",
+            f"{UNKNOWNS[name].label} for {goal}, at {held}.",
             f"{phrases.card_values(shown.cards)}.",
             loss.remark,
             phrases.about_formula(bounds),
         ),
-        code=snippets.printing((_call(_problem(values, bound)) for bound in answered), loss),
+        code=snippets.print_calls((_call(_problem(values, bound)) for bound in answered), loss),
     )

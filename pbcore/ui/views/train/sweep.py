@@ -128,7 +128,7 @@ def _figure(values: Values, done: Sequence[tuple[Values, Outcome]], tried_so_far
         opens = Link(label=f"Open the run with {title}", sets=runs.opening(run))
         traces.append(
             parts.with_meta(
-                parts.kept_in_view(point, x, y), label=round_up(each.certificate), opens=opens
+                parts.keep_in_view(point, x, y), label=round_up(each.certificate), opens=opens
             )
         )
     drawn = parts.figure("The certificate of each net", x, y, traces, labelled=True)
