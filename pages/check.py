@@ -1,13 +1,15 @@
 """Check: do these published numbers follow from their inputs?"""
 
+import streamlit as st
+
 from pbcore.ui.component.explorer import Explorer
-from pbcore.ui.views.check import content, table
+from pbcore.ui.views.check.table import table_panel
 from pbcore.ui.views.check.views import PAGE
 
 explorer = Explorer(PAGE)
-explorer.show(reruns=True)
-given = table.table_input(explorer.values) if explorer.values["view"] == "table" else None
-if given and explorer.is_settled:
-    explorer.show_inset(content.summary(given.name, given.checked), "summary")
-    table.results(given)
-    explorer.show_inset(content.chart(given.checked), "chart")
+# The page's controls need the table first, and stand above it.
+top = st.container()
+if explorer.values["view"] == "table":
+    table_panel(explorer)
+with top:
+    explorer.show(reruns=True)

@@ -7,11 +7,10 @@ from pbcore.ui.views.train.upload_panel import upload_panel
 from pbcore.ui.views.train.views import PAGE
 
 explorer = Explorer(PAGE)
-values = explorer.values
 # The page needs the upload first, and stands above it.
 top = st.container()
 with st.container(key="upload"):
-    if values["data"] == "upload":
-        values |= upload_panel(values)
+    if explorer.values["data"] == "upload":
+        upload_panel(explorer.values)
 with top:
     explorer.show(reruns=True)

@@ -47,7 +47,7 @@ def answer(
     return {
         "page": page.name,
         "asked": asked,
-        "link": page.to_query({name: values[name] for name in page.settings}),
+        "link": page.whole_query(values),
         "problems": problems,
         "introduction": page.introduction,
         "first_step": page.first_step,
@@ -94,7 +94,7 @@ def _controls(page: Page, values: Values) -> dict[str, Any]:
 
     def widgets(names: Sequence[str]) -> list[dict[str, Any]]:
         settings = (page.settings[name] for name in names if name not in values["hide"])
-        return [setting.shown(values).widget for setting in settings]
+        return [setting.on_screen(values).widget for setting in settings]
 
     hide = page.settings["hide"].widget
     hideable = {*controls.main, *controls.folded, *controls.bounds, *controls.options}

@@ -33,7 +33,7 @@ class Controls:
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingSource:
     """What a view needs besides its content if its figures come from training nets."""
 
     #: What the player's scripts are told, or None while there is nothing to train.
@@ -66,7 +66,7 @@ class View:
     follows_drags: bool = True
     #: Set this if `content` can take long, as a simulation does. It is then computed in a thread.
     is_slow: bool = False
-    training: Training | None = None
+    training: TrainingSource | None = None
     #: Settings that say what is to be judged. While one is refused, the view shows no result.
     subject: Sequence[str] = ()
     #: Why it cannot be saved as a web page with these settings. It is empty if it can.

@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 from urllib.parse import urljoin
 
 from playwright.sync_api import expect
@@ -19,13 +18,9 @@ def paste(page, text):
     page.locator("textarea").blur()
 
 
-def choose(page, box, option):
-    field = page.get_by_role("combobox", name=re.compile(box))
-    # The list closes when the page scrolls, as it does to reach the box. Typing opens it again.
-    field.click()
-    field.clear()
-    field.press_sequentially(option, delay=100)
-    page.get_by_role("option", name=option, exact=True).click()
+def choose(visitor, setting, option):
+    box = visitor.reveal(visitor.box(setting))
+    visitor.answered(lambda: box.select_option(label=option))
 
 
 def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
@@ -58,14 +53,13 @@ def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
 def test_the_table_view_is_one_state(visit):
     visitor = visit("check?view=table")
     page = visitor.page
-    delta = page.get_by_role("textbox", name=f"Or one {LABELS['delta']} for")
+    delta = visitor.box("all_delta")
     paste(page, TABLE.format("0.12"))
     expect(visitor.problems).to_contain_text("numbers that no field reads are in 'nats'")
-    choose(page, "how far training moved", "nats")
+    choose(visitor, "column_kl", "nats")
     delta.fill("0.05")
     delta.press("Enter")
     expect(page.get_by_text("1 match, 1 unsupported")).to_be_visible()
-    expect(page.get_by_text("The results are further down")).to_be_visible()
     expect(page.locator(".pb-reading")).to_contain_text(f"{LABELS['kl']}: column 'nats'")
 
     paste(page, TABLE.format("0.1532"))
@@ -96,10 +90,9 @@ def test_a_workbook_s_sheet_is_chosen_and_outlives_the_paste_box(visit):
     rows = [["risk", "KL × 10³", "n", "delta", "claimed"], [0.05, 2, 20000, 0.05, 0.2069]]
     visitor.upload(workbook(cover=[["Our results"]], bounds=rows))
     expect(visitor.problems).to_contain_text("no rows")
-    choose(page, "Sheet", "bounds")
+    choose(visitor, "sheet", "bounds")
     expect(visitor.problems).to_contain_text(f"Give the scale of {LABELS['kl']}")
-    page.get_by_role("textbox", name=f"Scale of {LABELS['kl']}").fill("1000")
-    page.keyboard.press("Enter")
+    visitor.type("scale_kl", "1000")
     expect(page.get_by_text("1 row checked: 1 match")).to_be_visible()
     paste(page, "")
     assert b"times 1000" in visitor.download("Download results as CSV")
@@ -112,10 +105,7 @@ def test_choices_and_a_paste_are_kept_or_said_to_be_reset(visit):
     text = "risk,kl,n,delta,claimed\n0.100,5.00,1000,0.05,{0}\n0.100,5.00,1000,0.05,{0}"
     paste(page, text.format("0.178"))
     expect(page.get_by_text("2 rows checked: 2 looser")).to_be_visible()
-    page.get_by_text("How the table is read").click()
-    bound = page.get_by_role("textbox", name="Or one Bound for")
-    bound.fill("McAllester")
-    bound.press("Enter")
+    visitor.type("all_bound", "McAllester")
     matching = page.get_by_text("The pasted table, 2 rows checked: 2 matches")
     expect(matching).to_be_visible()
 

@@ -277,7 +277,7 @@ def test_an_upload_gives_the_clean_file_s_certificate_and_outlives_a_slider(
 ):
     (tmp_path / "clean.csv").write_text(table(), encoding="utf-8")
     data = pbcore.read_dataset(tmp_path / "clean.csv", label="kind")
-    paid = runs.train_arguments(on_upload(uploaded(table()), "epochs=30&delta=0.01", label=2))[
+    paid = runs.train_arguments(on_upload(uploaded(table()), "epochs=30&delta=0.01&label=2"))[
         "delta"
     ]
     clean = pbcore.train(data.x_train, data.y_train, classes=2, epochs=30, delta=paid).certify()

@@ -15,9 +15,10 @@ def paste(page, text):
 
 def test_a_restart_clears_a_lost_upload_and_the_same_file_is_taken_again(visit):
     with Server() as server:
-        checker = visit("check?view=table", base=server.url).page
-        paste(checker, CLAIM)
+        reviewer = visit("check?view=table", base=server.url)
+        paste(checker := reviewer.page, CLAIM)
         expect(checker.locator(".pb-verdicts")).to_be_visible()
+        reviewer.type("all_bound", "McAllester")
         visitor = visit("train?data=upload&epochs=5", base=server.url)
         page = visitor.page
         visitor.upload(ROWS)
@@ -34,11 +35,11 @@ def test_a_restart_clears_a_lost_upload_and_the_same_file_is_taken_again(visit):
         visitor.upload(ROWS)
         expect(visitor.problems).to_have_count(0)
         expect(page.get_by_text("mine.csv: 100 rows")).to_be_visible()
-        # A pasted table is still in its box, so it is simply read again.
+        # A pasted table is still in its box, so it is read again, with the page's choices.
         expect(checker.locator(".pb[data-answer]")).to_be_visible()
         expect(checker.locator("[data-test-script-state=notRunning]")).to_be_attached()
         expect(checker.locator(".pb-verdicts")).to_be_visible()
-        expect(checker.get_by_text("were reset")).to_be_visible()
+        expect(checker.get_by_text("1 row checked: 1 unsupported")).to_be_visible()
         for each in (page, checker):
             each.context.close()
 

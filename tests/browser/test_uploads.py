@@ -16,8 +16,7 @@ def test_a_change_of_columns_or_header_is_paid_for_and_the_snippet_repeats_it(vi
     expect(page.get_by_text("Column 'line' is left out: it numbers the rows.")).to_be_visible()
     first = visitor.train()
 
-    choose(page, "Read as categories", "**zip**")
-    page.keyboard.press("Escape")
+    choose(visitor, "categories", "**zip**")
     expect(page.get_by_text("Features: 5.")).to_be_visible()
     expect(visitor.sentence).to_contain_text("Press Play")
     assert visitor.train().delta < first.delta
@@ -25,7 +24,7 @@ def test_a_change_of_columns_or_header_is_paid_for_and_the_snippet_repeats_it(vi
     expect(page.locator(".pb-tries")).to_be_hidden()
     assert "types={'**zip**': 'category'}, seed=0, sheet='data'" in visitor.snippet()
 
-    choose(page, "name the columns", "No")
+    visitor.choose("No")
     expect(page.get_by_text("201 rows")).to_be_visible()
     expect(visitor.sentence).to_contain_text("Press Play")
     visitor.train()
@@ -38,8 +37,7 @@ def test_a_run_s_columns_come_back_when_it_is_opened_and_after_a_reload(visit):
     visitor.upload(measurements().encode())
     values = []
     for column, features in (("c", 2), ("a", 1)):
-        choose(page, "Leave out", column)
-        page.keyboard.press("Escape")
+        choose(visitor, "ignore", column)
         expect(page.get_by_text(f"Features: {features}.")).to_be_visible()
         expect(visitor.sentence).to_contain_text("Press Play")
         values.append(round_up(visitor.train().value))
@@ -80,12 +78,11 @@ def test_a_column_stays_out_through_a_new_header_and_a_mended_copy(visit):
 
     visitor.upload(b"a,b,leak,kind\n" + body)
     expect_table(200, features=3)
-    choose(page, "Leave out", "leak")
-    page.keyboard.press("Escape")
+    choose(visitor, "ignore", "leak")
     expect_table(200, features=2)
-    choose(page, "name the columns", "No")
+    visitor.choose("No")
     expect_table(201, features=2)
-    choose(page, "name the columns", "Yes")
+    visitor.choose("Yes")
     expect_table(200, features=2)
     visitor.upload(b"a,b,leak,kind\n" + body + b"0,1,0,x\n")
     expect_table(201, features=2)

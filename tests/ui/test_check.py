@@ -1,9 +1,10 @@
 import pytest
 
 from pbcore.checking import check_table, csv_report
-from pbcore.tables.reader import read_table
+from pbcore.tables.reader import TableError, read_table
 from pbcore.ui.server.uploads import Upload
-from pbcore.ui.views.check.choices import Choices
+from pbcore.ui.views.check import choices
+from pbcore.ui.views.check.choices import CheckChoices
 from pbcore.ui.views.check.content import row as content
 from pbcore.ui.views.check.settings import CHECK
 
@@ -46,9 +47,11 @@ def test_a_typed_n_that_a_table_would_ask_about_is_asked_about():
 
 
 def chosen(upload):
-    choices = Choices(upload.name, columns={"kl": "nats"}, constants={"delta": "0.01"})
-    choices.read(upload)
-    return choices
+    """The choices after a visitor has made two, and the settings that hold them."""
+    values = CHECK.read_strictly({"column_kl": "2", "all_delta": "0.01"})
+    values["table"], made = upload.source(values), CheckChoices(CHECK)
+    made.apply(values, upload)
+    return made, values
 
 
 @pytest.mark.parametrize(
@@ -61,27 +64,33 @@ def chosen(upload):
         ("mine", TABLE.replace("0.", "0.0"), False),
         ("mine", "name,r,nats,n,claimed\nz,0.3,1,100,0.5", False),
         ("mine", "r,kl,n,nats\n0.3,1,100,0.5", False),
-        ("another", TABLE, False),
+        ("another", TABLE + "\n", False),
     ],
 )
 def test_choices_last_through_an_edit_and_no_further(name, text, kept):
-    after = chosen(Upload("mine", TABLE)).for_upload(Upload(name, text))
-    assert (after.constants, after.kept) == ({"delta": "0.01"} if kept else {}, kept)
+    made, values = chosen(Upload("mine", TABLE))
+    made.apply(values, Upload(name, text))
+    assert (values["column_kl"], values["all_delta"]) == (("2", "0.01") if kept else ("", ""))
+    assert ("were kept" if kept else "were reset") in made.notes[0]
 
 
 def test_a_new_table_after_a_broken_one_inherits_nothing():
-    choices = chosen(Upload("mine", TABLE)).for_upload(Upload("mine", TABLE + '\n"'))
-    assert choices.for_upload(Upload("mine", TABLE)).any_made
-    assert not choices.for_upload(Upload("mine", "r,nats,n\n0.3,1,100")).any_made
+    made, values = chosen(Upload("mine", TABLE))
+    with pytest.raises(TableError):
+        made.apply(values, Upload("mine", TABLE + '\n"'))
+    made.apply(values, Upload("mine", TABLE))
+    assert values["all_delta"]
+    made.apply(values, Upload("mine", "r,nats,n\n0.3,1,100"))
+    assert not values["all_delta"]
 
 
 @pytest.mark.parametrize("data", [TABLE + '\n\'"""\\,1,1,1,1', TABLE.encode()])
 def test_the_page_s_python_prints_its_download(data, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "it's.csv").write_text(TABLE)
-    upload = Upload("it's.csv", data)
-    choices = chosen(upload)
-    choices.scales, choices.exact = {"kl": "10"}, True
-    table = choices.read(upload)
-    exec(choices.python(upload, table), {})
-    assert capsys.readouterr().out == csv_report(choices.check(upload, table))
+    made, values = chosen(upload := Upload("it's.csv", data))
+    values |= {"scale_kl": "10", "rounded": False}
+    table = made.apply(values, upload)
+    arguments = choices.check_arguments(values, table)
+    exec(choices.python(upload, values, arguments), {})
+    assert capsys.readouterr().out == csv_report(choices.check(upload, values, table, arguments))

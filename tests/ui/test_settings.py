@@ -14,7 +14,7 @@ EVERY_PAGE = pytest.mark.parametrize("page", PAGES.values(), ids=lambda page: pa
 @EVERY_PAGE
 def test_a_link_spells_out_every_setting_and_reads_back(page):
     query = dict(parse_qsl(page.link({}).partition("?")[2], keep_blank_values=True))
-    assert list(query) == list(page.settings)
+    assert list(query) == [name for name in page.settings if name not in page.about_table]
     assert page.read_strictly(query) == page.read({}).values
 
 
@@ -32,6 +32,9 @@ def test_a_bad_value_is_named_briefly_and_spoils_no_other(page, bad):
     for name in page.settings:
         # These are formulas: a name of its own, and a number.
         if name.endswith("formula") and bad in ("nan", "-1e300"):
+            continue
+        # A typed value or scale is judged with the table, and a checksum matches none.
+        if name.startswith(("all_", "scale_", "table", "independent")) and len(bad) < 100:
             continue
         values, problems = page.read({name: bad})
         assert values == defaults

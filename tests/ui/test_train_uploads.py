@@ -12,12 +12,13 @@ import pytest
 
 import pbcore
 from pbcore.rounding import round_up
-from pbcore.ui.server.table_choices import TableChoices, parse_choices
 from pbcore.ui.settings.kinds import Number
+from pbcore.ui.settings.table import ANSWERS
+from pbcore.ui.views.table_choices import TableChoices
 from pbcore.ui.views.train import price, routes, runs, sweep
 from pbcore.ui.views.train.receipt import net_file, receipt
 from pbcore.ui.views.train.recorded import train_now
-from pbcore.ui.views.train.settings import RUN, RUN_SETTINGS, SWEEPS
+from pbcore.ui.views.train.settings import COLUMN_LISTS, RUN, RUN_SETTINGS, SWEEPS
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import at, measurements, on_upload, uploaded
 
@@ -58,11 +59,13 @@ def test_the_weights_of_all_runs_on_one_file_add_up_to_at_most_1(widths, monkeyp
     """Each setting gets one other value with all of the weight, which the tests above allow."""
     monkeypatch.setattr(price, "_setting_changes", lambda v, _: dict.fromkeys(range(v["count"]), 1))
     total, settings = Fraction(0), len(price.SETTINGS)
-    for (sheet, width), header in product(enumerate(widths), range(3)):
+    for (sheet, width), header in product(enumerate(widths), ANSWERS):
         file = {"sheet_count": len(widths), "first_width": widths[0], "header": "abcd"[:width]}
         for label, kinds in product(range(width), product(range(4), repeat=width)):
-            sets = (frozenset(at for at in range(width) if kinds[at] == k) for k in (1, 2, 3))
-            upload = SimpleNamespace(choices=TableChoices("", sheet, header, label, *sets), **file)
+            choices = {"sheet": str(sheet or ""), "header": header, "label": str(label)}
+            for kind, name in enumerate(COLUMN_LISTS, start=1):
+                choices[name] = " ".join(str(at) for at in range(width) if kinds[at] == kind)
+            upload = SimpleNamespace(choices=choices, **file)
             for changed in range(settings + 1):
                 odds = price.odds({"upload": upload, "count": changed}, ())
                 total += Fraction(math.comb(settings, changed), odds)
@@ -70,7 +73,7 @@ def test_the_weights_of_all_runs_on_one_file_add_up_to_at_most_1(widths, monkeyp
 
 
 def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp_path, monkeypatch):
-    values = on_upload(uploaded(), "recipe=learned_prior&frozen=0&width=8&epochs=9", ignore=[2])
+    values = on_upload(uploaded(), "recipe=learned_prior&frozen=0&width=8&epochs=9&ignore=2")
     # Four settings, of which the width is on its slider, and one of 17 things is a column.
     listed = [len({*RUN.settings[n].stops, *SWEEPS.get(n, ())}) for n in ("width", "epochs")]
     odds = 6 * 7 * math.comb(17, 5) * 4 * 1 * (2 * listed[0]) * (2 * listed[1]) * 3
@@ -123,10 +126,10 @@ def compared(values, texts):
 def test_each_kept_run_shows_its_own_certificate_whatever_is_chosen_now():
     upload = uploaded()
     chosen = [
-        on_upload(upload, QUICK, ignore=[2]),
-        on_upload(upload, QUICK, ignore=[0]),
-        on_upload(upload, f"{QUICK}&seed=1", ignore=[0]),
-        on_upload(upload, QUICK, header=2),
+        on_upload(upload, f"{QUICK}&ignore=2"),
+        on_upload(upload, f"{QUICK}&ignore=0"),
+        on_upload(upload, f"{QUICK}&seed=1&ignore=0"),
+        on_upload(upload, f"{QUICK}&header=0"),
     ]
     own = [round_up(train_now(each).runs[-1].certify().value) for each in chosen]
     assert len(set(own)) == 4
@@ -134,7 +137,7 @@ def test_each_kept_run_shows_its_own_certificate_whatever_is_chosen_now():
     assert [card["readout"]["value"] for card in cards] == own
     assert "without 'c'" in cards[0]["title"]
     for card, each in zip(cards, chosen, strict=True):
-        assert card["links"][0]["sets"]["table"] == each["table"]
+        assert all(card["links"][0]["sets"][name] == each[name] for name in RUN.about_table)
 
 
 @pytest.mark.parametrize("table", [None, "1a2b3c4d5e6f7a8b"], ids=["another file", "release 1.2"])
@@ -145,9 +148,27 @@ def test_a_kept_run_without_its_file_has_no_number_and_cannot_be_opened(table):
     assert [link["label"] for link in card["links"]] == ["Remove"]
 
 
-def test_choices_read_back_from_a_link():
-    choices = TableChoices("0f", 1, 2, 30, frozenset({2, 11}), frozenset(), frozenset({0}))
-    assert parse_choices(choices.to_text()) == choices
+def applied(choices, values, text):
+    values = dict(values)
+    choices.apply(values, uploaded(text))
+    return values
+
+
+def test_a_choice_follows_its_name_however_often_the_page_runs_on_the_old_settings():
+    choices, linked = TableChoices(RUN), on_upload(uploaded(), "label=3&ignore=1+2")
+    assert applied(choices, linked, measurements())["ignore"] == "1 2"
+    for _ in range(2):
+        values = applied(choices, linked, measurements().replace("a,b,c,kind", "c,new,kind,a"))
+        assert (values["label"], values["ignore"]) == ("2", "0")
+        assert "no column 'b'" in choices.notes[0]
+
+
+def test_a_link_s_columns_are_for_its_own_file_and_give_none_of_its_words_away():
+    choices, linked = TableChoices(RUN), on_upload(uploaded(), "label=3&ignore=2")
+    assert applied(TableChoices(RUN), linked | {"ignore": "2 9"}, measurements())["ignore"] == "2"
+    assert "kind" not in PAGE.link(linked) + runs.to_text(linked)
+    assert applied(choices, linked, measurements(seed=1))["ignore"] == ""
+    assert "were reset" in choices.notes[0]
 
 
 def copied():
@@ -163,11 +184,11 @@ def leaking():
 def test_a_copied_table_is_trained_on_only_after_its_own_tick():
     upload, twin = uploaded(copied()), uploaded(copied())
     values, other = on_upload(upload, QUICK), on_upload(twin, QUICK)
-    (doubt,) = values["upload"].doubts
-    assert "repeat another" in doubt.cause
+    assert "repeat another" in values["upload"].doubt
+    assert values["upload"].tick != other["upload"].tick
     text = runs.to_text(values)
     assert compared(values, [text])[0]["readout"]["value"] == "—"
-    upload.ticks.add(doubt.about)
+    upload.ticks.add(values["upload"].tick)
     assert compared(values, [text])[0]["readout"]["badge"] == "certificate"
     assert other["upload"].is_refused
 
@@ -175,7 +196,7 @@ def test_a_copied_table_is_trained_on_only_after_its_own_tick():
 def test_a_column_that_gives_the_label_away_is_named_until_it_is_left_out():
     upload = uploaded(leaking())
     assert "“copy” alone predicts" in PAGE.content(on_upload(upload)).warning
-    assert not PAGE.content(on_upload(upload, ignore=[2])).warning
+    assert not PAGE.content(on_upload(upload, "ignore=2")).warning
 
 
 def test_the_python_vouches_for_rows_only_where_the_visitor_has(tmp_path, monkeypatch):

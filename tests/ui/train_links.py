@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from pbcore.ui.notebook import figures
-from pbcore.ui.server.table_choices import TableChoices
 from pbcore.ui.server.uploads import Upload
 from pbcore.ui.views.train import (
     preparing,
@@ -29,12 +28,11 @@ def uploaded(text=None):
     return Upload("mine.csv", (text or measurements()).encode())
 
 
-def on_upload(upload, link="", *, sheet=0, header=0, label=3, **columns):
-    """The page's values, with these choices in the upload's boxes."""
-    values, sets = at(f"data=upload&{link}"), {k: frozenset(v) for k, v in columns.items()}
-    choices = TableChoices(upload.checksum, sheet, header, label, **sets)
-    ready = preparing.prepared(upload, choices, values["seed"])
-    return values | {"table": choices.to_text(), "upload": ready}
+def on_upload(upload, link=""):
+    """The page's values for a link about this upload."""
+    values = at(f"data=upload&{link}")
+    values["table"] = upload.source(values)
+    return values | {"upload": preparing.prepare(upload, values)}
 
 
 def tries_of(values):

@@ -3,10 +3,10 @@
 import secrets
 import threading
 import zlib
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
@@ -15,12 +15,13 @@ from pbcore.tables.encoding import Encoded
 from pbcore.tables.files.workbook import is_workbook, sheet_names
 from pbcore.tables.reader import Table, TableError, read_table
 from pbcore.ui.server.limits import LIMITS
-from pbcore.ui.server.table_choices import HEADER_ANSWERS, TableChoices
+from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.table import ANSWERS
 
 #: A table takes about this many times its file.
 _GROWTH = 4
 #: Reading, encoding and checking have a large peak, so visitors take turns at them.
-_ONE_AT_A_TIME = threading.Lock()
+ONE_AT_A_TIME = threading.Lock()
 _Result = TypeVar("_Result")
 _uploads: WeakSet["Upload"] = WeakSet()
 #: Routes have no session, so they find a visitor's data by an unguessable token.
@@ -32,35 +33,41 @@ class Upload:
 
     def __init__(self, name: str, data: bytes | str) -> None:
         self.name, self.data, self.size = name, data, len(data)
-        #: Part of its widgets' keys. An `id` would come again for a later upload.
-        self.key = secrets.token_hex()
-        with _ONE_AT_A_TIME:
+        #: Tells it from every other upload, even of the same file. It gives no access to anything.
+        self.key = secrets.token_hex(8)
+        self.checksum = f"{zlib.crc32(data if isinstance(data, bytes) else data.encode()):08x}"
+        with ONE_AT_A_TIME:
             require_room(self.size)
             self.sheets = sheet_names(data) if isinstance(data, bytes) and is_workbook(data) else []
-        #: On Train, its rows for each choice and seed, and the doubts that have been answered.
-        self.training: dict[tuple[TableChoices, int], TrainingUpload] = {}
-        self.ticks: set[Hashable] = set()
+        self.sheet_count = max(1, len(self.sheets))
+        #: On Train, its rows for each choice and seed, and the ticks that the visitor has set.
+        self.training: list[TrainingUpload] = []
+        self.ticks: set[str] = set()
         self._last: dict[str, tuple[object, Any]] = {}
         _uploads.add(self)
-
-    @cached_property
-    def checksum(self) -> str:
-        return f"{zlib.crc32(self.data if isinstance(self.data, bytes) else self.data.encode()):x}"
 
     @cached_property
     def first_width(self) -> int:
         """The number of columns before the visitor has chosen a sheet or a header."""
         try:
-            return len(self.table(**self.reading(0, 0)).header)
+            return len(self.table(**self.reading({"sheet": "", "header": ""})).header)
         except TableError:
             return 0
 
-    def reading(self, sheet: int, header: int) -> dict[str, Any]:
-        """The keywords of `table` for these fields of `TableChoices`."""
-        if sheet >= max(1, len(self.sheets)):
+    def is_file_of(self, values: Values) -> bool:
+        """Whether these settings were chosen for this very file."""
+        return str(values["table"]).startswith(self.checksum)
+
+    def source(self, values: Values) -> str:
+        """The setting `table` for the sheet that these settings choose."""
+        return f"{self.checksum}-{values['sheet'] or 0}"
+
+    def reading(self, values: Values) -> dict[str, Any]:
+        """The keywords of `table` for these settings."""
+        if (sheet := int(values["sheet"] or 0)) >= self.sheet_count:
             raise TableError("The link names a sheet that this file does not have.")
-        given = {"header": HEADER_ANSWERS[header]} if header else {}
-        return given | ({"sheet": self.sheets[sheet]} if len(self.sheets) > 1 else {})
+        given = {"header": ANSWERS[values["header"]]} if values["header"] else {}
+        return given | ({"sheet": self.sheets[sheet]} if self.sheet_count > 1 else {})
 
     def table(self, *, header: bool | None = None, sheet: str | None = None) -> Table:
         """`read_table` of the data."""
@@ -75,35 +82,22 @@ class Upload:
             self.size = max(len(self.data), sum(map(len, table.rows.joined)))
             return table
 
-        if isinstance(table := self._remembered("table", (header, sheet), read), str):
+        if isinstance(table := self._last_or_new("table", (header, sheet), read), str):
             raise TableError(table)
         return table
 
-    def derived(self, choices: object, compute: Callable[[], _Result]) -> _Result:
+    def result(self, choices: object, compute: Callable[[], _Result]) -> _Result:
         """What `compute` gives. It is computed again only when `choices` differ from the last."""
-        return self._remembered("derived", choices, compute)
+        return self._last_or_new("result", choices, compute)
 
-    @staticmethod
-    def in_turn(compute: Callable[[], _Result]) -> _Result:
-        with _ONE_AT_A_TIME:
-            return compute()
-
-    def _remembered(self, kind: str, choices: object, compute: Callable[[], _Result]) -> _Result:
+    def _last_or_new(self, kind: str, choices: object, compute: Callable[[], _Result]) -> _Result:
         if kind not in self._last or self._last[kind][0] != choices:
             # The old result goes first, since the two together may not fit.
             self._last.pop(kind, None)
-            self._last[kind] = choices, self.in_turn(compute)
+            with ONE_AT_A_TIME:
+                self._last[kind] = choices, compute()
         result: _Result = self._last[kind][1]
         return result
-
-
-class Doubt(NamedTuple):
-    """A reason to think that a certificate would be false, which only the visitor can rule out."""
-
-    cause: str
-    #: The words of the tick that does so, and what in the file it speaks of.
-    statement: str
-    about: Hashable
 
 
 @dataclass(eq=False, kw_only=True)
@@ -115,13 +109,15 @@ class TrainingUpload:
     sheet_count: int
     first_width: int
     header: tuple[str, ...]
-    choices: TableChoices
+    #: The settings about the table, and the seed.
+    choices: Values
     #: The keywords of `read_dataset` that repeat this encoding.
     arguments: dict[str, Any]
     encoded: Encoded
-    doubts: Sequence[Doubt]
+    #: A reason to think that a certificate would be false, which only the visitor can rule out.
+    doubt: str
     #: The upload's own set, so that a tick counts for every run on that file.
-    ticks: set[Hashable]
+    ticks: set[str]
     token: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
@@ -133,15 +129,19 @@ class TrainingUpload:
         TRAINING_DATA[self.token] = self
 
     @property
-    def is_refused(self) -> bool:
-        return any(doubt.about not in self.ticks for doubt in self.doubts)
+    def tick(self) -> str:
+        """What the tick that answers the doubt holds. No other upload or sheet has this value."""
+        return f"{self.upload_key}-{self.choices['sheet'] or 0}"
 
-    def sibling(self, choices: TableChoices | None, seed: int) -> "TrainingUpload | None":
-        """The same upload for these choices and this seed, if it is ready to train on."""
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.doubt) and self.tick not in self.ticks
+
+    def sibling(self, choices: Values) -> "TrainingUpload | None":
+        """The same upload for these choices, if it is ready to train on."""
         for each in list(TRAINING_DATA.values()):
-            found = each.upload_key, each.choices, each.arguments["seed"]
-            if found == (self.upload_key, choices, seed) and not each.is_refused:
-                return each
+            if (each.upload_key, each.choices) == (self.upload_key, choices):
+                return None if each.is_refused else each
         return None
 
 

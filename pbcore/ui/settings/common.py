@@ -59,7 +59,7 @@ NUMBERS = Flag(name="numbers", label="Put the numbers into the formulas", defaul
 class AxisInput(Choice):
     """The input along an axis. Only those that the chosen bounds take are offered."""
 
-    def shown(self, values: Values) -> Self:
+    def on_screen(self, values: Values) -> Self:
         offered = [values[self.name], *input_controls(*chosen_bounds({**values, "tune": False}))]
         return replace(self, options={key: LABELS[key] for key in LABELS if key in offered})
 

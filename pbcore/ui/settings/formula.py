@@ -38,7 +38,7 @@ class _Text(Setting):
 
 @dataclass(frozen=True, kw_only=True)
 class _OwnInput(Number):
-    def shown(self, values: Values) -> Self:
+    def on_screen(self, values: Values) -> Self:
         names = {key: name for name, key in _own_keys(values).items()}
         return replace(self, label=names.get(self.name, self.label))
 

@@ -15,7 +15,7 @@ from pbcore.ui.settings.kinds import Flag, Number, Range, Values, loss_of
 class _Measured(Number):
     """A further measurement. Its box starts empty, and shows the value that assumes nothing."""
 
-    def shown(self, values: Values) -> Self:
+    def on_screen(self, values: Values) -> Self:
         each, loss = catalogue.INPUTS[self.name], loss_of(values)
         assumed = loss.to_loss_units(each, each.safest_value(loss.to_unit(values["risk"])))
         return replace(self.within(values), placeholder=readable(assumed))

@@ -17,6 +17,8 @@ Values: TypeAlias = Mapping[str, Any]
 #: Where a log slider stops within a decade, in tenths. A long slider takes the coarse list.
 _COARSE = (*range(10, 17), *range(18, 31, 2), 33, 36, 40, 45, 50, 55, 60, 70, 80, 90)
 _FINE = sorted({*_COARSE, 17, 19, 21, 23, 25, 27, 38, 42, 48, 65, 75, 85, 95})
+#: Options whose labels are shorter than this, all together, are shown as a row of buttons.
+_SHORT_LABELS = 23
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +42,7 @@ class Setting:
         """This setting with the default and the limits that the settings before it give it."""
         return self
 
-    def shown(self, values: Values) -> Self:
+    def on_screen(self, values: Values) -> Self:
         """This setting as its control is on a page with these values."""
         return self.within(values)
 
@@ -211,7 +213,8 @@ class Choice(Setting):
         return text
 
     def _look(self) -> dict[str, Any]:
-        kind = "segments" if self.buttons else "choice"
+        is_short = sum(map(len, self.options.values())) < _SHORT_LABELS
+        kind = "segments" if self.buttons or is_short else "list"
         return {"kind": kind, "options": list(self.options.items()), "hints": self.hints}
 
 

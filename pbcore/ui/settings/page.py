@@ -7,6 +7,7 @@ from urllib.parse import quote_plus
 
 from pbcore.tables.numbers import quote
 from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
+from pbcore.ui.settings.table import TableSetting
 
 #: Every answer holds several links, which spell out mostly the same names and defaults.
 _quoted = lru_cache(maxsize=1024)(quote_plus)
@@ -24,11 +25,12 @@ class PageSettings:
     def __init__(self, name: str, *settings: Setting) -> None:
         self.name, self.own = name, settings
         self.path = "" if name == "compare" else name
+        self.about_table = [each.name for each in settings if isinstance(each, TableSetting)]
         hide = Several(
             name="hide",
             label="Hide these controls",
             default=(),
-            options={setting.name: setting.label for setting in settings},
+            options={s.name: s.label for s in settings if s.name not in self.about_table},
         )
         present = Flag(name="present", label="Large type", default=False)
         self.settings = {setting.name: setting for setting in (*settings, hide, present)}
@@ -50,7 +52,7 @@ class PageSettings:
                     values[name] = fallback[name]
                 kept = setting.to_text(values[name]) or "empty"
                 # Without a fallback the value comes from a link, where only its name is seen.
-                label = setting.shown(values).label if fallback else f"{setting.label} ({name})"
+                label = setting.on_screen(values).label if fallback else f"{setting.label} ({name})"
                 problems[name] = f"{label}: {error} It {'stays' if stays else 'is now'} {kept}."
         if unknown := [name for name in query if name not in self.settings]:
             names = ", ".join(map(quote, unknown[:5]))
@@ -69,17 +71,19 @@ class PageSettings:
 
     def link(self, values: Values) -> str:
         """A link, relative to the app's root, with these values and the defaults spelled out."""
-        query = self.to_query(self._completed(values))
+        query = self.whole_query(values)
         return f"{self.path}?{'&'.join(f'{name}={_quoted(text)}' for name, text in query.items())}"
 
-    def _completed(self, values: Values) -> dict[str, Any]:
+    def whole_query(self, values: Values) -> dict[str, str]:
+        """Link parameters for every setting, but for those about a table that are empty."""
         complete: dict[str, Any] = {}
         for name, setting in self.settings.items():
             if name in values:
                 complete[name] = values[name]
             else:
                 complete[name] = setting.within(complete).default_for(complete)
-        return complete
+        query = self.to_query(complete)
+        return {name: text for name, text in query.items() if text or name not in self.about_table}
 
     def accepts(self, values: Values) -> bool:
         return all(_accepts(self.settings[name].within(values), values[name]) for name in values)

@@ -13,9 +13,6 @@ from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.server.uploads import Upload
 
-#: The answers to a question that the reader would otherwise guess.
-ANSWERS = {None: "Work it out", True: "Yes", False: "No"}
-HEADER_QUESTION = "Does the first row name the columns?"
 #: A public host has little room for all its visitors' tables, so one paste may not take it all.
 _MOST_PUBLIC_CHARACTERS = 200_000
 
@@ -29,10 +26,6 @@ def warnings(notes: Sequence[str]) -> None:
     """Sentences on what was dropped or guessed, which may quote the file too."""
     if notes:
         st.html(f'<p class="pb-warning">{"<br>".join(map(html.escape, notes))}</p>')
-
-
-def preview(header: Sequence[str], rows: Sequence[Sequence[str]], columns: Sequence[int]) -> None:
-    st.dataframe({header[at]: [row[at][:400] for row in rows] for at in columns}, hide_index=True)
 
 
 def take(slot: str, name: str, data: bytes | str | None) -> None:
@@ -78,7 +71,7 @@ def file_picker(slot: str, on_change: Callable[[], None] = lambda: None) -> None
         st.button("Remove the table", on_click=changed)
 
 
-def held(slot: str) -> Upload | None:
+def upload_in(slot: str) -> Upload | None:
     """The file in `slot`. If it was refused, this says why."""
     content: Upload | str | None = visitor_storage().get(slot)
     if isinstance(content, str):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pbcore.checking.fields import LABELS
+from pbcore.checking.fields import FIELDS, LABELS, TEXT_FIELDS
 from pbcore.tables.numbers import is_number, parse_number
 from pbcore.tables.papers.printed import bare, without_multiple
 from pbcore.theory.catalogue import FURTHER_INPUTS
@@ -12,8 +12,26 @@ from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
 from pbcore.ui.settings.inputs import GRADED, INPUTS, LOSS_RANGE, OTHER_RANGE
 from pbcore.ui.settings.kinds import Flag, Number, Values, loss_of
 from pbcore.ui.settings.page import PageSettings
+from pbcore.ui.settings.table import HEADER, NO_COLUMN, SHEET, TABLE, Column, Question, TableSetting
 
 _EXAMPLE = {"risk": "0.028", "kl": "5144"}
+#: What each field is, for a visitor who has not read the manual. Others show their `FIELDS` text.
+_EXPLAINED = {
+    "name": "what to call the row",
+    "bound": "which formula; Maurer if none is named",
+    "empirical_risk": "the error on the training examples",
+    "kl": "how far training moved the model, in all",
+    "kl_over_n": "KL divided by n, if the table has that instead",
+    "n": "examples the error was measured on",
+    "delta": "the chance that the bound fails: 0.05 for 95%",
+    "lam": "only for Catoni's bounds",
+    "variance": "only for Unexpected Bernstein",
+    "tandem_risk": "only for the tandem bound on a vote",
+    "disagreement": "only for the C-bound on a vote",
+    "claimed": "the number to check",
+    "draws": "only if the error was sampled",
+    "delta_mc": "the chance that this estimate fails",
+}
 
 
 def _plain(text: str) -> str:
@@ -54,6 +72,19 @@ def _example_risk(values: Values) -> str:
 
 def _is_example(values: Values) -> bool:
     return all(parse_number(_plain(values[name])) == float(_EXAMPLE[name]) for name in _EXAMPLE)
+
+
+def _field_settings(field: str) -> list[TableSetting]:
+    """A field's column, one value for all rows, and the column's scale."""
+    label, hint = LABELS[field], _EXPLAINED.get(field, FIELDS[field])
+    column = Column(
+        name=f"column_{field}", label=label, hint=hint, pattern=rf"\d{{0,4}}|{NO_COLUMN}"
+    )
+    value = TableSetting(name=f"all_{field}", label=f"{label} for all rows")
+    scale = TableSetting(name=f"scale_{field}", label=f"Scale of {label}")
+    if field in TEXT_FIELDS:
+        return [column] if field == "name" else [column, value]
+    return [column, value, scale]
 
 
 CHECK = PageSettings(
@@ -103,4 +134,13 @@ CHECK = PageSettings(
         help="So is any other measured input: 0.10 then stands for 0.095 to 0.105.",
         default=True,
     ),
+    TABLE,
+    SHEET,
+    HEADER,
+    Question(
+        name="transposed",
+        label="Does each column hold one model?",
+        also={f"column_{field}": None for field in FIELDS},
+    ),
+    *(setting for field in FIELDS for setting in _field_settings(field)),
 )

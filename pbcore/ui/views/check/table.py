@@ -1,32 +1,23 @@
 """The Check page's table: pasted or uploaded, its columns mapped, and its results."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
-from pbcore.checking.results import Checked
 from pbcore.checking.sources import Unanswered
-from pbcore.tables.reader import TableError
-from pbcore.theory.formulas.formula import OWN_KEYS
+from pbcore.tables.table import TableError
+from pbcore.ui.component.explorer import Explorer
 from pbcore.ui.server.sessions import visitor_storage
-from pbcore.ui.settings.formula import own_bound
-from pbcore.ui.settings.kinds import Values, loss_of
+from pbcore.ui.settings.table import TableAtHand
 from pbcore.ui.views import upload_widgets
-from pbcore.ui.views.check import downloads, mapping
-from pbcore.ui.views.check.choices import Choices
-from pbcore.ui.views.check.content import typed_inputs
-from pbcore.ui.views.check.verdict_table import show_verdicts
+from pbcore.ui.views.check import choices, content, downloads, verdict_table
+from pbcore.ui.views.check.choices import CheckChoices
+from pbcore.ui.views.check.settings import CHECK
 
 #: Keys of the visitor's storage. `_LATEST` says which of the two tables came last, and
 #: `_SET_ASIDE` holds the text that the example replaced, with the choices made for it.
 _UPLOADED, _PASTED, _LATEST, _SET_ASIDE = "file to check", "text to check", "latest", "set aside"
 _BOX = "pasted table"
-_KEPT = "This looks like an edit of the last table, so your choices for it were kept."
-_RESET = (
-    "Any choices that you made for the last table, such as the bound or the columns, were reset. "
-    "Make them again under “How the table is read”."
-)
 _EXAMPLE = """Name,Training error,KL,n,δ,Claimed bound
 as it should be,0.100,5.00,1000,0.05,0.1532
 a cautious claim,10.0%,5.00,"1,000",0.05,17.8%
@@ -35,23 +26,14 @@ few digits,0.03,5144,55000,0.025,0.161
 """
 
 
-@dataclass(frozen=True)
-class CheckedUpload:
-    name: str
-    checked: Checked
-    python: str
-    #: The kinds of file that the visitor has just asked for.
-    wanted: list[str]
-
-
-def _choices(slot: str) -> Choices:
+def _choices(slot: str) -> CheckChoices:
     """The pasted and the uploaded table each have their own."""
-    choices: Choices = visitor_storage().get(f"choices for {slot}") or Choices("")
-    return choices
+    stored: CheckChoices = visitor_storage().setdefault(f"choices for {slot}", CheckChoices(CHECK))
+    return stored
 
 
-def _store(slot: str, choices: Choices) -> None:
-    visitor_storage()[f"choices for {slot}"] = choices
+def _store(slot: str, new: CheckChoices) -> None:
+    visitor_storage()[f"choices for {slot}"] = new
 
 
 def _paste() -> None:
@@ -60,13 +42,13 @@ def _paste() -> None:
     _use(_PASTED)
 
 
-def _replace_paste(text: str, choices: Choices) -> None:
+def _replace_paste(text: str, its_choices: CheckChoices) -> None:
     """Put `text` into the box. The visitor's own text, if it was there, is set aside."""
     before = st.session_state[_BOX]
     if before.strip() and before != _EXAMPLE:
         visitor_storage()[_SET_ASIDE] = before, _choices(_PASTED)
     st.session_state[_BOX] = text
-    _store(_PASTED, choices)
+    _store(_PASTED, its_choices)
     _paste()
 
 
@@ -82,7 +64,7 @@ def _use(slot: str) -> None:
         storage[_LATEST] = slot
     else:
         storage[_LATEST] = _UPLOADED if slot == _PASTED else _PASTED
-        _store(slot, _choices(slot).forgotten())
+        _store(slot, CheckChoices(CHECK))
 
 
 def _latest_slot() -> str:
@@ -96,79 +78,54 @@ def _latest_slot() -> str:
         height=130,
         persist_state="session",
     )
-    left.caption("A reload forgets your table and your choices for it. Give it again after one.")
-    # After a restart the browser still has the text, but the server has lost it and the choices.
+    left.caption("A reload forgets your table. Give it again, and your choices for it return.")
+    # After a restart the browser still has the text, but the server has lost it.
     if text and _PASTED not in visitor_storage():
-        _store(_PASTED, Choices("", reset=True))
         _paste()
     with right:
         upload_widgets.file_picker(_UPLOADED, on_change=partial(_use, _UPLOADED))
         with st.container(horizontal=True):
-            st.button("Try an example", on_click=_replace_paste, args=(_EXAMPLE, Choices("")))
+            st.button(
+                "Try an example", on_click=_replace_paste, args=(_EXAMPLE, CheckChoices(CHECK))
+            )
             if _SET_ASIDE in visitor_storage():
                 st.button("Bring my table back", on_click=_bring_back)
     slot: str = visitor_storage().get(_LATEST, _PASTED)
     return slot
 
 
-def _start_again(slot: str, *, sheet: str | None) -> None:
-    old = _choices(slot)
-    lost = old.any_made and sheet != old.sheet
-    _store(slot, Choices(old.name, sheet=sheet, asked=True, reset=lost))
-
-
-def _history(choices: Choices) -> list[str]:
-    """A sentence on what became of the choices for the table before, if there were any."""
-    if choices.kept:
-        return [_KEPT]
-    if choices.reset and not choices.any_made:
-        return [_RESET]
-    return []
-
-
-def table_input(values: Values) -> CheckedUpload | None:
-    """Takes the visitor's table and choices, checks it, and shows how it was read."""
-    slot = _latest_slot()
-    if not (upload := upload_widgets.held(slot)):
-        return None
-    choices = _choices(slot).for_upload(upload)
-    choices.formula, choices.loss = values["formula"], loss_of(values)
-    own = (each for bound in own_bound(values) for each in bound.inputs if each.key in OWN_KEYS)
-    choices.own_constants = typed_inputs(values, own)
-    _store(slot, choices)
-    table, checked, messages = None, None, st.container()
+def table_panel(explorer: Explorer) -> None:
+    """Takes the visitor's table, makes the page's settings about it, and shows its results."""
+    slot, values = _latest_slot(), explorer.values
+    if not (upload := upload_widgets.upload_in(slot)):
+        return
+    values["at_hand"], checked, message = TableAtHand(upload.sheets), None, st.container()
     try:
-        table = choices.read(upload)
-        checked = choices.check(upload, table)
+        table = _choices(slot).apply(values, upload)
+        arguments = choices.check_arguments(values, table)
+        used = {f"column_{field}": name for field, name in arguments["columns"].items()}
+        guesses = {setting: name for setting, name in used.items() if not values[setting]}
+        values["at_hand"] = TableAtHand(upload.sheets, table.header, guesses)
+        checked = choices.check(upload, values, table, arguments)
     except TableError as error:
-        choices.asked = True
-        with messages:
-            upload_widgets.problem(error.question if isinstance(error, Unanswered) else str(error))
-    asks = choices.asked or len(upload.sheets) > 1
-    if asks and checked is not None:
-        messages.text("The results are further down, below these choices.")
-    columns = choices.arguments(table)["columns"] if table else {}
-    with st.expander("How the table is read", expanded=asks):
-        mapping.layout_controls(choices, upload, partial(_start_again, slot))
-        if table:
-            mapping.field_controls(choices, table.header, columns)
+        question = error.question if isinstance(error, Unanswered) else str(error)
+        with message:
+            upload_widgets.problem(f"{question} “More settings” has every choice about the table.")
     # The buttons stand above all that a typed value changes, so that they hold still under a click.
     with st.container(horizontal=True):
         wanted = downloads.buttons(ready=checked is not None)
-    if table is None or checked is None:
-        upload_widgets.warnings(_history(choices))
-        return None
-    mapping.account(checked, table, columns)
-    upload_widgets.warnings([*_history(choices), *checked.notes])
-    return CheckedUpload(upload.name, checked, choices.python(upload, table), wanted)
-
-
-def results(given: CheckedUpload) -> None:
-    """The first rows on screen, verdicts first, the Python, and any file that was asked for."""
-    checked = given.checked
-    show_verdicts(checked)
+    if checked is None:
+        upload_widgets.warnings(_choices(slot).notes)
+        return
+    verdict_table.show_sources(checked, table, arguments["columns"])
+    upload_widgets.warnings([*_choices(slot).notes, *checked.notes])
+    if not explorer.is_settled:
+        return
+    explorer.show_inset(content.summary(upload.name, checked), "summary")
+    verdict_table.show_verdicts(checked)
     with st.expander("Python that repeats this"):
-        st.code(given.python, wrap_lines=True)
+        st.code(choices.python(upload, values, arguments), wrap_lines=True)
     with st.container():
-        for kind in given.wanted:
+        for kind in wanted:
             downloads.send(kind, checked)
+    explorer.show_inset(content.chart(checked), "chart")

@@ -1,12 +1,14 @@
 """The checked rows on screen. Streamlit's own table would cut a note off, so this one is HTML."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
+from pbcore.checking.fields import LABELS, TEXT_FIELDS
 from pbcore.checking.results import Checked
 from pbcore.checking.verdicts import VERDICTS
+from pbcore.tables.table import Table
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1000, 40, 60
 _ADDED_HEADINGS = ("Verdict", "Recomputed", "Range from rounding")
@@ -23,13 +25,37 @@ _STYLE = """<style>
 </style>"""
 
 
+def show_sources(checked: Checked, table: Table, columns: Mapping[str, str]) -> None:
+    """Where each field came from, and what its first cell was taken to mean."""
+    row = next((at for at in range(min(len(checked), 100)) if checked.values_used(at)), 0)
+    lines = []
+    for field, source in checked.sources.items():
+        if field in columns:
+            printed = table.rows[row][table.position(columns[field])][:40]
+            source += _first_cell(field, printed, checked.values_used(row).get(field, printed))
+        lines.append(
+            f"<div><b>{html.escape(LABELS.get(field, field))}</b>: {html.escape(source)}</div>"
+        )
+    layout = "columns:22em;overflow-wrap:anywhere"
+    st.html(f'<div class="pb-reading" style="{layout}">{"".join(lines)}</div>')
+
+
+def _first_cell(field: str, printed: str, used: str) -> str:
+    if not printed or field in TEXT_FIELDS:
+        return ""
+    if used == printed:
+        return f", such as {printed}"
+    number = float(used.partition(" ±")[0])
+    return f", where {printed} is read as {number:.12g}"
+
+
 def show_verdicts(checked: Checked) -> None:
     """Each row's first cell, then what the check found, then the row's other cells."""
-    first, *others = map(_shortened, checked.header[:-4][:_MOST_COLUMNS])
+    first, *others = map(_short_cell, checked.header[:-4][:_MOST_COLUMNS])
     headings = [first, *_ADDED_HEADINGS, *others]
     groups = [f"<thead>{_line('th', headings)}</thead>"]
     for *given, recomputed, verdict, span, note in checked.rows[:_MOST_ROWS]:
-        first, *others = map(_shortened, given[:_MOST_COLUMNS])
+        first, *others = map(_short_cell, given[:_MOST_COLUMNS])
         lines = _line("td", [first, verdict, recomputed, span, *others])
         # The summary explains each verdict, which leaves the note's room to its likely causes.
         if why := note.removeprefix(VERDICTS.get(verdict, "")).strip():
@@ -43,7 +69,7 @@ def show_verdicts(checked: Checked) -> None:
         st.text(f"The first {_MOST_ROWS:,} rows are shown. The downloads hold all of them.")
 
 
-def _shortened(cell: str) -> str:
+def _short_cell(cell: str) -> str:
     return cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…"
 
 

@@ -1,10 +1,13 @@
 """Check's table of views."""
 
+from pbcore.checking.fields import FIELDS, missing_fields
 from pbcore.theory.formulas.formula import OWN_KEYS
+from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import further_controls, input_controls
 from pbcore.ui.settings.formula import own_bound
 from pbcore.ui.settings.inputs import loss_controls
 from pbcore.ui.settings.kinds import Values
+from pbcore.ui.settings.table import NO_COLUMN
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
 from pbcore.ui.views.check import content
@@ -35,7 +38,25 @@ def _row_controls(values: Values) -> Controls:
 def _table_controls(values: Values) -> Controls:
     # A formula's own input comes from the column of its name, or else from its box here.
     own = [key for key in further_controls(*own_bound(values)) if key in OWN_KEYS]
-    return Controls(main=["formula", *own], options=loss_controls(values))
+    main, folded = ["formula", *own], []
+    if table := values.get("at_hand"):
+        main += ["sheet"] if len(table.sheets) > 1 else []
+        folded += ["header", "transposed", "rounded"]
+        guesses = {field: table.guesses.get(f"column_{field}") for field in FIELDS}
+        # What the table needs and does not give by itself is in sight.
+        needed = missing_fields(guesses)
+        for field in FIELDS if table.header else ():
+            has_column = guesses[field] or values[f"column_{field}"] not in ("", NO_COLUMN)
+            kinds = ("column", "all", "scale") if has_column else ("column", "all")
+            names = [name for kind in kinds if (name := f"{kind}_{field}") in CHECK.settings]
+            (main if field in needed else folded).extend(names)
+    return Controls(main=main, folded=folded, options=loss_controls(values))
+
+
+def _table_actions(values: Values, _: PageContent) -> Actions:
+    made = [name for name in CHECK.about_table if values[name] and name not in ("table", "sheet")]
+    forget = Link(label="Forget my choices", sets=dict.fromkeys(made, ""))
+    return Actions(buttons=[forget] if made and "at_hand" in values else [])
 
 
 def _never_saved(values: Values) -> str:
@@ -59,6 +80,7 @@ VIEWS = (
         title="A table",
         content=lambda values: content.INVITATION,
         controls=_table_controls,
+        actions=_table_actions,
         layout="text",
         conditions=_SCOPE,
         notes=_NOTES,

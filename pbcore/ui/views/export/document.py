@@ -83,7 +83,7 @@ def document(
     first["controls"]["main"] = [slider] if slider else []
     first["actions"] = Actions()
     link = page.link({**values, "hide": ()})
-    held = [page.settings[name].shown(values) for name in fixed]
+    held = [page.settings[name].on_screen(values) for name in fixed]
     saved = {
         "answer": first,
         "glossary": GLOSSARY,

@@ -31,7 +31,7 @@ class SliderPage:
 
     def html(self) -> str:
         frames = drag.frames(self._view, self._values, self.slider.name, self.stops)
-        widget = self.slider.shown(self._values).widget | {
+        widget = self.slider.on_screen(self._values).widget | {
             "stops": " ".join(map(exact, self.stops))
         }
         return document(self._page, self._values, fixed=self.fixed, slider=widget, frames=frames)

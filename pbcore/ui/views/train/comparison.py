@@ -10,7 +10,7 @@ from pbcore.figures import epochs, parts
 from pbcore.figures.epochs import RUN_STYLES, History
 from pbcore.figures.parts import Figure
 from pbcore.rounding import confidence, is_vacuous, round_up
-from pbcore.ui.content import Card, PageContent, Readout
+from pbcore.ui.content import Card, Link, PageContent, Readout
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import kept, receipt, runs
@@ -89,7 +89,7 @@ def content_so_far(values: Values, summaries: Sequence[Summary]) -> dict[str, An
         buttons = [kept.remove_button(values, values["kept"][at])]
         # With another file on the page, it would open as another run.
         if not (runs.lacks_upload(run) and values["data"] == "upload"):
-            buttons.insert(0, kept.open_button(values, run))
+            buttons.insert(0, Link(label="Open", sets=runs.opening(run)))
         cards.append(
             Card(
                 title=labels[at],

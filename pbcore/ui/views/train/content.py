@@ -19,8 +19,8 @@ def _caveat(run: Values) -> str:
     if not (run.get("upload") and (names := run["upload"].encoded.giveaways)):
         return ""
     return (
-        f"Column “{names[0][:40]}” alone predicts the label. Leave it out, below, unless it is "
-        "known before the label is."
+        f"Column “{names[0][:40]}” alone predicts the label. Leave it out, unless it is known "
+        "before the label is."
     )
 
 
@@ -32,12 +32,12 @@ def _about_room(values: Values) -> str:
 
 def about_data(values: Values, *remarks: str) -> PageContent:
     """These remarks, and what there is to say of the run's data."""
-    if values.get("is_refused"):
+    if "at_hand" in values and runs.lacks_upload(values):
         return PageContent(
             sentence="This table gets no certificate as it stands. The reason is below."
         )
     if runs.lacks_upload(values):
-        choice = "a file and its label column below" if LIMITS.uploads else "other data to train on"
+        choice = "a file below" if LIMITS.uploads else "other data to train on"
         return PageContent(sentence=f"Choose {choice}.")
     if upload := values.get("upload"):
         remarks += (f"The net predicts “{upload.arguments['label'][:40]}”; your table is below.",)

@@ -43,12 +43,6 @@ def keep_button(values: Values) -> Link:
     return Link(label="Keep this run", sets=adding(values, [text]))
 
 
-def open_button(values: Values, run: Values) -> Link:
-    """The count makes the upload's boxes take the run's own columns."""
-    opened = (values["opened"] + 1) % 10**9
-    return Link(label="Open", sets=runs.opening(run) | {"opened": str(opened)})
-
-
 def remove_button(values: Values, text: str) -> Link:
     others = [each for each in values["kept"] if each != text]
     return Link(label="Remove", sets=_only(values, others))

@@ -82,7 +82,7 @@ def of_kept_runs(values: Values) -> dict[str, Any] | None:
     if not values["kept"]:
         more["links"].append(presets.fit_against_certificate(values))
     return _description(
-        values, [], experiment=f"kept?{_query(values, ['kept', 'removed', 'opened'])}", **more
+        values, [], experiment=f"kept?{_query(values, ['kept', 'removed'])}", **more
     )
 
 

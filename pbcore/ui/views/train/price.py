@@ -13,10 +13,11 @@ import math
 from collections.abc import Collection
 from decimal import Decimal
 
-from pbcore.ui.server.table_choices import HEADER_ANSWERS, likely_label
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Number, Values
-from pbcore.ui.views.train.settings import OVERRIDES, RUN, SWEEPS, TABLE_RECIPE
+from pbcore.ui.settings.table import ANSWERS, positions
+from pbcore.ui.views.train.preparing import likely_label
+from pbcore.ui.views.train.settings import COLUMN_LISTS, OVERRIDES, RUN, SWEEPS, TABLE_RECIPE
 
 #: δ is among them, since it steers training and a tuned prior's λ.
 SETTINGS = ("recipe", "seed", "delta", *(setting.name for setting in OVERRIDES))
@@ -62,11 +63,12 @@ def _setting_changes(values: Values, idle: Collection[str]) -> dict[str, int]:
 
 def _table_changes(upload: TrainingUpload) -> dict[str, int]:
     choices = upload.choices
-    changed = {f"column {at + 1}": _COLUMN_ODDS for at in sorted(choices.changed_columns)}
-    if choices.label != likely_label(upload.header):
+    columns = {at for name in COLUMN_LISTS for at in positions(choices[name])}
+    changed = {f"column {at + 1}": _COLUMN_ODDS for at in sorted(columns)}
+    if positions(choices["label"]) - {likely_label(upload.header)}:
         changed["the label"] = len(upload.header) - 1
-    if choices.sheet or choices.header:
-        changed["the sheet or header"] = upload.sheet_count * len(HEADER_ANSWERS) - 1
+    if choices["sheet"] or choices["header"]:
+        changed["the sheet or header"] = upload.sheet_count * len(ANSWERS) - 1
     return changed
 
 

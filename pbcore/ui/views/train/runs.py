@@ -13,10 +13,9 @@ from pbcore.tables.numbers import quote, quote_some
 from pbcore.training.datasets import DATASETS, load_dataset
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
-from pbcore.ui.server.table_choices import parse_choices
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Flag, Values
-from pbcore.ui.views.train import price
+from pbcore.ui.views.train import preparing, price
 from pbcore.ui.views.train.settings import OVERRIDES, RUN, RUN_SETTINGS, TRAIN, parse_run
 
 _DATA_SETTINGS = ("n", "noise", "blobs")
@@ -83,8 +82,8 @@ def to_text(values: Values, *, epoch: int | None = None, without: Sequence[str] 
     if epoch is not None and epoch < values["epochs"]:
         given["epoch"] = epoch
     if values["data"] == "upload":
-        upload = values.get("upload")
-        given = {"table": upload.choices.to_text() if upload else values["table"], **given}
+        choices = values["upload"].choices if values.get("upload") else values
+        given = {name: choices[name] for name in RUN.about_table if choices[name]} | given
     return ";".join(f"{name}:{text}" for name, text in RUN.to_query(given).items())
 
 
@@ -93,7 +92,7 @@ def of_text(text: str, upload: TrainingUpload | None) -> dict[str, Any]:
     values = parse_run(text)
     own = None
     if upload and values["data"] == "upload":
-        own = upload.sibling(parse_choices(values["table"]), values["seed"])
+        own = upload.sibling(preparing.choices_of(values))
     # A proxy, since a run that held the upload itself would keep it after its visitor has gone.
     return values | {"upload": proxy(own) if own else None}
 
@@ -107,7 +106,8 @@ def last_epoch(values: Values) -> int:
 
 def opening(run: Values) -> dict[str, str]:
     """The link parameters that put this run on the page, at its last epoch."""
-    settings = {name: run[name] for name in (*RUN_SETTINGS, "table")}
+    about_table = RUN.about_table if run["data"] == "upload" else ()
+    settings = {name: run[name] for name in (*RUN_SETTINGS, *about_table)}
     return TRAIN.to_query(settings | {"epoch": last_epoch(run)}) | {"view": "watch"}
 
 

@@ -12,10 +12,10 @@ from pbcore.theory.inputs import COMMON, LAM
 from pbcore.training.datasets import DATASETS, EXAMPLE_BLOBS, load_dataset
 from pbcore.training.objectives import OBJECTIVES
 from pbcore.training.recipes import ACTIVATIONS, RECIPES
-from pbcore.ui.server.table_choices import parse_choices
 from pbcore.ui.settings.common import DELTA, SEED
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Thumbnails, Values
 from pbcore.ui.settings.page import PageSettings
+from pbcore.ui.settings.table import HEADER, SHEET, TABLE, Column, Columns, TableSetting
 
 #: The bounds that a run has all the inputs of.
 LIVE_BOUNDS = bounds_within([*COMMON, LAM])
@@ -94,16 +94,12 @@ class Blobs(Setting):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChosenTable(Setting):
-    """The file of an upload and the choices about it, as `TableChoices` writes them."""
-
-    def parse(self, text: str) -> str:
-        if text and not parse_choices(text):
-            raise ValueError(f"{quote(text)} does not name a file and its columns.")
-        return text
+class _Tick(TableSetting):
+    """Its value when set is made anew for each upload, so no link can set it for another."""
 
     def _look(self) -> dict[str, Any]:
-        return {"kind": "text"}
+        options = [(self.at_hand.tick, "Each row was collected by itself")]
+        return {"kind": "several", "options": options}
 
 
 def _thumbnail(name: str) -> list[tuple[str, str]]:
@@ -117,6 +113,11 @@ def _thumbnail(name: str) -> list[tuple[str, str]]:
 
 _PICTURED = ("moons", "circles", "xor", "spirals", "random_labels")
 _DATA = {name: each.label for name, each in DATASETS.items()} | {"upload": "Your own table"}
+COLUMN_LISTS = {
+    "ignore": "Leave out",
+    "numbers": "Read as numbers",
+    "categories": "Read as categories",
+}
 #: What makes one run differ from another.
 RUN = PageSettings(
     "train",
@@ -178,17 +179,18 @@ RUN = PageSettings(
         whole=True,
     ),
     Number(name="epoch", label="Epoch", default=0, limits=(0, 1000), whole=True),
-    ChosenTable(name="table", label="Your table", default=""),
+    TABLE,
+    SHEET,
+    HEADER,
+    Column(name="label", label="Column to predict"),
+    *(Columns(name=name, label=label) for name, label in COLUMN_LISTS.items()),
 )
-RUN_SETTINGS = [name for name in RUN.settings if name not in ("epoch", "table", "hide", "present")]
+RUN_SETTINGS = [each.name for each in RUN.own if each.name not in ("epoch", *RUN.about_table)]
 
 
 def parse_run(text: str) -> dict[str, Any]:
     """The settings of a run written as "recipe:bound;width:8". With no epoch it is all trained."""
     given = {name: value for name, _, value in (pair.partition(":") for pair in text.split(";"))}
-    # A run whose table cannot be told is still listed, as one that lacks its file.
-    if not parse_choices(given.get("table", "")):
-        given["table"] = ""
     return RUN.read_strictly(given) | {"untrained": given.get("epoch") == "0"}
 
 
@@ -242,11 +244,8 @@ DRAWING = [setting.name for setting in _DRAWING]
 TRAIN = PageSettings(
     "train",
     # Another run starts from its first epoch.
-    *(replace(RUN.settings[n], also={**RUN.settings[n].also, "epoch": None}) for n in RUN_SETTINGS),
-    RUN.settings["epoch"],
-    RUN.settings["table"],
-    # A change of this count tells the upload's boxes to take the choices in `table`.
-    Number(name="opened", label="Kept runs opened", default=0, limits=(0, 10**9), whole=True),
+    *(replace(each, also={**each.also, "epoch": None}) for each in RUN.own),
+    _Tick(name="independent", label="These rows look copied"),
     *_DRAWING,
     KeptRuns(name="kept", label="Kept runs", default=(), most=MOST_KEPT),
     KeptRuns(name="removed", label="Removed runs", default=(), most=MOST_REMOVED),

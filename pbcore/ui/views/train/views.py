@@ -7,7 +7,7 @@ from typing import Any
 
 from pbcore.training.datasets import DATASETS
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.view import Controls, Page, Training, View
+from pbcore.ui.view import Controls, Page, TrainingSource, View
 from pbcore.ui.views.train import comparison, content, player, run_figures, runs, sweep
 from pbcore.ui.views.train.run_figures import FigureList, Moment, RunFigure
 from pbcore.ui.views.train.settings import DRAWING, OVERRIDES, RUN_SETTINGS, TABLE_RECIPE, TRAIN
@@ -40,13 +40,25 @@ def _recipe_that_data_brings(values: Values) -> dict[str, dict[str, str | None]]
     return {}
 
 
+def _table_controls(values: Values) -> tuple[list[str], list[str]]:
+    """The settings about an upload that have a control: those in sight, and those folded away."""
+    if not (table := values.get("at_hand")):
+        return [], []
+    sheet = ["sheet"] if len(table.sheets) > 1 else []
+    if not table.header:
+        return [*sheet, "header"], []
+    tick = ["independent"] if table.tick else []
+    return [*tick, *sheet, "label", "ignore"], ["header", "numbers", "categories"]
+
+
 def _controls(*options: str) -> Callable[[Values], Controls]:
     def for_values(values: Values) -> Controls:
         idle = runs.idle_settings(values)
         names = [name for name in RUN_SETTINGS if name not in idle or name == "prior_std"]
+        in_sight, folded = _table_controls(values)
         return Controls(
-            main=[name for name in _IN_SIGHT if name in names],
-            folded=[name for name in names if name not in _IN_SIGHT],
+            main=[*(name for name in _IN_SIGHT if name in names), *in_sight],
+            folded=[*folded, *(name for name in names if name not in _IN_SIGHT)],
             options=options,
             idle=idle,
             implied={"data": _recipe_that_data_brings(values)},
@@ -95,7 +107,7 @@ def _of_one_run(
         figures=figures,
         actions=content.actions_of_run,
         layout="run",
-        training=Training(describe, partial(run_figures.at_last_epoch, figures)),
+        training=TrainingSource(describe, partial(run_figures.at_last_epoch, figures)),
         why_not_saved=_refusal_of_upload,
         **_SHARED | own,
     )
@@ -129,7 +141,7 @@ VIEWS = (
         conditions="Each certificate holds alone. On built-in data, the best is optimistic.",
         controls=_controls(),
         actions=content.actions_of_kept_runs,
-        training=Training(player.of_kept_runs, comparison.final_figures),
+        training=TrainingSource(player.of_kept_runs, comparison.final_figures),
     ),
     _of_one_run(
         name="path",
@@ -154,7 +166,7 @@ VIEWS = (
         content=content.about_data,
         controls=_sweep_controls,
         actions=content.actions_of_sweep,
-        training=Training(player.of_sweep, sweep.final_figures),
+        training=TrainingSource(player.of_sweep, sweep.final_figures),
         is_tab=False,
     ),
 )

@@ -94,7 +94,7 @@ export class State {
    * @param {string} name
    */
   value(name) {
-    return this.#typed[name] ?? this.held[name] ?? this.settings[name];
+    return this.#typed[name] ?? this.held[name] ?? this.settings[name] ?? "";
   }
 
   /** @param {string} name */

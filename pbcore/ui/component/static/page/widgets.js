@@ -2,7 +2,7 @@
 /** @import { Changes, Control, Widget } from "./types" */
 /** @import { Drag } from "./drag.js" */
 /** @import { State } from "./state.js" */
-import { el } from "./dom.js";
+import { arrange, button, el, kept } from "./dom.js";
 import { setProse } from "./glossary.js";
 import { Slider } from "./slider.js";
 import { thumbnails } from "./thumbnails.js";
@@ -14,9 +14,6 @@ import { thumbnails } from "./thumbnails.js";
  * @property {(value: string) => Changes} changesFor All that choosing this value sets.
  * @typedef {(widget: Widget, wiring: Wiring) => Control} Builder
  */
-
-/** Options whose labels are shorter than this, all together, are shown as a row of buttons. */
-const SHORT_LABELS = 23;
 
 /**
  * @param {Widget} widget
@@ -113,15 +110,39 @@ function group(type) {
 }
 
 /** @type {Builder} */
-function choice(widget, wiring) {
-  const { name, options } = widget;
-  if (options.map(([, label]) => label).join("").length < SHORT_LABELS) return group("radio")(widget, wiring);
-  const list = select(options, { id: `pb-${name}` });
-  list.onchange = () => wiring.state.change(wiring.changesFor(list.value));
+function list(widget, { state, changesFor }) {
+  const input = select(widget.options, { id: `pb-${widget.name}` });
+  input.onchange = () => state.change(changesFor(input.value));
   const show = (/** @type {string} */ value) => {
-    list.value = value;
+    input.value = value;
   };
-  return { node: el("div.pb-field", {}, labelOf(widget, wiring.state), list), show };
+  return { node: el("div.pb-field", {}, labelOf(widget, state), input), show };
+}
+
+/**
+ * Any number of many options: a list that adds one, and for each chosen a button that removes it.
+ * @type {Builder}
+ */
+function picks(widget, { state, changesFor }) {
+  const input = select([["", "Add a column…"], ...widget.options], { id: `pb-${widget.name}` });
+  const chosen = el("div.pb-row.pb-picks");
+  const current = () => new Set(state.value(widget.name).split(" "));
+  const put = (/** @type {string} */ option, /** @type {boolean} */ isChosen) => {
+    const before = current();
+    const after = widget.options.map(([each]) => each).filter((each) => (each === option ? isChosen : before.has(each)));
+    state.change(changesFor(after.join(" ")));
+  };
+  input.onchange = () => put(input.value, true);
+  /** @type {(value: string, build: () => HTMLElement) => HTMLElement} */
+  const built = kept();
+  const remover = (/** @type {string[]} */ [value, label]) =>
+    built(value, () => button(label, () => put(value, false), { "aria-label": `Remove ${label}` }));
+  const show = () => {
+    const values = current();
+    input.value = "";
+    arrange(chosen, widget.options.filter(([each]) => values.has(each)).map(remover));
+  };
+  return { node: el("div.pb-field", {}, labelOf(widget, state), input, chosen), show };
 }
 
 /** @type {Builder} */
@@ -138,7 +159,8 @@ function flag({ name, label }, { state, changesFor }) {
 export const BUILDERS = {
   number,
   text,
-  choice,
+  list,
+  picks,
   flag,
   thumbnails,
   segments: group("radio"),
