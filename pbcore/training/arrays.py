@@ -46,17 +46,23 @@ def as_tensor(name: str, values: ArrayLike) -> Tensor:
         ) from None
 
 
+def subsample(total: int, most: int) -> NDArray[np.int64]:
+    """The positions of at most `most` rows, evenly spaced, so that sorted data is no trouble."""
+    count = min(most, total)
+    return np.arange(count) * total // count
+
+
 def bytes_of(tensor: Tensor) -> bytes:
     """Its values in row-major order, for hashing."""
     return tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy().tobytes()
 
 
-def columns_of(x: Any) -> Columns:
+def columns_of(x: ArrayLike) -> Columns:
     frame = as_frame(x)
     return None if frame is None else tuple(map(str, frame.columns))
 
 
-def in_order(x: Any, columns: Columns, *, accept_unfamiliar: bool = False) -> Any:
+def in_order(x: ArrayLike, columns: Columns, *, accept_unfamiliar: bool = False) -> Any:
     """A data frame with its columns in the order of training. An array is taken to be in it."""
     frame = as_frame(x)
     if frame is None:

@@ -41,7 +41,7 @@ class Certified(ABC):
         """The net of mean weights. Only the certificate's `mean_bound`, if any, covers it."""
 
     @abstractmethod
-    def gibbs_risk(self, x: Any, y: Any, /) -> float:
+    def gibbs_risk(self, x: ArrayLike, y: ArrayLike, /) -> float:
         """The error on these rows of a net drawn afresh for each: what `certify` bounds."""
 
     @abstractmethod

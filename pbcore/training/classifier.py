@@ -184,7 +184,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return checked_seed(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def _frame(self, rows: Any, *, fitting: bool) -> pd.DataFrame:
+    def _frame(self, rows: ArrayLike, *, fitting: bool) -> pd.DataFrame:
         least = _LEAST_ROWS if fitting else 1
         frame = as_frame(rows)
         if frame is None:

@@ -159,7 +159,7 @@ def restore_net(contents: Contents, model: nn.Module | None) -> DrawnNet:
         net if facts["outputs"] is None else with_class_scores(net, facts["outputs"]),
         contents.certificate(),
         tuple(facts["classes"]),
-        InputForm.of(part.facts["form"]),
+        stored_models.form_of(part),
         facts["encoder"] and _encoder(facts["encoder"]),
         facts["raw_columns"] and tuple(facts["raw_columns"]),
     )

@@ -1,17 +1,17 @@
 """Opening whatever a `save` wrote."""
 
-from typing import Any
-
 from torch import nn
 
 from pbcore.training import files
 from pbcore.training.any_model.preparing import private_copy
-from pbcore.training.any_model.result import restore_result
+from pbcore.training.any_model.result import CertifiedModel, restore_result
 from pbcore.training.builtin.saved_run import SavedRun
-from pbcore.training.drawn import restore_net
+from pbcore.training.drawn import DrawnNet, restore_net
 
 
-def load(path: files.FilePath, *, model: nn.Module | None = None) -> Any:
+def load(
+    path: files.FilePath, *, model: nn.Module | None = None
+) -> SavedRun | CertifiedModel | DrawnNet:
     """Open a saved run, certified model or drawn net. Nothing in the file is run as code.
 
     Loading checks that the file is whole and that its certificates add up. Only training again

@@ -209,10 +209,6 @@ class Recipe:
         """Whether the certificate's bound has a λ."""
         return LAM in BOUNDS[self.bound].inputs
 
-    def lam(self, n: float) -> float | None:
-        """The certificate's λ, if its bound takes one and n alone decides it."""
-        return self.catoni_lam(n) if self.takes_lam and self.start != "tuned" else None
-
     @property
     def settings(self) -> dict[str, Scalar]:
         """What a certificate records of it: the keywords of `train`.

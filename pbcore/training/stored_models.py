@@ -4,7 +4,9 @@ import copy
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import msgspec
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from pbcore.training.arrays import Columns, as_tensor, in_order
@@ -29,12 +31,7 @@ class InputForm:
     whole_type: str | None = None
     columns: Columns = None
 
-    @classmethod
-    def of(cls, facts: dict[str, Any]) -> "InputForm":
-        columns = facts["columns"] and tuple(facts["columns"])
-        return cls(tuple(facts["shape"]), facts["whole_type"], columns)
-
-    def rows(self, x: Any, *, accept_unfamiliar: bool) -> Tensor:
+    def rows(self, x: ArrayLike, *, accept_unfamiliar: bool) -> Tensor:
         """The caller's rows, checked against this form."""
         rows = as_tensor("x", in_order(x, self.columns, accept_unfamiliar=accept_unfamiliar))
         is_table = len(self.shape) == 1 and self.whole_type is None
@@ -51,12 +48,20 @@ class InputForm:
             raise ValueError("x has an input with NaN or infinity. Drop or fill those rows.")
         return rows
 
+    def cast(self, x: Tensor, dtype: torch.dtype) -> Tensor:
+        """Rows in a model's precision, unless they stay whole."""
+        return x if self.whole_type and not x.is_floating_point() else x.to(dtype)
+
     def made_up_rows(self) -> Tensor:
         """Rows that owe nothing to the data. They lie between 0 and 2, which any model takes."""
         values = 2 * torch.rand(4, *self.shape, generator=torch.Generator().manual_seed(0))
         return (
             values if self.whole_type is None else (values >= 1).to(getattr(torch, self.whole_type))
         )
+
+
+def form_of(model: Contents) -> InputForm:
+    return msgspec.convert(model.facts["form"], InputForm)
 
 
 def copy_model(model: nn.Module) -> nn.Module:
@@ -78,17 +83,11 @@ def copy_model(model: nn.Module) -> nn.Module:
     return result
 
 
-def placed(x: Tensor, model: nn.Module, form: InputForm) -> Tensor:
-    """Rows in the model's precision, then on its device, which may not support theirs."""
-    weight = next(each for each in model.parameters() if each.is_floating_point())
-    if x.is_floating_point() or form.whole_type is None:
-        x = x.to(weight.dtype)
-    return x.to(weight.device)
-
-
 @torch.no_grad()
 def answers(model: nn.Module, rows: Tensor, form: InputForm) -> Tensor:
-    rows = placed(rows, model, form)
+    weight = next(each for each in model.parameters() if each.is_floating_point())
+    # The precision comes first, since the device may not support that of the rows.
+    rows = form.cast(rows, weight.dtype).to(weight.device)
     with own_precision(rows.device):
         outputs: Tensor = model(rows.clone())
     return outputs.cpu()
@@ -171,7 +170,7 @@ def restore_model(contents: Contents, model: nn.Module | None) -> nn.Module:
     result.eval()
     # Where the file holds the layers, they tell more than the few rows that it holds.
     if model is not None and contents.facts["layers"] is not None:
-        original, form = restore_model(contents, None), InputForm.of(contents.facts["form"])
+        original, form = restore_model(contents, None), form_of(contents)
         rows = _check_rows(original, form)
         _require_same(answers(result, rows, form), answers(original, rows, form), name)
     return result
@@ -180,7 +179,7 @@ def restore_model(contents: Contents, model: nn.Module | None) -> nn.Module:
 def check_answers(contents: Contents, witness: nn.Module) -> None:
     """Refuse a model that has the stored weights but computes something else with them."""
     saved = contents.part("check").tensors
-    got = answers(witness, saved["rows"], InputForm.of(contents.facts["form"]))
+    got = answers(witness, saved["rows"], form_of(contents))
     _require_same(got, saved["answers"], contents.facts["class"])
 
 

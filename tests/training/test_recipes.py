@@ -59,7 +59,7 @@ def test_each_of_two_phases_gets_an_epoch(recipe):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_only_catoni_has_a_lambda(objective):
     recipe = resolve_recipe("bound", objective=objective)
-    assert (recipe.lam(140) is not None) == (recipe.bound == "catoni") == (objective == "catoni")
+    assert recipe.takes_lam == (recipe.bound == "catoni") == (objective == "catoni")
 
 
 def test_recipes_and_certificates_load_without_heavy_libraries():

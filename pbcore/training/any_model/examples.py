@@ -10,7 +10,14 @@ from torch import Tensor
 from torch.utils import data as torch_data
 
 from pbcore.tables.features.repeats import refuse_copies
-from pbcore.training.arrays import Columns, as_tensor, columns_of, in_order, require_dense
+from pbcore.training.arrays import (
+    Columns,
+    as_tensor,
+    columns_of,
+    in_order,
+    require_dense,
+    subsample,
+)
 
 Data: TypeAlias = tuple[ArrayLike, ArrayLike] | torch_data.Dataset[Any] | torch_data.DataLoader[Any]
 
@@ -28,10 +35,8 @@ class Examples:
     def subset(self, rows: Tensor) -> "Examples":
         return replace(self, n=len(rows), read=lambda index: self.read(rows[index]))
 
-    def spread(self, most: int) -> Tensor:
-        """The positions of at most `most` examples, evenly spaced."""
-        count = min(most, self.n)
-        return torch.arange(count) * self.n // count
+    def subsample(self, most: int, classes: int | None = None) -> tuple[Tensor, Tensor]:
+        return self.batch(torch.from_numpy(subsample(self.n, most)), classes)
 
     def batches(self, size: int, classes: int) -> Iterator[tuple[Tensor, Tensor]]:
         """One pass through the examples."""

@@ -58,7 +58,7 @@ def learn(
     model = _train_copy(
         replace(start, examples=start.examples.subset(rows[held:])), steps, seed, progress
     )
-    errors = validation.errors(NoisyModel(model, most_std).as_module(start.posterior, None))
+    errors = validation.errors(NoisyModel(model, most_std).as_module(start.posterior))
     error = (errors + 1) / (held + 2)
     allowed = errors / held + 0.25 * math.sqrt(error * (1 - error) / n)
     for halvings in range(_HALVINGS + 1):
@@ -73,7 +73,7 @@ def learn(
 
 def _train_copy(start: Measurement, steps: int, seed: int, progress: bool) -> nn.Module:
     """Ordinary training of a copy, with its dropout on and its batch norm learning."""
-    model, device = start.model.as_module(start.posterior, None), start.model.device
+    model, device = start.model.as_module(start.posterior), start.model.device
     model.train()
     examples, order = start.examples, torch_stream(seed, Stream.PRIOR)
     optimiser = torch.optim.AdamW(
@@ -89,7 +89,7 @@ def _train_copy(start: Measurement, steps: int, seed: int, progress: bool) -> nn
             x, y = examples.batch(
                 torch.randint(examples.n, (size,), generator=order), start.interface.classes
             )
-            outputs = model(start.interface.inputs(x, start.model.dtype).clone())
+            outputs = model(start.interface.form.cast(x, start.model.dtype).clone())
             if not isinstance(outputs, Tensor):
                 raise ValueError(
                     f"With prior_fraction, model must return scores in training mode too, got a "
@@ -102,6 +102,6 @@ def _train_copy(start: Measurement, steps: int, seed: int, progress: bool) -> nn
             loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
     # A new copy, without whatever the forward passes left on this one.
-    trained = start.model.as_module(start.posterior, None)
+    trained = start.model.as_module(start.posterior)
     trained.load_state_dict(model.state_dict())
     return trained

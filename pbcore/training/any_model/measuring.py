@@ -59,7 +59,7 @@ class Measurement:
         for start in tqdm(range(0, total, self.batch_size), "Certifying", disable=not progress):
             index = torch.arange(start, min(total, start + self.batch_size)) % n
             x, y = self.examples.batch(index, self.interface.classes)
-            x = self.interface.inputs(x, self.model.dtype)
+            x = self.interface.form.cast(x, self.model.dtype)
             with own_precision(x.device):
                 scores = self.model.outputs(moments, x, generator, separate=True)
             errors += int(mistakes(scores, y).sum())
@@ -71,7 +71,7 @@ class Measurement:
         total = 0
         for x, y in self.examples.batches(self.batch_size, self.interface.classes):
             with own_precision(x.device):
-                scores = net(self.interface.inputs(x, self.model.dtype).clone())
+                scores = net(self.interface.form.cast(x, self.model.dtype).clone())
             total += int(mistakes(scores.reshape(len(x), -1), y).sum())
         return total
 
@@ -89,10 +89,10 @@ class Measurement:
         point, log_ratio = self.model.point(
             self.posterior, torch_stream(seed, Stream.ONE_NET, stream)
         )
-        risk = self.errors(self.model.as_module(point, None)) / self.examples.n
+        risk = self.errors(self.model.as_module(point)) / self.examples.n
         certificate = issue(empirical_risk=risk, draws=0, log_ratio=log_ratio, **shared)
         # A second copy, without whatever the forward passes left on the first.
-        net = self.model.as_module(point, None)
+        net = self.model.as_module(point)
         net = net if interface.scores_classes else with_class_scores(net, interface.outputs)
         return DrawnNet(net, certificate, tuple(range(interface.classes)), interface.form)
 

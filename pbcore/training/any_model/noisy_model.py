@@ -128,7 +128,7 @@ class NoisyModel:
         return x.reshape(count, -1) if separate else x
 
     @torch.no_grad()
-    def as_module(self, posterior: Tensor, generator: torch.Generator | None) -> nn.Module:
+    def as_module(self, posterior: Tensor, generator: torch.Generator | None = None) -> nn.Module:
         """A new model with one draw of the weights, or with their means if there is no noise."""
         model = copy_model(self._template)
         for name, (mean, std) in self._by_name(posterior).items():

@@ -104,7 +104,7 @@ class GaussianPosterior(nn.Module):
         self.log_std_ratio = nn.Parameter(log_std.clone())
         self._name, self._trusted = type(model).__name__, prior_is_independent
         self._checked_rows: set[bytes] = set()
-        centre = self._noisy.as_module(self._noisy.at_prior(), None)
+        centre = self._noisy.as_module(self._noisy.at_prior())
         if not prior_is_independent:
             require_fresh_start(centre)
         self._prior_digest = _digest(
@@ -136,7 +136,7 @@ class GaussianPosterior(nn.Module):
         """
         noisy, standard = self._model, self._standard()
         self._interface = self._interface or probes.probe(noisy, standard, x)
-        x = self._interface.inputs(x, noisy.dtype)
+        x = self._interface.form.cast(x, noisy.dtype)
         return noisy.outputs(noisy.moments(standard), x, generator, separate=False)
 
     def kl(self) -> Tensor:
@@ -150,7 +150,7 @@ class GaussianPosterior(nn.Module):
 
     def mean(self) -> nn.Module:
         """The model of mean weights. Only a certificate's `mean_bound`, if any, covers it."""
-        return self._model.as_module(self._standard(), None)
+        return self._model.as_module(self._standard())
 
     def certify(
         self,
@@ -172,7 +172,7 @@ class GaussianPosterior(nn.Module):
         claim, draws = self._claim(delta, seed), int(one_number("draws", draws, DOMAINS["draws"]))
         measured = self._measurement(data, batch_size, rows_are_independent)
         # In another order, or on another device, the rows meet other noise: a new estimate.
-        rows = _digest(*measured.examples.batch(measured.examples.spread(probes.BATCH_ROWS)))
+        rows = _digest(*measured.examples.subsample(probes.BATCH_ROWS))
         device = measured.model.device
         k = self._estimates.number(measured.posterior, seed, draws, batch_size, rows, device)
         return measured.certificate(
@@ -209,7 +209,7 @@ class GaussianPosterior(nn.Module):
         examples = data
         if not isinstance(examples, Examples):
             examples = examples_of(examples, noisy.dtype, noisy.device)
-        x, _ = examples.batch(examples.spread(probes.BATCH_ROWS))
+        x, _ = examples.subsample(probes.BATCH_ROWS)
         interface = self._interface = probes.probe(noisy, standard, x, examples.columns)
         if not self._trusted and (rows := _digest(x)) not in self._checked_rows:
             probes.refuse_fitted(noisy, interface, examples)

@@ -40,9 +40,6 @@ class Interface:
     def classes(self) -> int:
         return max(2, self.outputs)
 
-    def inputs(self, x: Tensor, dtype: torch.dtype) -> Tensor:
-        return x if self.form.whole_type and not x.is_floating_point() else x.to(dtype)
-
 
 @torch.no_grad()
 def probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns = None) -> Interface:
@@ -56,7 +53,7 @@ def _probe(noisy: NoisyModel, posterior: Tensor, x: Tensor, columns: Columns) ->
     point, _ = noisy.point(posterior, torch_stream(0, Stream.PROBE))
 
     def fresh() -> nn.Module:
-        return noisy.as_module(point, None).requires_grad_(False)
+        return noisy.as_module(point).requires_grad_(False)
 
     whole_type = None
     if not x.is_floating_point() and _accepts(fresh(), x):
@@ -193,7 +190,7 @@ def _require_logit(noisy: NoisyModel, point: Tensor, x: Tensor, scores: Tensor) 
         if (seen > 0).any() and (seen < 0).any():
             return
         moved = mean + spread * noise_like(mean, generator) / noisy.units
-        model = noisy.as_module(torch.cat([moved, log_std]), None)
+        model = noisy.as_module(torch.cat([moved, log_std]))
         seen = torch.cat([seen, _run(model, x).flatten()])
     raise ValueError(
         "model has one output that never changes sign, like a probability, but a single output is "
@@ -210,8 +207,8 @@ def refuse_fitted(noisy: NoisyModel, interface: Interface, examples: Examples) -
     """
     if not noisy.has_plain_weights:
         return
-    x, y = examples.batch(examples.spread(BATCH_ROWS), interface.classes)
-    x, model = interface.inputs(x, noisy.dtype), noisy.as_module(noisy.start(), None)
+    x, y = examples.subsample(BATCH_ROWS, interface.classes)
+    x, model = interface.form.cast(x, noisy.dtype), noisy.as_module(noisy.start())
 
     def errors() -> int:
         return int(mistakes(class_scores(_run(model, x).reshape(len(x), -1)), y).sum())

@@ -61,7 +61,7 @@ class CertifiedModel(Certified):
         return self._model.as_module(self._posterior, generator)
 
     def mean(self) -> nn.Module:
-        return self._model.as_module(self._posterior, None)
+        return self._model.as_module(self._posterior)
 
     def gibbs_risk(self, data: Any, y: ArrayLike | None = None) -> float:
         """The error of a model drawn afresh for each example, 10,000 times or more.
@@ -83,7 +83,7 @@ class CertifiedModel(Certified):
         generator = prediction_stream(seed, model.device)
         moments, answers = model.moments(self._posterior), []
         for batch in torch.split(rows, self._batch_size):
-            inputs = self._interface.inputs(batch, model.dtype).to(model.device)
+            inputs = self._interface.form.cast(batch, model.dtype).to(model.device)
             with own_precision(model.device):
                 outputs = model.outputs(moments, inputs, generator, separate=True)
             answers.append(class_scores(outputs).argmax(1))
@@ -97,7 +97,7 @@ class CertifiedModel(Certified):
             "scores_classes": self._interface.scores_classes,
             "batch_size": self._batch_size,
         }
-        centre = self._model.as_module(self._model.at_prior(), None)
+        centre = self._model.as_module(self._model.at_prior())
         prior = stored_models.model_contents(centre, self._interface.form, witness=self.mean())
         return Contents(facts, {"posterior": self._posterior}).with_part("prior", prior)
 
@@ -109,10 +109,10 @@ def restore_result(contents: Contents, model: nn.Module | None) -> CertifiedMode
         stored_models.restore_model(prior, model), facts["prior_stds"], restored=True
     )
     posterior = contents.tensors["posterior"].to(noisy.dtype).to(noisy.device)
-    stored_models.check_answers(prior, noisy.as_module(posterior, None))
-    form = stored_models.InputForm.of(prior.facts["form"])
+    stored_models.check_answers(prior, noisy.as_module(posterior))
+    form = stored_models.form_of(prior)
     interface = Interface(form, facts["outputs"], facts["scores_classes"])
-    noisy.fit_stages_to(interface.inputs(form.made_up_rows(), noisy.dtype).to(noisy.device))
+    noisy.fit_stages_to(form.cast(form.made_up_rows(), noisy.dtype).to(noisy.device))
     return CertifiedModel(
         contents.certificate(),
         restore_net(contents.part("draw"), model),

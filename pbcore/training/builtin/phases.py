@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pbcore.certificates.certificate import share_delta
-from pbcore.training.arrays import Columns
+from pbcore.training.arrays import Columns, subsample
 from pbcore.training.builtin import priors, tuning
 from pbcore.training.builtin.network import Network, add_noise
 from pbcore.training.builtin.posterior import PosteriorFamily
@@ -20,7 +20,6 @@ from pbcore.training.builtin.rows import (
     LARGEST_PRECISE_INPUT,
     ROWS_AT_ONCE,
     LabelledRows,
-    subsample,
 )
 from pbcore.training.classes import Classes
 from pbcore.training.noise import torch_stream

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.quasirandom import SobolEngine
 
+from pbcore.training.arrays import subsample
 from pbcore.training.builtin.network import GaussianLayer, Network
-from pbcore.training.builtin.rows import LabelledRows, subsample
-from pbcore.training.layers import PACBayesLinear, PACBayesNet
+from pbcore.training.builtin.rows import LabelledRows
+from pbcore.training.layers import PACBayesNet
 from pbcore.training.recipes import Recipe
 from pbcore.training.seeds import Stream, numpy_stream
 
@@ -106,25 +107,17 @@ def fan_in_prior(
 def textbook_prior(
     recipe: Recipe, features: int, classes: int, generator: torch.Generator
 ) -> tuple[Network, Tensor, Tensor]:
-    """The prior of a `PACBayesNet`, then its posterior's first means and log σ, flattened."""
+    """The prior of a `PACBayesNet`, then its posterior's first means, flattened, and log σ."""
     net = PACBayesNet(features, recipe.width, classes, generator=generator).float()
 
-    def means(layer: PACBayesLinear) -> Tensor:
-        return torch.cat([layer.weight_mean, layer.bias_mean[:, None]], 1).detach()
-
-    def log_stds(layer: PACBayesLinear) -> Tensor:
-        return torch.cat([layer.weight_log_std, layer.bias_log_std[:, None]], 1).detach()
-
-    def prior(layer: PACBayesLinear) -> GaussianLayer:
-        return _isotropic(torch.zeros_like(means(layer)), recipe.prior_std)
-
-    hidden = GaussianLayer(means(net.hidden)) if recipe.frozen else prior(net.hidden)
-    random = [net.output] if recipe.frozen else [net.hidden, net.output]
-    return (
-        Network(recipe.activation, 1.0, hidden, None, prior(net.output)),
-        torch.cat([means(layer).flatten() for layer in random]),
-        torch.cat([log_stds(layer).flatten() for layer in random]),
-    )
+    layers = net.hidden, net.output
+    means = [torch.cat([each.weight_mean, each.bias_mean[:, None]], 1).detach() for each in layers]
+    hidden, output = (_isotropic(torch.zeros_like(mean), recipe.prior_std) for mean in means)
+    if recipe.frozen:
+        hidden = GaussianLayer(means.pop(0))
+    # Every weight of a new net has the same σ.
+    mean, log_std = torch.cat([each.flatten() for each in means]), net.output.bias_log_std[0]
+    return Network(recipe.activation, 1.0, hidden, None, output), mean, log_std.detach()
 
 
 def prior_rows(recipe: Recipe, rows: int, seed: int) -> NDArray[np.bool_]:

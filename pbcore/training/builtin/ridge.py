@@ -7,8 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from pbcore.training.arrays import subsample
 from pbcore.training.builtin.network import ACTIVATION_FUNCTIONS
-from pbcore.training.builtin.rows import ROWS_AT_ONCE, subsample
+from pbcore.training.builtin.rows import ROWS_AT_ONCE
+from pbcore.training.scores import leads
 
 _PENALTIES = (1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 #: The scales that the scores are tried at, as logits.
@@ -57,13 +59,6 @@ class RidgeFit:
     loss: float
 
 
-def margins(scores: Tensor, y: Tensor) -> Tensor:
-    """How far each row's own class leads. It is 0 for the label −1, which is never right."""
-    own = y.clamp(min=0)[:, None]
-    lead = scores.gather(1, own)[:, 0] - scores.scatter(1, own, -math.inf).amax(1)
-    return lead.masked_fill(y < 0, 0.0)
-
-
 def _spectrum(features: FeatureMap, u: Tensor, targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The eigenvalues of ΦᵀΦ, largest first, their eigenvectors, and Φᵀ·targets."""
     if len(u) < features.size:
@@ -95,17 +90,11 @@ def fit(features: FeatureMap, u: Tensor, y: Tensor, classes: int) -> RidgeFit:
         leverage = (squares @ shrink).clamp(max=1 - 1e-12)[:, None]
         scores = rotated @ (shrink[:, None] * moments)
         left_out = (scores - leverage * targets[scored]) / (1 - leverage)
-        lead = margins(left_out, labels)
+        lead = leads(left_out, labels)
         loss = min(functional.softplus(-scale * lead).sum().item() for scale in _SHARPNESSES)
         return loss, penalty, left_out
 
     loss, penalty, left_out = min(map(trial, _PENALTIES), key=lambda each: each[0])
     uncertainty = vectors * (values + penalty).rsqrt()
-    return RidgeFit(
-        features,
-        vectors @ (moments / (values + penalty)[:, None]),
-        uncertainty,
-        left_out,
-        labels,
-        loss,
-    )
+    weights = vectors @ (moments / (values + penalty)[:, None])
+    return RidgeFit(features, weights, uncertainty, left_out, labels, loss)

@@ -65,8 +65,3 @@ class LabelledRows:
         index = self.index[positions]
         # torch.tensor aligns its copy, and BLAS rounds alike only on memory aligned alike.
         return torch.tensor(self.x[index]), torch.from_numpy(self.y[index])
-
-
-def subsample(total: int, most: int) -> slice | NDArray[np.int64]:
-    """The positions of at most `most` rows, evenly spaced, so that sorted data is no trouble."""
-    return slice(None) if total <= most else np.arange(most) * total // most

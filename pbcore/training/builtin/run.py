@@ -1,6 +1,5 @@
 """A posterior at one epoch of its training: its certificates, and its figures so far."""
 
-import dataclasses
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -15,12 +14,11 @@ from pbcore.tables.dataset import Dataset, guessing_error
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.one_draw import draw_penalty
-from pbcore.training.arrays import as_array, in_order
+from pbcore.training.arrays import as_array, in_order, subsample
 from pbcore.training.builtin import risks, saved_run
 from pbcore.training.builtin.gaussian_net import GaussianNet, tensor_of
 from pbcore.training.builtin.network import Network
 from pbcore.training.builtin.phases import ActivePhase, Setup
-from pbcore.training.builtin.rows import subsample
 from pbcore.training.classes import checked_labels
 from pbcore.training.drawn import DrawnNet
 from pbcore.training.files import Contents
@@ -134,16 +132,16 @@ class Run(GaussianNet):
 
         if (x_test is None) != (y_test is None):
             raise ValueError("x_test and y_test go together, got only one. Pass both, or neither.")
-        data, trainer, rows = self.dataset(x_test, y_test), self.new_trainer(), []
-        tested = torch.from_numpy(data.y_test if len(data.y_test) else data.y_train[:1])
-        inputs = tensor_of(data.x_test if len(data.y_test) else data.x_train[:1])
-        chosen = subsample(len(tested), self._phase.watched_count)
-        for epoch in range(self._epoch + 1):
-            if epoch:
-                trainer.step()
-            rows.append(
-                dataclasses.asdict(trainer.snapshot()._progress(inputs[chosen], tested[chosen]))
-            )
+        data, trainer = self.dataset(x_test, y_test), self.new_trainer()
+        x, y = data.x_test, data.y_test
+        if x_test is None:
+            x, y = data.x_train[:1], data.y_train[:1]
+        chosen = subsample(len(y), self._phase.watched_count)
+        watched = tensor_of(x[chosen]), torch.from_numpy(y[chosen])
+        rows = [trainer.snapshot()._progress(*watched)]
+        while trainer.epoch < self._epoch:
+            trainer.step()
+            rows.append(trainer.snapshot()._progress(*watched))
         table = pd.DataFrame(rows).rename_axis("epoch")
         return table if len(data.y_test) else table.drop(columns=["test_gibbs", "test_accuracy"])
 

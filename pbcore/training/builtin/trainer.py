@@ -45,33 +45,7 @@ class Trainer:
     An epoch is one step: on all rows up to 1,024 of them, and past that on a random batch. Stopping
     early and keeping the best epoch are valid.
 
-    Choose the recipe, its settings and the seed before seeing results: the best of K runs on one
-    sample is valid only if each was given delta/K, and all K were listed beforehand.
-
-    Parameters
-    ----------
-    x
-        (rows, features): independent rows, centred and scaled to about 1 by constants that were not
-        computed from them.
-    y
-        One label for each row.
-    recipe
-        A `Recipe`, or "bound", "variational", "learned_prior", "tuned_prior" or
-        "dziugaite_roy". For a real table, take "tuned_prior".
-    delta
-        The total probability that the certificate is wrong, Monte Carlo step included.
-    seed
-        Decides the prior, any split of the rows, and all noise.
-    classes
-        A count (then `y` holds codes from 0, and −1 for any other class) or a list of labels. The
-        classes are part of the prior. None reads them from `y`, which asserts that no class of the
-        population is missing from the sample; where a rare one could be, pass them.
-    rows_are_independent
-        Your word that no row is a copy of another. Without it, rows that repeat as chance would
-        not raise `CopiedRows`.
-    width, activation, frozen, prior_std, objective, kl_weight, epochs, learning_rate
-        Each replaces the field of that name in the recipe; see `Recipe`. None keeps the recipe's
-        own.
+    {the parameters of train}
 
     Examples
     --------
@@ -334,3 +308,8 @@ def train(
     while not trainer.done:
         trainer.step()
     return trainer.snapshot()
+
+
+# Both take the same arguments, and the help of each must stand alone.
+_PARAMETERS = (inspect.getdoc(train) or "").partition("\n\n")[2].partition("\n\nReturns")[0]
+Trainer.__doc__ = (inspect.getdoc(Trainer) or "").replace("{the parameters of train}", _PARAMETERS)

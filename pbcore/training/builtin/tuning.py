@@ -6,7 +6,6 @@ the best few ridge regressions. Its noise, like the posterior's, lies in a few d
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -17,6 +16,7 @@ from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.builtin.ridge import FeatureMap, RidgeFit
 from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, LabelledRows
 from pbcore.training.recipes import Recipe
+from pbcore.training.scores import mistakes
 
 #: Each γ of a kernel e^(−γ·distance²), for rows at a mean square distance of 1 from their centre.
 #: 0 stands for the inputs alone.
@@ -34,12 +34,6 @@ _SLOPE = 0.003
 _NOISE = 0.1
 #: The KL that λ is chosen for.
 _EXPECTED_KL = 0.2
-
-
-class TunedPrior(NamedTuple):
-    network: Network
-    #: Catoni's λ, the best for the error on left-out rows.
-    lam: float
 
 
 def _metrics(u: Tensor, y: Tensor, deviation: Tensor) -> Iterator[Tensor]:
@@ -141,8 +135,11 @@ def tuned_prior(
     n: int,
     delta: float,
     generator: torch.Generator,
-) -> TunedPrior:
-    """The prior that `rows` call for, for a certificate on `n` other rows."""
+) -> tuple[Network, float]:
+    """The prior that `rows` call for, for a certificate on `n` other rows.
+
+    With it comes Catoni's λ, the best for the error on left-out rows.
+    """
     x, y = rows.take(torch.randperm(len(rows), generator=generator).numpy())
     u = x.double()
     centre, variance = u.mean(0), u.var(0, correction=0)
@@ -185,6 +182,6 @@ def tuned_prior(
     layers = GaussianLayer(hidden, std), directions, GaussianLayer(along, noise)
 
     # Laplace's rule keeps λ finite when no left-out row is wrong.
-    error = (int((ridge.margins(left_out, fits[0].labels) <= 0).sum()) + 1) / (len(left_out) + 2)
+    error = (int(mistakes(left_out, fits[0].labels).sum()) + 1) / (len(left_out) + 2)
     lam = catoni_best_lambda(empirical_risk=error, kl=_EXPECTED_KL, n=n, delta=delta)
-    return TunedPrior(Network(recipe.activation, 1.0, *layers), float(lam))
+    return Network(recipe.activation, 1.0, *layers), float(lam)
