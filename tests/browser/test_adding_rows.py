@@ -67,15 +67,17 @@ def _against_delta(values):
 VIEWS += (_view(name="added", title="Confidence", content=_against_delta, controls=controls()),)
 """
 LESSON = """
+from dataclasses import replace
 from pbcore.figures.comparison import BoundCurves, evaluate
 from pbcore.rounding import round_up_each
 from pbcore.figures.frames import text
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.content import Card, Lesson, LessonContent
-from pbcore.ui.view import Controls, View
+from pbcore.ui.settings.common import N
+from pbcore.ui.views.learn.lesson import LessonControls, LessonView
 
 def _more_examples(values):
-    maurer, inputs = BOUNDS["maurer"], {"risk": 0.1, "kl": 5, "n": values["n"], "delta": 0.05}
+    maurer, inputs = BOUNDS["maurer"], {"risk": 0.1, "kl": 5, "n": values["size"], "delta": 0.05}
     return LessonContent(
         lesson=Lesson("More examples tighten a bound.", None, "That is all."),
         sentence="The true error is at most:",
@@ -83,11 +85,10 @@ def _more_examples(values):
         figures={"n": BoundCurves([maurer], inputs, "n").overlay("Against n")},
     )
 
-LESSONS += (
-    View(
-        name="added", title="More examples", content=_more_examples, layout="lesson",
-        controls=lambda values: Controls(main=["n"]),
-    ),
+_SIZE = replace(N, name="size")
+VIEW = LessonView(
+    name="added", title="More examples", content=_more_examples,
+    controls=LessonControls(main=[_SIZE]),
 )
 """
 
@@ -195,13 +196,22 @@ def test_a_recipe(extended, visit):
         visitor.page.context.close()
 
 
+ADDED_VIEW = ("pbcore/ui/views/compare/views.py", "PAGE = ", VIEW)
+ADDED_LESSON = (
+    "pbcore/ui/views/learn/views.py",
+    ")\nLESSONS",
+    '\n    "added",',
+    {"pbcore/ui/views/learn/added.py": LESSON},
+)
+
+
 @pytest.mark.parametrize(
-    ("table", "rows", "link", "figure"),
-    [("compare", VIEW, "?view=added", "delta"), ("learn", LESSON, "learn?lesson=added", "n")],
+    ("addition", "link", "slider", "figure"),
+    [(ADDED_VIEW, "?view=added", "n", "delta"), (ADDED_LESSON, "learn?lesson=added", "size", "n")],
     ids=["a view", "a lesson"],
 )
 def test_a_view_works_by_link_in_a_drag_as_a_saved_page_and_in_a_notebook(
-    extended, visit, tmp_path, table, rows, link, figure
+    extended, visit, tmp_path, addition, link, slider, figure
 ):
     def drags(visitor):
         def maurer(n):
@@ -209,21 +219,21 @@ def test_a_view_works_by_link_in_a_drag_as_a_saved_page_and_in_a_notebook(
 
         expect(visitor.value("maurer")).to_have_text(maurer(2000))
         expect(visitor.page.locator(f"[data-figure={figure}] .tracemaurer")).to_be_visible()
-        visitor.grab("n", 0.7)
-        held = int(visitor.box("n").input_value())
+        visitor.grab(slider, 0.7)
+        held = int(visitor.box(slider).input_value())
         assert held > 2000
         expect(visitor.value("maurer")).to_have_text(maurer(held))
         visitor.page.mouse.up()
 
-    with extended(f"pbcore/ui/views/{table}/views.py", "PAGE = ", rows) as (url, python):
-        visitor = visit(f"{link}&n=2000", base=url)
+    with extended(*addition) as (url, python):
+        visitor = visit(f"{link}&{slider}=2000", base=url)
         (tmp_path / "saved.html").write_bytes(visitor.download("Save as a web page"))
         drags(visitor)
         saved = Visitor(visitor.page.context.new_page())
         drags(saved.open((tmp_path / "saved.html").as_uri()))
         notebook = f"from pbcore.ui.notebook import figures; print(*figures('/{link}'))"
         assert python("-c", notebook).split() == [figure]
-        if table == "learn":
+        if addition is ADDED_LESSON:
             visitor.open(f"{url}learn?lesson=votes").open_view("Next: More examples")
             expect(visitor.page.get_by_role("link", name="Next: Train")).to_be_visible()
         visitor.page.context.close()
