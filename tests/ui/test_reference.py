@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from pbcore.ui.views.reference.advice import WHEN_TO_CHOOSE
 
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.views.pages import PAGES
@@ -21,7 +20,7 @@ def test_the_theorem_comes_before_the_calculator(bound):
     theorem, conditions, advice, calculator = shown.cards
     assert theorem.formula and bound.source in theorem.readout["detail"]
     assert ("λ" in conditions.readout["detail"]) == bound.id.startswith("catoni")
-    assert advice.readout["detail"] == WHEN_TO_CHOOSE[bound.id]
+    assert advice.readout["detail"] == bound.advice
     assert calculator.bound == bound.id and 0 < float(calculator.readout["value"]) < 1
 
 
@@ -32,8 +31,8 @@ def test_the_advice_orders_the_bounds_as_they_are():
     given |= measured(given["empirical_risk"])
     value = {name: bound.evaluate(**given, delta=0.05) for name, bound in BOUNDS.items()}
     pairs = [("catoni", "catoni_linear"), ("mcallester", "mcallester_1999")]
-    pairs += [("maurer", name) for name, words in WHEN_TO_CHOOSE.items() if "never below" in words]
-    pairs += [(name, "maurer") for name, words in WHEN_TO_CHOOSE.items() if "never above" in words]
+    pairs += [("maurer", name) for name, bound in BOUNDS.items() if "never below" in bound.advice]
+    pairs += [(name, "maurer") for name, bound in BOUNDS.items() if "never above" in bound.advice]
     assert len(pairs) > 6
     for tighter, looser in pairs:
         assert (np.minimum(value[tighter], 1) <= value[looser] + 1e-12).all(), (tighter, looser)
