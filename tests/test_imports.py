@@ -29,7 +29,7 @@ SOURCES = [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("pbcore/**/*.py
 
 
 def rank(module):
-    top, second = [*module.split("."), ""][:2]
+    top, second = [*module.split("."), "__init__"][:2]
     for position, (parts, libraries) in enumerate(LAYERS.items()):
         if top in libraries.split() or (top == "pbcore" and second in parts.split()):
             return position
