@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbcore
-from pbcore.certificates.certificate import Certificate, issue, share_delta
+from pbcore.certificates.certificate import Certificate, issue, receipt_rows, share_delta
 
 #: Written by release 1.0.0. Never regenerate it: it stands for the files that people keep.
 FORMAT_1 = Path(__file__).parents[1] / "released" / "certificate-format-1.json"
@@ -156,3 +156,11 @@ def test_a_value_that_does_not_follow_from_its_receipt_is_refused(change):
 def test_a_broken_file_gets_a_message(text, message):
     with pytest.raises(ValueError, match=message):
         Certificate.from_json(text)
+
+
+def test_the_best_of_a_search_quotes_the_delta_of_the_whole_search():
+    certificate = issued(delta=0.001)
+    alone, searched = receipt_rows(certificate), receipt_rows(certificate, search_delta=0.05)
+    assert alone[:-1] == searched[:-1]
+    assert alone[-1][2] == "wrong with a chance of 0.001 at most"
+    assert searched[-1][2] == "wrong with a chance of 0.05 at most, however it was found"
