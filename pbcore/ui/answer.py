@@ -15,7 +15,7 @@ from pbcore.ui.view import Page
 _UNSETTLED = PageContent(sentence="There is no verdict until that is settled.")
 
 
-def parsed(query: str) -> dict[str, str]:
+def parse_query(query: str) -> dict[str, str]:
     return dict(parse_qsl(query, keep_blank_values=True))
 
 

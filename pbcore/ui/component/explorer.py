@@ -6,11 +6,13 @@ the browser then sends the settings here, as the component's state.
 """
 
 import itertools
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
 
-from pbcore.ui.answer import answer, parsed, read_change
+from pbcore.ui.answer import answer, parse_query, read_change
 from pbcore.ui.component.assets import STATIC, VERSION
 from pbcore.ui.content import PageContent, encoded
 from pbcore.ui.glossary import GLOSSARY
@@ -31,8 +33,8 @@ class Explorer:
         if sent := st.session_state.get(f"{page.name}-main", {}).get("link"):
             # A count stands first, so that sending the same settings again is a change.
             _, asked, on_screen, *_ = [*str(sent).split("?"), "", ""]
-            self._asked = parsed(asked)
-            self.values, self._problems = read_change(page, self._asked, parsed(on_screen))
+            self._asked = parse_query(asked)
+            self.values, self._problems = read_change(page, self._asked, parse_query(on_screen))
         else:
             self._asked = st.query_params.to_dict()
             self.values, self._problems = page.read(self._asked)
@@ -41,10 +43,14 @@ class Explorer:
     def is_settled(self) -> bool:
         return not self._problems.keys() & self._page.view(self.values).subject
 
-    def show(self, *, reruns: bool = False) -> None:
-        """`reruns` says that the page's script draws more that depends on the settings."""
-        first = answer(self._page, self._asked, self.values, self._problems)
-        self._send("main", {"answer": first, "reruns": reruns})
+    def show(self, panel: Callable[["Explorer"], None] | None = None) -> None:
+        """`panel` draws Streamlit's part below the view. It runs first, and may change `values`."""
+        place = st.container() if panel else nullcontext()
+        if panel:
+            panel(self)
+        with place:
+            first = answer(self._page, self._asked, self.values, self._problems)
+            self._send("main", {"answer": first, "reruns": bool(panel)})
 
     def show_inset(self, content: PageContent, name: str) -> None:
         """Draw further content, without controls, wherever the page has got to."""

@@ -54,7 +54,7 @@ class Setting:
         return str(value)
 
     def _look(self) -> dict[str, Any]:
-        raise NotImplementedError
+        return {"kind": "text"}
 
     @cached_property
     def widget(self) -> dict[str, Any]:
@@ -183,9 +183,6 @@ class Numbers(Setting):
     def to_text(self, value: Any) -> str:
         return " ".join(map(exact, value))
 
-    def _look(self) -> dict[str, Any]:
-        return {"kind": "text"}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Range(Setting):
@@ -193,9 +190,6 @@ class Range(Setting):
 
     def parse(self, text: str) -> LossRange:
         return checked_range(parse_limits(text)) if text.strip() else UNIT
-
-    def _look(self) -> dict[str, Any]:
-        return {"kind": "text"}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,12 @@
 """A page's settings as a link, and a link as settings."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from pbcore.tables.numbers import quote
 from pbcore.ui.settings.kinds import Flag, Setting, Several, Values
 from pbcore.ui.settings.table import TableSetting
-
-#: Every answer holds several links, which spell out mostly the same names and defaults.
-_quoted = lru_cache(maxsize=1024)(quote_plus)
 
 
 class Reading(NamedTuple):
@@ -71,8 +67,7 @@ class PageSettings:
 
     def link(self, values: Values) -> str:
         """A link, relative to the app's root, with these values and the defaults spelled out."""
-        query = self.whole_query(values)
-        return f"{self.path}?{'&'.join(f'{name}={_quoted(text)}' for name, text in query.items())}"
+        return f"{self.path}?{urlencode(self.whole_query(values))}"
 
     def whole_query(self, values: Values) -> dict[str, str]:
         """Link parameters for every setting, but for those about a table that are empty."""

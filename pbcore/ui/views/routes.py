@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from pbcore.ui import drag
-from pbcore.ui.answer import answer, parsed, read_change
+from pbcore.ui.answer import answer, parse_query, read_change
 from pbcore.ui.content import encoded
 from pbcore.ui.server.routes import Handler, computed
 from pbcore.ui.settings.kinds import Number
@@ -26,8 +26,8 @@ async def _computed(view: View, job: Callable[[], bytes]) -> bytes:
 
 async def page_answer(query: dict[str, str], name: str) -> bytes:
     """The page at rest. "asked" and "shown" are queries: the new settings, and those on screen."""
-    page, asked = page_named(name), parsed(query.get("asked", ""))
-    values, problems = read_change(page, asked, parsed(query.get("shown", "")))
+    page, asked = page_named(name), parse_query(query.get("asked", ""))
+    values, problems = read_change(page, asked, parse_query(query.get("shown", "")))
     return await _computed(
         page.view(values), lambda: encoded(answer(page, asked, values, problems))
     )

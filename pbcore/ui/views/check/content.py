@@ -52,7 +52,7 @@ def bound_of(values: Values) -> Bound:
     return bound
 
 
-def _as_used(bound: Bound) -> Bound:
+def _with_used_inputs(bound: Bound) -> Bound:
     """The bound with only the inputs that play a part, for naming them."""
     return replace(bound, inputs=tuple(each for each in bound.inputs if bound.uses(each)))
 
@@ -62,9 +62,9 @@ def typed_inputs(values: Values, inputs: Iterable[Input]) -> dict[str, str]:
     return {each.name: CHECK.settings[each.key].to_text(values[each.key]) for each in inputs}
 
 
-def _checked(values: Values) -> list[RowResult]:
+def _results(values: Values) -> list[RowResult]:
     """The result in each frame."""
-    used = _as_used(bound_of(values))
+    used = _with_used_inputs(bound_of(values))
     keys = {each.name: each.key for each in (*FURTHER_INPUTS, *used.inputs)}
     cells, varied = {}, {}
     for field, key in (keys | dict(zip(_FIELDS, _FIELDS, strict=True))).items():
@@ -141,7 +141,7 @@ def _figure(results: Sequence[RowResult], bound: Bound, loss: LossRange) -> Figu
 def row(values: Values) -> PageContent:
     if values["draws"] and not values["delta_mc"]:
         return PageContent(sentence=f"Now give the {LABELS['delta_mc']} that goes with the draws.")
-    results, bound, loss = _checked(values), bound_of(values), loss_of(values)
+    results, bound, loss = _results(values), bound_of(values), loss_of(values)
     each_frame = (_words(result, bound, loss) for result in results)
     words = _Words(*(text(list(texts)) for texts in zip(*each_frame, strict=True)))
     verdict = Card("Verdict", Readout(value=words.verdict))
@@ -169,12 +169,12 @@ def row(values: Values) -> PageContent:
 
 def row_actions(values: Values, shown: PageContent) -> Actions:
     # Only the inputs are needed, and without a claim no cause is searched for.
-    (result,), loss = _checked({**values, "claimed": ""}), loss_of(values)
+    (result,), loss = _results({**values, "claimed": ""}), loss_of(values)
     if not shown.figures or result.inputs is None:
         return Actions()
     bound = bound_of(values)
     inputs = _inputs(result.inputs, bound) | {"formula": values["formula"], "loss_range": loss}
-    caption = phrases.bounds_caption(shown.cards, inputs, [_as_used(bound)])
+    caption = phrases.bounds_caption(shown.cards, inputs, [_with_used_inputs(bound)])
     carried = bound.id if bound.proven else "maurer"
     hand_over = links.hand_over("check", inputs, carried, delta_mc=result.inputs.delta_mc)
     return Actions(

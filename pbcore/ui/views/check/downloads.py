@@ -1,7 +1,7 @@
 """Downloads that hold the values just typed.
 
-Streamlit's own download button hands over the file of the last run, so a value typed without
-Enter is not in it. These buttons rerun the page first, and the page then sends the file.
+Streamlit's own download button hands over the file of the last run, so a table just pasted is
+not in it. These buttons rerun the page first, and the page then sends the file.
 """
 
 import secrets

@@ -80,7 +80,7 @@ def _field_settings(field: str) -> list[TableSetting]:
     column = Column(
         name=f"column_{field}", label=label, hint=hint, pattern=rf"\d{{0,4}}|{NO_COLUMN}"
     )
-    value = TableSetting(name=f"all_{field}", label=f"{label} for all rows")
+    value = TableSetting(name=f"all_{field}", label=f"{label} for all rows without one")
     scale = TableSetting(name=f"scale_{field}", label=f"Scale of {label}")
     if field in TEXT_FIELDS:
         return [column] if field == "name" else [column, value]

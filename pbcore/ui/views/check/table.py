@@ -96,7 +96,9 @@ def _latest_slot() -> str:
 
 def table_panel(explorer: Explorer) -> None:
     """Takes the visitor's table, makes the page's settings about it, and shows its results."""
-    slot, values = _latest_slot(), explorer.values
+    if (values := explorer.values)["view"] != "table":
+        return
+    slot = _latest_slot()
     if not (upload := upload_widgets.upload_in(slot)):
         return
     values["at_hand"], checked, message = TableAtHand(upload.sheets), None, st.container()

@@ -1,5 +1,7 @@
 """Check's table of views."""
 
+from functools import partial
+
 from pbcore.checking.fields import FIELDS, missing_fields
 from pbcore.theory.formulas.formula import OWN_KEYS
 from pbcore.ui.content import Actions, Link, PageContent
@@ -59,33 +61,28 @@ def _table_actions(values: Values, _: PageContent) -> Actions:
     return Actions(buttons=[forget] if made and "at_hand" in values else [])
 
 
-def _never_saved(values: Values) -> str:
-    return "Check cannot be saved as a web page."
-
-
+_view = partial(
+    View,
+    conditions=_SCOPE,
+    notes=_NOTES,
+    subject=["formula", "bound", "loss_range"],
+    why_not_saved=lambda values: "Check cannot be saved as a web page.",
+)
 VIEWS = (
-    View(
+    _view(
         name="row",
         title="One row",
         content=content.row,
         controls=_row_controls,
         actions=content.row_actions,
-        conditions=_SCOPE,
-        notes=_NOTES,
-        subject=["formula", "bound", "loss_range"],
-        why_not_saved=_never_saved,
     ),
-    View(
+    _view(
         name="table",
         title="A table",
         content=lambda values: content.INVITATION,
         controls=_table_controls,
         actions=_table_actions,
         layout="text",
-        conditions=_SCOPE,
-        notes=_NOTES,
-        subject=["formula", "bound", "loss_range"],
-        why_not_saved=_never_saved,
     ),
 )
 PAGE = Page(CHECK, VIEWS, introduction="Does a published bound follow from its printed inputs?")

@@ -89,7 +89,7 @@ def content_so_far(values: Values, summaries: Sequence[Summary]) -> dict[str, An
         buttons = [kept.remove_button(values, values["kept"][at])]
         # With another file on the page, it would open as another run.
         if not (runs.lacks_upload(run) and values["data"] == "upload"):
-            buttons.insert(0, Link(label="Open", sets=runs.opening(run)))
+            buttons.insert(0, Link(label="Open", sets=runs.query_to_open(run)))
         cards.append(
             Card(
                 title=labels[at],
@@ -118,7 +118,7 @@ def content_so_far(values: Values, summaries: Sequence[Summary]) -> dict[str, An
         for card in cards
     )
     content = PageContent(_sentence(compared, summaries), cards, figures, stressed="kept_bound")
-    caption = f"{details}. The first run has: {runs.described(compared[0])}." if compared else ""
+    caption = f"{details}. The first run has: {runs.description(compared[0])}." if compared else ""
     return {"content": content, "caption": caption}
 
 

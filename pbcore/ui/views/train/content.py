@@ -39,8 +39,8 @@ def about_data(values: Values, *remarks: str) -> PageContent:
     if runs.lacks_upload(values):
         choice = "a file below" if LIMITS.uploads else "other data to train on"
         return PageContent(sentence=f"Choose {choice}.")
-    if upload := values.get("upload"):
-        remarks += (f"The net predicts “{upload.arguments['label'][:40]}”; your table is below.",)
+    if values.get("upload"):
+        remarks += ("Your table is below.",)
     return PageContent(sentence="", remark=phrases.sentences(*remarks), warning=_caveat(values))
 
 
@@ -98,7 +98,7 @@ def _actions(values: Values, python: Callable[[Values], str], buttons: Sequence[
     return Actions(
         buttons=buttons,
         presets=presets.presets(values),
-        caption=f"The curves are estimates, and no bounds. {runs.described(values)}.",
+        caption=f"The curves are estimates, and no bounds. {runs.description(values)}.",
         code=python(values),
     )
 
@@ -109,7 +109,7 @@ def actions_of_run(values: Values, _: PageContent) -> Actions:
 
 def actions_of_kept_runs(values: Values, _: PageContent) -> Actions:
     whole_run = runs.to_text(values)
-    add = Link(label="Add this run", sets=kept.adding(values, [whole_run]))
+    add = Link(label="Add this run", sets=kept.query_to_keep(values, [whole_run]))
     return _actions(values, comparison.python, [] if whole_run in values["kept"] else [add])
 
 

@@ -26,7 +26,7 @@ def _only(values: Values, texts: Sequence[str]) -> dict[str, str]:
     return TRAIN.to_query({"kept": texts, "removed": removed[-MOST_REMOVED:]})
 
 
-def adding(values: Values, texts: Sequence[str]) -> dict[str, str]:
+def query_to_keep(values: Values, texts: Sequence[str]) -> dict[str, str]:
     """The link parameters that keep these runs too. The oldest make room."""
     others = [text for text in values["kept"] if text not in texts]
     return _only(values, [*others, *texts][-MOST_KEPT:])
@@ -40,7 +40,7 @@ def keep_button(values: Values) -> Link:
         return Link(label=label, sets={"view": "kept"})
     if count == MOST_KEPT:
         return Link(label=f"{count} kept: make room", sets={"view": "kept"})
-    return Link(label="Keep this run", sets=adding(values, [text]))
+    return Link(label="Keep this run", sets=query_to_keep(values, [text]))
 
 
 def remove_button(values: Values, text: str) -> Link:
@@ -55,6 +55,6 @@ def bring_back_buttons(values: Values) -> list[Link]:
         [runs.of_text(text, values.get("upload")) for text in (*texts, *values["kept"])]
     )
     return [
-        Link(label=f"Bring back “{name}”", sets=adding(values, [text]))
+        Link(label=f"Bring back “{name}”", sets=query_to_keep(values, [text]))
         for text, name in zip(texts, names, strict=False)
     ]

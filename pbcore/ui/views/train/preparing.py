@@ -35,7 +35,8 @@ def prepare(upload: Upload, run: Values) -> TrainingUpload:
 
 
 def keep_only(upload: Upload, runs: Sequence[Values]) -> None:
-    upload.training = [each for each in upload.training if each.choices in map(choices_of, runs)]
+    wanted = [choices_of(run) for run in runs]
+    upload.training = [each for each in upload.training if each.choices in wanted]
 
 
 def _columns(choices: Values, header: Sequence[str]) -> dict[str, Any]:

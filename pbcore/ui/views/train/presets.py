@@ -20,7 +20,9 @@ def _ready_to_play(label: str, settings: Values) -> Link:
 
 
 def _keeping(values: Values, *recipes: str) -> dict[str, str]:
-    return kept.adding(values, [runs.to_text({**values, **_recipe(each)}) for each in recipes])
+    return kept.query_to_keep(
+        values, [runs.to_text({**values, **_recipe(each)}) for each in recipes]
+    )
 
 
 def fit_against_certificate(values: Values) -> Link:
@@ -30,7 +32,7 @@ def fit_against_certificate(values: Values) -> Link:
 
 def three_recipes(values: Values) -> Link:
     sets = _keeping(values, "variational", "dziugaite_roy", "bound")
-    sets |= runs.opening({**values, **_recipe("bound"), "epoch": 0}) | {"view": "path"}
+    sets |= runs.query_to_open({**values, **_recipe("bound"), "epoch": 0}) | {"view": "path"}
     return Link(label="Three recipes' paths", sets=sets)
 
 

@@ -104,7 +104,7 @@ def last_epoch(values: Values) -> int:
     return int(min(values["epoch"] or values["epochs"], values["epochs"]))
 
 
-def opening(run: Values) -> dict[str, str]:
+def query_to_open(run: Values) -> dict[str, str]:
     """The link parameters that put this run on the page, at its last epoch."""
     about_table = RUN.about_table if run["data"] == "upload" else ()
     settings = {name: run[name] for name in (*RUN_SETTINGS, *about_table)}
@@ -144,7 +144,7 @@ def settings_that_count(values: Values) -> list[str]:
     return [name for name in RUN_SETTINGS if name not in unused]
 
 
-def described(values: Values, without: str = "") -> str:
+def description(values: Values, without: str = "") -> str:
     """Every setting that played a part, for a caption."""
     names = [name for name in settings_that_count(values) if name != without]
     return ", ".join([*(in_words(name, values) for name in names), *_table_in_words(values)])

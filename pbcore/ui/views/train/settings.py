@@ -89,9 +89,6 @@ class Blobs(Setting):
     def to_text(self, value: Any) -> str:
         return " ".join(",".join(map(exact, blob)) for blob in value)
 
-    def _look(self) -> dict[str, Any]:
-        return {"kind": "text"}
-
 
 @dataclass(frozen=True, kw_only=True)
 class _Tick(TableSetting):
@@ -210,9 +207,6 @@ class KeptRuns(Setting):
 
     def to_text(self, value: Any) -> str:
         return "|".join(value)
-
-    def _look(self) -> dict[str, Any]:
-        return {"kind": "text"}
 
 
 #: The values that a sweep tries. They are fixed, since a union bound needs them chosen beforehand.

@@ -125,7 +125,7 @@ def _figure(values: Values, done: Sequence[tuple[Values, Outcome]], tried_so_far
         point = parts.points(
             f"point{at}", run[name], each.certificate, name=title, colour=bound.colour, size=13
         )
-        opens = Link(label=f"Open the run with {title}", sets=runs.opening(run))
+        opens = Link(label=f"Open the run with {title}", sets=runs.query_to_open(run))
         traces.append(
             parts.with_meta(
                 parts.keep_in_view(point, x, y), label=round_up(each.certificate), opens=opens
@@ -169,7 +169,7 @@ def content_so_far(values: Values, outcomes: Sequence[Outcome | None]) -> dict[s
         remark=f"{shared} Click a point to open its run." if done else shared,
         warning=warning,
     )
-    caption = f"{sentence} {shared} {runs.described({**values, 'tries': 1}, without=name)}."
+    caption = f"{sentence} {shared} {runs.description({**values, 'tries': 1}, without=name)}."
     return {"content": content, "caption": caption}
 
 

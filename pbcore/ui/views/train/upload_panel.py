@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
 from pbcore.tables.encoding import Encoded
 from pbcore.tables.table import Table, TableError
+from pbcore.ui.component.explorer import Explorer
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.server.uploads import TrainingUpload, Upload
 from pbcore.ui.settings.kinds import Values
@@ -21,8 +21,10 @@ _SLOT, _CHOICES = "training table", "training choices"
 _MOST_PREVIEWED = 50
 
 
-def upload_panel(values: dict[str, Any]) -> None:
-    """Takes the visitor's file, makes `values` about it, and adds its rows if they are ready."""
+def upload_panel(explorer: Explorer) -> None:
+    """Takes the visitor's file, makes the page's values about it, and adds its rows to them."""
+    if (values := explorer.values)["data"] != "upload":
+        return
     upload_widgets.file_picker(_SLOT)
     if not (upload := upload_widgets.upload_in(_SLOT)):
         return

@@ -55,10 +55,12 @@ def _controls(*options: str) -> Callable[[Values], Controls]:
     def for_values(values: Values) -> Controls:
         idle = runs.idle_settings(values)
         names = [name for name in RUN_SETTINGS if name not in idle or name == "prior_std"]
-        in_sight, folded = _table_controls(values)
+        about_table, folded = _table_controls(values)
+        # A table's controls take the place of those for the examples and the KL weight.
+        in_sight = ("data", "recipe") if about_table else _IN_SIGHT
         return Controls(
-            main=[*(name for name in _IN_SIGHT if name in names), *in_sight],
-            folded=[*folded, *(name for name in names if name not in _IN_SIGHT)],
+            main=[*(name for name in in_sight if name in names), *about_table],
+            folded=[*folded, *(name for name in names if name not in in_sight)],
             options=options,
             idle=idle,
             implied={"data": _recipe_that_data_brings(values)},

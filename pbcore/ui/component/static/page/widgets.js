@@ -15,6 +15,9 @@ import { thumbnails } from "./thumbnails.js";
  * @typedef {(widget: Widget, wiring: Wiring) => Control} Builder
  */
 
+/** Such a list gets its options only when it is used. A wide table has a dozen lists of thousands. */
+const LONG_LIST = 200;
+
 /**
  * @param {Widget} widget
  * @param {State} state
@@ -50,7 +53,12 @@ function box({ name, label }, { state, changesFor }) {
  * @param {Record<string, string>} attributes
  */
 function select(options, attributes) {
-  return el("select", attributes, ...options.map(([value, label]) => el("option", { value }, label)));
+  return el("select", attributes, ...options.map(option));
+}
+
+/** @param {string[]} option */
+function option([value, label]) {
+  return el("option", { value }, label);
 }
 
 /** @type {Builder} */
@@ -111,10 +119,18 @@ function group(type) {
 
 /** @type {Builder} */
 function list(widget, { state, changesFor }) {
-  const input = select(widget.options, { id: `pb-${widget.name}` });
+  const input = select([], { id: `pb-${widget.name}` });
   input.onchange = () => state.change(changesFor(input.value));
+  let isWhole = widget.options.length < LONG_LIST;
   const show = (/** @type {string} */ value) => {
+    const options = widget.options.filter(([each]) => isWhole || each === value);
+    if (!isWhole || input.length < options.length) input.replaceChildren(...options.map(option));
     input.value = value;
+  };
+  input.onfocus = input.onpointerdown = () => {
+    if (isWhole) return;
+    isWhole = true;
+    show(input.value);
   };
   return { node: el("div.pb-field", {}, labelOf(widget, state), input), show };
 }
@@ -127,9 +143,9 @@ function picks(widget, { state, changesFor }) {
   const input = select([["", "Add a column…"], ...widget.options], { id: `pb-${widget.name}` });
   const chosen = el("div.pb-row.pb-picks");
   const current = () => new Set(state.value(widget.name).split(" "));
-  const put = (/** @type {string} */ option, /** @type {boolean} */ isChosen) => {
+  const put = (/** @type {string} */ value, /** @type {boolean} */ isChosen) => {
     const before = current();
-    const after = widget.options.map(([each]) => each).filter((each) => (each === option ? isChosen : before.has(each)));
+    const after = widget.options.map(([each]) => each).filter((each) => (each === value ? isChosen : before.has(each)));
     state.change(changesFor(after.join(" ")));
   };
   input.onchange = () => put(input.value, true);
