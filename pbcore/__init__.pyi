@@ -1,5 +1,6 @@
 # The public names. Type checkers read this list, and so does `__init__.py`.
 
+from . import tables as tables
 from .certificates.certificate import Certificate as Certificate
 from .planning.inverses import delta_needed as delta_needed
 from .planning.inverses import kl_allowed as kl_allowed

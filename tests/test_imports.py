@@ -16,10 +16,10 @@ from tests.serving import ROOT
 #: Lowest first: the parts of pbcore in each layer, and the libraries that it is the first to use.
 #: Parts of one layer do not import each other.
 LAYERS = {
-    "rounding version theory": "numpy scipy pylatexenc",
+    "rounding version theory": "numpy scipy pylatexenc lazy_loader",
     "certificates planning tables": "bs4 pandas narwhals openpyxl defusedxml msgspec",
     "checking training": "torch sklearn tqdm safetensors",
-    "__init__": "lazy_loader",
+    "__init__": "",
     "figures": "plotly PIL",
     "ui": "streamlit starlette latex2mathml",
     "cli": "click",
@@ -116,6 +116,11 @@ def test_heavy_libraries_stay_unloaded(code, unwanted):
     run = subprocess.run([sys.executable, "-c", report], cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert not set(run.stdout.split()) & set(unwanted.split())
+
+
+def test_the_manual_s_path_to_the_reader_needs_only_the_package():
+    code = "import pbcore; pbcore.tables.reader.read_file"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
 
 
 def test_every_public_name_exists_and_is_in_the_manual():

@@ -9,7 +9,6 @@ import click
 from pbcore.rounding import exact, readable
 from pbcore.tables.numbers import parse_input, parse_limits, refuse_round_thousands
 from pbcore.theory.bounds import Bound, Predictor
-from pbcore.theory.bounds.variance import VARIANCE
 from pbcore.theory.catalogue import BOUNDS, INPUTS
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import LAM, RISK, Input
@@ -107,10 +106,10 @@ def read_inputs(flags: Mapping[str, str | None], loss: LossRange) -> dict[str, f
             inputs[each.name] = _read_input(each, text, loss)
         elif each.if_not_given is not None:
             inputs[each.name] = each.if_not_given
-    if RISK.name in inputs:
-        variance = loss.input_for(VARIANCE)
-        if conflict := variance.conflict(inputs[VARIANCE.name], inputs[RISK.name]):
-            raise ValueError(conflict)
+    for each in INPUTS.values():
+        is_tied = each.for_mistakes and {each.name, RISK.name} <= inputs.keys()
+        if is_tied and (why := loss.input_for(each).conflict(inputs[each.name], inputs[RISK.name])):
+            raise ValueError(why)
     return inputs
 
 
