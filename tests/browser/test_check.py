@@ -125,8 +125,13 @@ def test_choices_and_a_paste_are_kept_or_said_to_be_reset(visit):
     expect(page.get_by_text("2 rows checked: 2 looser")).to_be_visible()
     expect(page.get_by_text("were reset")).to_be_visible()
 
+    visitor.type("all_bound", "McAllester")
     page.reload()
     expect(page.get_by_text("A reload forgets your table")).to_be_visible()
+    paste(page, text.format("0.1780"))
+    expect(visitor.box("all_bound")).to_have_value("McAllester")
+    visitor.press("Forget my choices")
+    expect(page.get_by_text("2 rows checked: 2 looser")).to_be_visible()
     paste(page, "risk,KL (bits),n,delta,claimed\n0.100,7.21,1000,0.05,0.1532")
     expect(page.get_by_text("1 row checked: 1 match")).to_be_visible()
 

@@ -24,11 +24,13 @@ def test_other_pages_redraw_during_a_drag_too(visit):
     assert visitor.link["shift"] == "1.5"
 
 
-def test_a_linked_risk_is_exact_and_a_typed_one_is_rounded(visit):
+def test_a_risk_is_rounded_linked_or_typed_until_the_tick_is_taken_off(visit):
     visitor = visit("check?risk=0.03&kl=5144&n=55000&delta=0.025&claimed=0.161")
-    expect(visitor.value("Verdict")).to_have_text("unsupported")
+    expect(visitor.value("Verdict")).to_have_text("inconclusive")
     visitor.type("risk", "3%")
     expect(visitor.value("Verdict")).to_have_text("inconclusive")
+    visitor.tick("The error and KL are rounded as printed")
+    expect(visitor.value("Verdict")).to_have_text("unsupported")
 
 
 def test_a_pasted_table_is_mapped_checked_and_downloaded(visit):
@@ -39,11 +41,10 @@ def test_a_pasted_table_is_mapped_checked_and_downloaded(visit):
     )
     page.locator("textarea").blur()
     expect(visitor.problems).to_contain_text("No column holds KL or Failure chance δ")
-    page.get_by_role("textbox", name="Or one Failure chance δ for").fill("0.05")
+    visitor.box("all_delta").fill("0.05")
     page.keyboard.press("Enter")
     expect(visitor.problems).to_contain_text("No column holds KL;")
-    page.get_by_role("combobox", name=re.compile("how far training moved")).click()
-    page.get_by_role("option", name="nats").click()
+    visitor.box("column_kl").select_option(label="nats")
     expect(page.get_by_text("2 rows checked: 1 match, 1 error")).to_be_visible()
     text = visitor.download("Download results as CSV").decode("utf-8-sig")
     assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == ["'=cmd", "b_1"]
