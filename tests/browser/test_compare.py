@@ -206,7 +206,7 @@ def test_a_pin_keeps_its_curve_marker_and_value_when_lambda_is_tuned(visit):
 
 def test_a_list_typed_with_commas_gives_a_curve_for_each(visit):
     visitor = visit("?view=families")
-    visitor.type("ns", "100,200,500")
+    visitor.type("ns", "100, 200, 500")
     expect(visitor.page.locator("[data-figure=kl] [class*=tracemember]")).to_have_count(3)
 
 

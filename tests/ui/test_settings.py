@@ -47,6 +47,11 @@ def test_lists_are_read_as_people_type_them(text):
     assert COMPARE.read_strictly({"ns": text})["ns"] == (100, 1000)
 
 
+@pytest.mark.parametrize("text", ["50,100", "100,200,500", "1,500"])
+def test_a_list_that_may_be_one_number_is_refused(text):
+    assert "one number or several" in COMPARE.read({"ns": text}).problems["ns"]
+
+
 @pytest.mark.parametrize("recipe", RECIPES.values(), ids=lambda recipe: recipe.id)
 def test_a_recipe_brings_its_own_defaults(recipe):
     values = TRAIN.read_strictly({"recipe": recipe.id, "epochs": "7"})

@@ -176,6 +176,11 @@ class Numbers(Setting):
     def parse(self, text: str) -> tuple[float, ...]:
         # A comma with no space after it is part of a number, as in 1,500.
         parts = [part for part in re.split(r",?\s+|;|,$", text.strip()) if part]
+        if len(parts) == 1 and "," in parts[0]:
+            raise ValueError(
+                f"{quote(text)} could be one number or several. Put spaces between numbers, and "
+                "write a single one without commas."
+            )
         if not self.counts(len(parts)):
             raise ValueError(f"{quote(text)} is not {self.expected}.")
         return tuple(rule.parse(part) for rule, part in zip(self.each, parts, strict=False))

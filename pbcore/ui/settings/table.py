@@ -30,6 +30,8 @@ class TableAtHand:
     guesses: Mapping[str, str] = field(default_factory=dict)
     #: The value of the tick for copied rows, if the table needs that.
     tick: str = ""
+    #: The field that Check has asked about, if any.
+    asked: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from typing import Any
 from pbcore.checking.fields import FIELDS, LABELS, TEXT_FIELDS
 from pbcore.tables.numbers import is_number, parse_number
 from pbcore.tables.papers.printed import bare, without_multiple
+from pbcore.theory import catalogue
 from pbcore.theory.catalogue import FURTHER_INPUTS
 from pbcore.ui.settings.common import BOUND, DELTA, KL, RISK, N
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
@@ -19,15 +20,8 @@ _EXAMPLE = {"risk": "0.028", "kl": "5144"}
 _EXPLAINED = {
     "name": "what to call the row",
     "bound": "which formula; Maurer if none is named",
-    "empirical_risk": "the error on the training examples",
-    "kl": "how far training moved the model, in all",
+    **{each.name: each.column_hint for each in catalogue.INPUTS.values() if each.column_hint},
     "kl_over_n": "KL divided by n, if the table has that instead",
-    "n": "examples the error was measured on",
-    "delta": "the chance that the bound fails: 0.05 for 95%",
-    "lam": "only for Catoni's bounds",
-    "variance": "only for Unexpected Bernstein",
-    "tandem_risk": "only for the tandem bound on a vote",
-    "disagreement": "only for the C-bound on a vote",
     "claimed": "the number to check",
     "draws": "only if the error was sampled",
     "delta_mc": "the chance that this estimate fails",

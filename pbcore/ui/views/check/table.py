@@ -1,5 +1,6 @@
 """The Check page's table: pasted or uploaded, its columns mapped, and its results."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -110,7 +111,10 @@ def table_panel(explorer: Explorer) -> None:
         values["at_hand"] = TableAtHand(upload.sheets, table.header, guesses)
         checked = choices.check(upload, values, table, arguments)
     except TableError as error:
-        question = error.question if isinstance(error, Unanswered) else str(error)
+        question = str(error)
+        if isinstance(error, Unanswered):
+            question = error.question
+            values["at_hand"] = replace(values["at_hand"], asked=error.field)
         with message:
             upload_widgets.problem(f"{question} “More settings” has every choice about the table.")
     # The buttons stand above all that a typed value changes, so that they hold still under a click.

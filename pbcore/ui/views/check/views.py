@@ -46,7 +46,7 @@ def _table_controls(values: Values) -> Controls:
         folded += ["header", "transposed", "rounded"]
         guesses = {field: table.guesses.get(f"column_{field}") for field in FIELDS}
         # What the table needs and does not give by itself is in sight.
-        needed = missing_fields(guesses)
+        needed = [*missing_fields(guesses), table.asked]
         for field in FIELDS if table.header else ():
             has_column = guesses[field] or values[f"column_{field}"] not in ("", NO_COLUMN)
             kinds = ("column", "all", "scale") if has_column else ("column", "all")
