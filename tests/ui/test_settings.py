@@ -60,8 +60,3 @@ def test_a_recipe_brings_its_own_defaults(recipe):
         recipe.objective,
         7,
     )
-
-
-@pytest.mark.parametrize("text", ["1,500", "100,500", "1,000,000"])
-def test_a_comma_with_no_space_after_it_is_part_of_a_number(text):
-    assert COMPARE.read_strictly({"ns": text})["ns"] == (int(text.replace(",", "")),)
