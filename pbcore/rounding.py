@@ -5,9 +5,9 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from pbcore.theory.validation import Array, Value, stack_rows
+from pbcore.theory.validation import Array, Mask, Truth, Value, stack_rows
 
 #: The largest value that is still printed below 1.
 LARGEST_USEFUL = 0.9999
@@ -37,7 +37,7 @@ def round_up(value: float) -> str:
     return _rounded(value, ROUND_CEILING)
 
 
-def _has_four_decimals(values: Array) -> NDArray[np.bool_]:
+def _has_four_decimals(values: Array) -> Mask:
     return (values >= 0.01) & (values < 1e6)
 
 
@@ -115,7 +115,7 @@ def change(before: str, after: str) -> str:
     return ("−" if difference < 0 else "+") + _plain(abs(difference))
 
 
-def is_vacuous(value: Value) -> Value:
+def is_vacuous(value: Value) -> Truth:
     """Whether a bound, or each in an array, is printed as 1 or more and so rules nothing out."""
     return value > LARGEST_USEFUL
 

@@ -13,7 +13,6 @@ from pbcore.rounding import exact, is_vacuous, round_up, summands
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.monte_carlo import monte_carlo_upper
 from pbcore.theory.one_draw import draw_bound
-from pbcore.theory.prices import running_totals
 from pbcore.version import __version__
 
 #: Another platform's exp and log differ in the last digits, and so does its result.
@@ -256,19 +255,18 @@ def _derived_fields(given: Certificate) -> dict[str, Any]:
     if given.draws:
         delta_each = given.delta_mc / given.evaluations
         upper = monte_carlo_upper(empirical_risk=upper, draws=given.draws, delta_mc=delta_each)
-    value = BOUNDS[given.bound].evaluate(
+    bound = BOUNDS[given.bound].evaluate(
         empirical_risk=upper, kl=kl, n=given.n, delta=given.delta_bound, lam=given.lam
     )
-    return {"empirical_risk_upper": upper, "value": float(value)}
+    return {"empirical_risk_upper": upper, "value": float(bound)}
 
 
 def receipt_totals(c: Certificate) -> tuple[float, ...]:
     """The measured risk, then the running total after each row of the receipt."""
-    given = {"n": c.n, "delta": c.delta_bound, "lam": c.lam}
-    _, *priced = running_totals(
-        BOUNDS[c.bound], empirical_risk=c.empirical_risk_upper, kl=0, **given
+    at_no_kl = BOUNDS[c.bound].evaluate(
+        empirical_risk=c.empirical_risk_upper, kl=0, n=c.n, delta=c.delta_bound, lam=c.lam
     )
-    return c.empirical_risk, c.empirical_risk_upper, min(priced[0], c.value), c.value
+    return c.empirical_risk, c.empirical_risk_upper, min(float(at_no_kl), c.value), c.value
 
 
 def receipt_rows(

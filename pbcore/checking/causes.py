@@ -3,17 +3,17 @@
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pbcore.checking.claims import Claims, Mask
+from pbcore.checking.claims import Claims
 from pbcore.checking.verdicts import fits, has_three_digits
 from pbcore.theory.bounds import Predictor
 from pbcore.theory.bounds.catoni import catoni_envelope, catoni_linear, catoni_linear_best_lambda
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import COMMON
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.validation import Array, Mask
 
 _HINDSIGHT = "λ tuned in hindsight (not a proven bound)"
 
@@ -78,17 +78,22 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
         yield _Cause(f"the formula of {bound.name}", _as_bound(at), usable)
 
 
-def _with(**changes: Callable[[Claims], Value]) -> Callable[[Claims], Array]:
+def _with(**changes: Callable[[Claims], Array]) -> Callable[[Claims], Array]:
     """The formula that recomputes each row's own bound after these changes to its inputs."""
-    return lambda claims: replace(claims, **{k: new(claims) for k, new in changes.items()}).values()
+
+    def formula(claims: Claims) -> Array:
+        changed: dict[str, Any] = {name: new(claims) for name, new in changes.items()}
+        return replace(claims, **changed).values()
+
+    return formula
 
 
-def _best_catoni(claims: Claims) -> Value:
+def _best_catoni(claims: Claims) -> Array:
     risk = claims.risk_upper()
     return catoni_envelope(empirical_risk=risk, kl=claims.kl, n=claims.n, delta=claims.delta)
 
 
-def _best_catoni_linear(claims: Claims) -> Value:
+def _best_catoni_linear(claims: Claims) -> Array:
     risk, kl, n, delta = claims.risk_upper(), claims.kl, claims.n, claims.delta
     lam = catoni_linear_best_lambda(kl=kl, n=n, delta=delta)
     return catoni_linear(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam)

@@ -9,7 +9,6 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pbcore.checking.fields import LABELS, TEXT_FIELDS
 from pbcore.checking.scales import Scale
@@ -26,7 +25,7 @@ from pbcore.tables.papers.printed import without_multiple
 from pbcore.theory.arguments import DOMAINS
 from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import FINITE, Array, Domain
+from pbcore.theory.validation import FINITE, Array, Domain, Mask
 
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
 _ABSENT = Printed(math.nan, 0.0)
@@ -89,7 +88,7 @@ class Cells:
             return [constant] * self.size
         return [constant if is_blank(cell) else cell for cell in self.columns[name]]
 
-    def percent_or_plain(self, name: str) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def percent_or_plain(self, name: str) -> tuple[Mask, Mask]:
         """Which rows give this field as a percentage, and which state no scale at all."""
         signed = np.array([text.endswith("%") for text in self.texts(name)], dtype=bool)
         scale = self.scales.get(name)

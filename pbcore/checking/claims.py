@@ -18,9 +18,8 @@ from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import COMMON, DELTA, KL, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.loss_range import VOTES_COUNT_MISTAKES, LossRange
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.validation import Array, Mask, Value
 
-Mask = NDArray[np.bool_]
 Texts = NDArray[np.str_]
 _RISK_OR_PERCENT = (
     "The claim is a percentage, and the training error {0:g} may mean {1:g}% or {0:g}%. Write it "
@@ -276,7 +275,8 @@ def _read_further(
     if not any(each.measured and entry.proven for entry in takers.values()):
         return values, np.zeros(cells.size)
     half_units = half_units / cells.loss.width**each.loss_power
-    return cells.loss.to_bound_units(each, values), -half_units if each.lowers_bound else half_units
+    rescaled = np.asarray(cells.loss.to_bound_units(each, values))
+    return rescaled, -half_units if each.lowers_bound else half_units
 
 
 def _cannot_occur(
@@ -285,7 +285,8 @@ def _cannot_occur(
     """Whether no numbers that would be printed as this value and this risk go together."""
     risks = [np.clip(risk + side * rounding, 0, 1) for side in (-1, 0, 1)]
     values = [value + side * half_unit for side in (-1, 0, 1)]
-    return np.asarray(np.all([each.is_impossible(v, r) for v in values for r in risks], axis=0))
+    impossible = [each.is_impossible(v, r) for v in values for r in risks]
+    return np.asarray(np.all(np.array(impossible), axis=0))
 
 
 def _read_bounds(cells: Cells) -> NDArray[np.intp]:

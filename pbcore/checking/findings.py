@@ -50,7 +50,7 @@ class Findings:
         self._claims = claims = with_best_sides(claims)
         self._errors, self._means, self._numbers = cells.errors, cells.claim_spreads, cells.found
         value, span = claims.values(), claims.span(Claims.values)
-        self._is_vacuous = is_vacuous(value)
+        self._is_vacuous = np.asarray(is_vacuous(value))
         self._risk, self._value, self._low, self._high = map(
             claims.loss.from_unit, (claims.risk_upper(), value, *span)
         )

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pbcore.checking.claims import Claims, Mask, Texts
+from pbcore.checking.claims import Claims, Texts
 from pbcore.checking.verdicts import fits
 from pbcore.rounding import is_vacuous
 from pbcore.theory.inputs import DELTA, KL, N
 from pbcore.theory.slips import input_slips
-from pbcore.theory.validation import Array
+from pbcore.theory.validation import Array, Mask
 
 _ABOVE_ONE = (
     "The claim is above 1, though the bound is not vacuous. Is it a percentage? If so, write it "

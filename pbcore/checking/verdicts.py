@@ -6,8 +6,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from pbcore.checking.claims import Claims, Mask, Texts
-from pbcore.theory.validation import Array
+from pbcore.checking.claims import Claims, Texts
+from pbcore.theory.validation import Array, Mask
 
 VERDICTS: Mapping[str, str] = MappingProxyType(
     {

@@ -12,7 +12,7 @@ from pbcore.checking.verdicts import true_range
 from pbcore.theory.bounds.maurer import maurer_exact
 from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array
 
 ZONES: Mapping[str, str] = MappingProxyType(
     {
@@ -33,11 +33,11 @@ def find_zones(claims: Claims) -> Texts:
     has_zone &= claims.use(*COMMON)
     zones, claims = np.full(len(has_zone), "", dtype=object), claims.where(has_zone)
 
-    def safe_from(rows: Claims) -> Value:
+    def safe_from(rows: Claims) -> Array:
         risk = replace(rows, sides=np.ones_like(rows.sides)).risk_upper()
         return maurer_exact(empirical_risk=risk, kl=rows.kl, n=rows.n, delta=rows.delta)
 
-    def floor(rows: Claims) -> Value:
+    def floor(rows: Claims) -> Array:
         # A Monte Carlo step is one way to pay for a sampled risk, so the floor is granted all of δ.
         delta = np.minimum(rows.delta + rows.delta_mc, 1 - sys.float_info.epsilon)
         return lowest_possible(empirical_risk=rows.risk, kl=rows.kl, n=rows.n, delta=delta)

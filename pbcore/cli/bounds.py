@@ -53,7 +53,7 @@ def bounds(
         click.echo(
             f"Bounds on {predictor.value} at {inputs_in_words(dict.fromkeys(group, inputs), loss)}:"
         )
-        values = {bound.name: bound.evaluate(**inputs) for bound in group}
+        values = {bound.name: float(bound.evaluate(**inputs)) for bound in group}
         tightest_first = sorted(values.items(), key=lambda pair: pair[1])
         print_lines({name: _bound_text(value, loss) for name, value in tightest_first})
     click.echo(
@@ -67,7 +67,7 @@ def bounds(
     if formula:
         row, inputs = formula.row, inputs | further
         floor = loss.from_unit(lowest_possible(**{each.name: inputs[each.name] for each in COMMON}))
-        value = _bound_text(row.evaluate(**inputs), loss)
+        value = _bound_text(float(row.evaluate(**inputs)), loss)
         click.echo(f"Your formula gives {value} at {inputs_in_words({row: inputs}, loss)}.")
         click.echo(
             f"It is {NOT_PROVEN}. No bound of r, KL, n and δ goes under {round_down(floor)}."

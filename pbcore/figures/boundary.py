@@ -14,7 +14,7 @@ from pbcore.figures import parts
 from pbcore.figures.epochs import with_subtitle
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.tables.dataset import Dataset
-from pbcore.theory.validation import Array
+from pbcore.theory.validation import Array, Mask
 
 PALETTE = (
     "#8764C4",
@@ -42,9 +42,7 @@ _MOST_TRAIN, _MOST_TEST = 500, 150
 class Plane:
     """The data's own plane if it has two features, else that of its two principal axes."""
 
-    def __init__(
-        self, data: Dataset, prior_rows: NDArray[np.bool_], reach: float | None = None
-    ) -> None:
+    def __init__(self, data: Dataset, prior_rows: Mask, reach: float | None = None) -> None:
         """With `reach`, both axes run that far from 0, wherever the data lies."""
         self._data, self._prior_rows, self._caveat = data, prior_rows, ""
         #: The data's points, which are the same in every frame of a run.
@@ -67,7 +65,7 @@ class Plane:
             low, high, room = np.zeros(2), np.zeros(2), np.full(2, reach)
         self.x, self.y = (Axis(titles[i][:40], low[i] - room[i], high[i] + room[i]) for i in (0, 1))
 
-    def _project(self, rows: NDArray[Any]) -> Array:
+    def _project(self, rows: NDArray[np.floating]) -> Array:
         projected: Array = (rows - self._centre) @ self._basis.T
         return projected
 

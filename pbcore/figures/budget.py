@@ -16,7 +16,7 @@ from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array, Value
 
 #: Where the curves have points, in widths of the x axis. A drag may hold the axis as they move.
 _ALONG = np.linspace(0, 2, 70) ** 2
@@ -41,8 +41,8 @@ def distances(inputs: Mapping[str, Value], loss: LossRange = UNIT, *, tuned: boo
     y = parts.round_axis("Distance from the training error", 0, 1.6 * budget)
     p = np.minimum(r + np.minimum(reach, 1) * _ALONG, 1 - 1e-12)
 
-    def catoni_distance(p: Value) -> Value:
-        return -np.log1p(p * np.expm1(-lam / n)) - r * lam / n
+    def catoni_distance(p: Value) -> Array:
+        return np.asarray(-np.log1p(p * np.expm1(-lam / n)) - r * lam / n)
 
     def level(uid: str, height: Value, name: str, colour: str) -> parts.Trace:
         heights = height * np.ones(2)

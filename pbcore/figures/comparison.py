@@ -116,11 +116,11 @@ class BoundCurves:
             beyond = grid(self.name, whole, count)
             along = np.append(along, beyond[(beyond < usual.low) | (beyond > usual.high)])
         marked = [place for place in self._places if np.ndim(place) == 0 and place >= whole.low]
-        along = np.union1d(along, marked)
+        along = np.union1d(along, np.array(marked))
         moving = any(np.ndim(value) for value in self.inputs.values())
         if moving and not self.gap and np.ndim(self.x.low) == np.ndim(self.x.high) == 0:
             # In this drag the x axis stands still, so what lies outside it is never seen.
-            first, last = np.searchsorted(along, [self.x.low, self.x.high])
+            first, last = np.searchsorted(along, np.array([self.x.low, self.x.high]))
             return along[max(first - 1, 0) : last + 1]
         return along
 
@@ -234,7 +234,7 @@ class BoundCurves:
         )
         at = self._places[1], self._height(value, inputs)
         point = parts.points(f"{uid}_at", *at, name=name, colour=colour, symbol="circle-open")
-        label = f"pinned {round_up(self._in_units(at[1]))}"
+        label = f"pinned {round_up(float(self._in_units(at[1])))}"
         return [line, parts.with_meta(self._in_view(point), label=label)]
 
     def _hindsight(self, bound: Bound) -> list[Trace]:

@@ -1,6 +1,6 @@
 """The pieces that every figure is made of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ from pbcore.theory.validation import Array, Value
 
 Figure: TypeAlias = dict[str, Any]
 Trace: TypeAlias = dict[str, Any]
+Coordinates: TypeAlias = ArrayLike | Sequence[Value]
 
 #: The colour of text. The browser swaps it for the theme's own.
 INK = "#31333f"
@@ -69,14 +70,14 @@ def decade_axis(title: str, low: Value, high: Value) -> Axis:
     return Axis(title, 10.0**first, 10.0**last, log=True)
 
 
-def _trace(uid: str, x: ArrayLike, y: ArrayLike, name: str, legend: bool) -> Trace:
+def _trace(uid: str, x: Coordinates, y: Coordinates, name: str, legend: bool) -> Trace:
     return {"type": "scatter", "uid": uid, "x": x, "y": y, "name": name, "showlegend": legend}
 
 
 def line(
     uid: str,
-    x: ArrayLike,
-    y: ArrayLike,
+    x: Coordinates,
+    y: Coordinates,
     *,
     name: str,
     colour: str = GREY,

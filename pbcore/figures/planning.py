@@ -6,7 +6,6 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pbcore.figures import parts
 from pbcore.figures.comparison import evaluate, grid, input_axis, value_of
@@ -18,7 +17,7 @@ from pbcore.theory.catalogue import INPUTS
 from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array, Integers, Mask, Value
 
 _ALONG = np.linspace(0, 1, 72)
 #: The cells along a side of the map. It is coarser while a drag changes it.
@@ -40,7 +39,8 @@ def _answer_axis(name: str, found: Sequence[Value], target: Value) -> Axis:
         return parts.round_axis(whole.title, 0, np.minimum(1, 2 * target))
     least = 1e-300 if INPUTS[name].limits[0] else whole.low
     low, high = (np.maximum(reduce(end, found), least) for end in (np.fmin, np.fmax))
-    low, high = np.nan_to_num(low / 5, nan=whole.low), np.nan_to_num(5 * high, nan=whole.high)
+    low = np.nan_to_num(low / 5, nan=float(whole.low))
+    high = np.nan_to_num(5 * high, nan=float(whole.high))
     near = parts.decade_axis(whole.title, low, high)
     return replace(near, high=np.minimum(near.high, 1)) if name == "delta" else near
 
@@ -79,13 +79,13 @@ def _darker(colour: str) -> str:
     return "#" + bytes(channel // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
-def _median(counts: Value) -> NDArray[np.intp]:
+def _median(counts: Integers | Mask) -> Integers:
     """The position along the last axis that has half of these counts before it."""
     so_far = counts.cumsum(axis=-1)
     return np.asarray((2 * so_far >= so_far[..., -1:]).argmax(axis=-1, keepdims=True))
 
 
-def _name_in(region: NDArray[np.bool_], uid: str, label: str, xs: Value, ys: Value) -> Trace:
+def _name_in(region: Mask, uid: str, label: str, xs: Array, ys: Array) -> Trace:
     """`label` in the middle of the region's middle row. It has no place if there is no room."""
     cells = region.sum(axis=-1, dtype=np.uint8)
     row = _median(cells)
@@ -104,7 +104,7 @@ def tightest_map(
     x, y = (input_axis(name, [np.min(at), np.max(at)]) for name, at in place.items())
     held = {name: value for name, value in inputs.items() if name not in names}
     count = _CELLS_IN_A_DRAG if any(map(np.ndim, held.values())) else _CELLS
-    at = {name: value[..., None] if np.ndim(value) else value for name, value in held.items()}
+    at = {name: np.expand_dims(each, -1) if np.ndim(each) else each for name, each in held.items()}
     at |= {across: grid(across, x, count), up: grid(up, y, count)[:, None]}
     least = np.full((count, count), LARGEST_USEFUL)
     winner = np.full((count, count), len(bounds), dtype=np.uint8)

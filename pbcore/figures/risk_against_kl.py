@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pbcore.figures import parts
 from pbcore.figures.comparison import Pin, arguments, evaluate
-from pbcore.figures.frames import text
+from pbcore.figures.frames import Text, text
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.rounding import LARGEST_USEFUL, round_up, round_up_each
 from pbcore.theory.bounds import Bound
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.prices import level_curve
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array, Value
 
 _LEVELS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 #: Curves start here and the vacuous region ends there, past any axis.
@@ -32,7 +33,8 @@ def backdrop(bound: Bound, inputs: Mapping[str, Value], loss: LossRange = UNIT) 
     given = arguments({**inputs, "risk": 0, "kl": 0}, bound)
     if any(np.ndim(value) for value in given.values()):
         return _backdrop(bound, loss, **given)
-    return list(_still_backdrop(bound, loss, **given))
+    still = {name: float(value) for name, value in given.items()}
+    return list(_still_backdrop(bound, loss, **still))
 
 
 def _backdrop(bound: Bound, loss: LossRange, **given: Value) -> list[Trace]:
@@ -40,7 +42,7 @@ def _backdrop(bound: Bound, loss: LossRange, **given: Value) -> list[Trace]:
     levels = np.reshape([*_LEVELS, LARGEST_USEFUL], (-1, *[1] * max(frames, 1)))
     (*kls, edge_kl), (*risks, edge_risk) = level_curve(bound, levels, given, _LEAST_KL)
 
-    def with_corners(edge: Value, corners: list[float]) -> Value:
+    def with_corners(edge: Array, corners: ArrayLike) -> Array:
         return np.concatenate([edge, np.broadcast_to(corners, (*edge.shape[:-1], 3))], axis=-1)
 
     outline = (
@@ -85,7 +87,7 @@ def with_point(
     if pin:
         at, name = (pin.inputs["kl"], pin.inputs["risk"]), f"{pin.bounds[bound.id].name}, pinned"
         point = parts.points("pinned", *at, name=name, colour=GREY, symbol="circle-open")
-        label = f"pinned {round_up(loss.from_unit(pin.value(bound)))}"
+        label: Text = f"pinned {round_up(loss.from_unit(pin.value(bound)))}"
         traces.append(parts.with_meta(parts.keep_in_view(point, x, y), label=label))
     here = parts.points(
         "here", inputs["kl"], inputs["risk"], name="Your inputs", colour=INK, size=14

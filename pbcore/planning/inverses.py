@@ -5,7 +5,7 @@ from pbcore.theory.arguments import checked_number, describe
 from pbcore.theory.catalogue import INPUTS, find_bound
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import DELTA, KL, RISK, Input, N
-from pbcore.theory.validation import Value, one_number
+from pbcore.theory.validation import one_number
 
 _describe = describe(
     bound='The name of a bound, such as "maurer" or "catoni_grid", or a `Formula`.',
@@ -16,7 +16,7 @@ _describe = describe(
 )
 
 
-def _solve(bound: str | Formula, unknown: Input, target: float, **given: Value) -> float:
+def _solve(bound: str | Formula, unknown: Input, target: float, **given: float | None) -> float:
     row = bound.row if isinstance(bound, Formula) else find_bound(bound)
     names = {each.name for each in (*INPUTS.values(), *row.inputs)}
     if unexpected := given.keys() - names:

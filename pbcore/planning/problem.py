@@ -15,7 +15,7 @@ from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import DELTA, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
-from pbcore.theory.validation import Array, Value, stack_rows
+from pbcore.theory.validation import Array, Integers, Truth, Value, stack_rows
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse
@@ -44,7 +44,8 @@ class Problem:
         rows = stack_rows(self.target, *self.known.values()).T.tolist()
         if self.unknown not in self.bound.inputs:
             return [NoInverse(f"It does not depend on {self.unknown.symbol}.")] * len(rows)
-        easy, hard = self._sought.easiest, self._sought.hardest
+        easy: Value = self._sought.easiest
+        hard = self._sought.hardest
         steps = self._steps()
         if self.unknown is N:
             found = least_counts(self._curve, self.target, steps=steps)
@@ -87,7 +88,7 @@ class Problem:
         n, delta = (self.known.get(each.name, each.default) for each in (N, DELTA))
         return self.bound.steps(self.unknown, n, delta) if self.bound.steps else None
 
-    def _curve(self, value: Value, **changes: Value) -> Value:
+    def _curve(self, value: Value | Integers, **changes: Value) -> Value:
         return self.bound.evaluate(**{**self.known, self.unknown.name: value, **changes})
 
     def _least_risk(self) -> Value:
@@ -97,7 +98,7 @@ class Problem:
         least = furthest_floats(lambda risk: np.isnan(self._curve(risk)), 0, easy=0.5, hard=0.0)
         return np.nan_to_num(least, nan=0.5)
 
-    def _wavers(self, easy: float, hard: float) -> Value:
+    def _wavers(self, easy: Value, hard: float) -> Truth:
         """Whether a typed formula is not monotone, which every search takes for granted."""
         if self.bound.proven:
             return False
@@ -120,7 +121,7 @@ class Problem:
         is_enough = self._curve(easy, lam=_ROUND_LAMBDAS) < self.target
         distances = np.abs(np.log(_ROUND_LAMBDAS) - np.log(self.known["lam"]))
         nearest = _ROUND_LAMBDAS[np.where(is_enough, distances, np.inf).argmin(axis=-1)]
-        return np.where(is_enough.any(axis=-1), nearest, 0)
+        return np.where(np.any(is_enough, axis=-1), nearest, 0)
 
     def _answer(
         self,

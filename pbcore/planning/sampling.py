@@ -14,7 +14,7 @@ from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.inputs import RISK
 from pbcore.theory.monte_carlo import monte_carlo_upper
-from pbcore.theory.validation import Array, Value, stack_rows
+from pbcore.theory.validation import Array, Integers, Value, stack_rows
 
 #: SciPy's binomial tail slows down, and loses digits, past this size.
 _LARGEST_TEST_SET = 10**10
@@ -124,12 +124,12 @@ def holdout_sizes(risk: Value, target: Value, delta: Value) -> Array:
     # Use the decimal as it was typed, because in floats ⌈0.07·100⌉ is 8.
     rates = {each: Fraction(repr(each)) for each in np.unique(risk).tolist()}
 
-    def excess(rows: Value, errors: Value, n: Value) -> Value:
+    def excess(rows: Integers, errors: Array, n: Value | Integers) -> Array:
         """At most 0 if the bound meets the target. The margin covers the rounding of the tail."""
-        return np.log(_tail(errors, n, target[rows]) / delta[rows]) - 1e-9
+        return np.asarray(np.log(_tail(errors, n, target[rows]) / delta[rows]) - 1e-9)
 
-    def least_n(rows: Value, errors: Value, low: Value, high: Value) -> Array:
-        def bound(n: Value) -> Value:
+    def least_n(rows: Integers, errors: Array, low: Array, high: Array) -> Array:
+        def bound(n: Value | Integers) -> Array:
             return clopper_pearson(errors=errors, n=n, delta=delta[rows])
 
         near = np.fmin(least_counts(partial(excess, rows, errors), 0, low=low, high=high), high)
@@ -155,13 +155,14 @@ def holdout_sizes(risk: Value, target: Value, delta: Value) -> Array:
     return np.asarray(sizes)
 
 
-def _tail(errors: Value, n: Value, true_risk: Value) -> Value:
+def _tail(errors: Array, n: Value | Integers, true_risk: Array) -> Array:
     """The chance of at most this many errors among n examples."""
     from scipy.special import betainc, betaincc  # Deferred: it would double start-up time.
 
     # The first form is ten times as quick, but 1 − true_risk loses digits that a large n needs.
-    tail = betainc(n - errors, errors + 1, 1 - true_risk)
-    return betaincc(errors + 1, n - errors, true_risk, out=tail, where=n > 1e6)
+    tail: Array = betainc(n - errors, errors + 1, 1 - true_risk)
+    betaincc(errors + 1, n - errors, true_risk, out=tail, where=n > 1e6)
+    return tail
 
 
 def _step(rate: Fraction, n: int) -> tuple[int, int]:

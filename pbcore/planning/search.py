@@ -1,20 +1,16 @@
 """Where a curve crosses a target, to the last integer or the last float.
 
-Several searches run at once if the curve, the target or the ends have a row for each. Every answer
-is a column with those rows, and is NaN where nothing meets the target.
+A curve takes one number, or an array. Several searches run at once if the curve, the target or the
+ends have a row for each. Every answer is a column with those rows, and is NaN where nothing meets
+the target.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from pbcore.theory.validation import MAX_COUNT, Array, Value
-
-#: Takes one number, or an array with a row for each search.
-Curve: TypeAlias = Callable[[Value], Value]
-Integers: TypeAlias = NDArray[np.int64]
+from pbcore.theory.validation import MAX_COUNT, Array, Integers, Mask, Truth, Value
 
 #: Where each round tries a bracket, as shares of its length: evenly, and round the secant's guess.
 _EVEN = np.array([0.25, 0.5, 0.75])
@@ -24,11 +20,11 @@ _USUAL = (4.0 ** np.arange(-8, 12)).view(np.int64)
 
 @np.errstate(all="ignore")
 def least_counts(
-    curve: Curve,
+    curve: Callable[[Value | Integers], Value],
     target: Value,
     *,
-    low: Value = 1,
-    high: Value = MAX_COUNT,
+    low: ArrayLike = 1,
+    high: ArrayLike = MAX_COUNT,
     steps: Array | None = None,
 ) -> Array:
     """The least whole number from `low` to `high` with curve ≤ target.
@@ -41,7 +37,7 @@ def least_counts(
     """
     low, high = (np.array(end, dtype=np.int64, ndmin=2) for end in (low, high))
     first, last = (int(end).bit_length() for end in (low.min(), high.max()))
-    powers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
+    powers: Integers = np.clip(2 ** np.arange(first - 1, last + 1), low, high)
     if steps is not None:
         powers = _merge(powers, steps.astype(np.int64))
     found, exists = _first_to_meet(curve, target, powers)
@@ -55,7 +51,12 @@ def least_counts(
 
 @np.errstate(all="ignore")
 def furthest_floats(
-    curve: Curve, target: Value, *, easy: Value, hard: float, steps: Array | None = None
+    curve: Callable[[Value], Value | Truth],
+    target: Value,
+    *,
+    easy: Value,
+    hard: float,
+    steps: Array | None = None,
 ) -> Array:
     """The float nearest to `hard`, on the way from `easy`, with curve ≤ target.
 
@@ -73,7 +74,7 @@ def furthest_floats(
     if steps is not None:
         ranks = _merge(ranks, sign * steps.view(np.int64))
 
-    def number(rank: Value) -> Value:
+    def number(rank: Integers | int) -> Array:
         return np.asarray(sign * rank, dtype=np.int64).view(np.float64)
 
     found, exists = _first_to_meet(lambda points: curve(number(points)), target, ranks)
@@ -90,14 +91,14 @@ def _merge(points: Integers, more: Integers) -> Integers:
 
 
 def _first_to_meet(
-    curve: Curve, target: Value, points: Integers
-) -> tuple[Integers, NDArray[np.bool_]]:
+    curve: Callable[[Integers], Value | Truth], target: Value, points: Integers
+) -> tuple[Integers, Mask]:
     """Narrow down on the first of each row's sorted `points` that meets the target, if one does.
 
     A call of a bound costs about the same for one point as for hundreds, so each round tries ten.
     """
-    excess = curve(points) - target
-    exists = (excess <= 0).any(axis=1, keepdims=True)
+    excess = np.asarray(curve(points) - target)
+    exists = np.asarray((excess <= 0).any(axis=1, keepdims=True))
     rows, points = np.arange(len(excess))[:, None], np.broadcast_to(points, excess.shape)
     while True:
         at = (excess <= 0).argmax(axis=1, keepdims=True)
@@ -114,7 +115,7 @@ def _first_to_meet(
         excess = np.hstack([above, curve(between) - target, below])
 
 
-def _crossing_near(meets: Callable[[int], Value], found: int, low: int, high: int) -> int | None:
+def _crossing_near(meets: Callable[[int], Truth], found: int, low: int, high: int) -> int | None:
     """The crossing near `found`, by calls with one number.
 
     A bound can differ in its last digit between one number and an array, and users check an answer

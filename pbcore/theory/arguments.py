@@ -5,7 +5,7 @@ import math
 import sys
 import textwrap
 from collections.abc import Callable
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,10 @@ from pbcore.theory.validation import (
     MAX_COUNT,
     RATE,
     Array,
+    Broadcasting,
     Domain,
+    Value,
+    broadcasts,
     non_negative,
     one_number,
     open_unit,
@@ -25,6 +28,7 @@ from pbcore.theory.validation import (
 )
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
+_Inputs = ParamSpec("_Inputs")
 
 _SHARED = (*COMMON, LAM)
 _RETURNS_A_BOUND = """Returns
@@ -108,10 +112,17 @@ def describe(*further: Input, **entries: str) -> Callable[[_Function], _Function
     return add_parameters
 
 
-def describe_bound(*further: Input, **entries: str) -> Callable[[_Function], _Function]:
-    """`describe`, with the Returns that all bounds share."""
+def returns_a_bound(function: _Function) -> _Function:
+    """Write the Returns that all bounds share into a function's docstring."""
+    return _insert(function, _RETURNS_A_BOUND, before="Examples")
+
+
+def describe_bound(
+    *further: Input, **entries: str
+) -> Callable[[Callable[_Inputs, Value]], Broadcasting[_Inputs]]:
+    """`describe` for a bound that has a value for each element of its arguments."""
     add_parameters = describe(*further, **entries)
-    return lambda function: add_parameters(_insert(function, _RETURNS_A_BOUND, before="Examples"))
+    return lambda function: broadcasts(add_parameters(returns_a_bound(function)))
 
 
 def _insert(function: _Function, section: str, *, before: str) -> _Function:

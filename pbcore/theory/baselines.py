@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.validation import Value, unwrap
+from pbcore.theory.validation import Value, broadcasts, unwrap
 
 
 @describe_bound(
@@ -32,6 +32,7 @@ def occam(*, empirical_risk: ArrayLike, bits: ArrayLike, n: ArrayLike, delta: Ar
     return kl_inverse(r, (bits * np.log(2) - np.log(delta)) / n)
 
 
+@broadcasts
 @describe(
     errors="The number of mistakes, from 0 to n.", n="The number of independent test examples."
 )

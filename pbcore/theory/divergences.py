@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.arguments import validate
-from pbcore.theory.validation import Array, Value, distribution, unwrap
+from pbcore.theory.validation import Array, ByShape, Value, broadcasts, distribution, unwrap
 
 
 @np.errstate(all="ignore")
@@ -17,6 +17,7 @@ def _excess(a: Array, b: Array, difference: Array) -> Array:
     return np.where(a == 0, b, excess)
 
 
+@broadcasts
 def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Value:
     """The KL divergence between two Bernoulli distributions.
 
@@ -44,7 +45,7 @@ def bernoulli_kl(q: ArrayLike, p: ArrayLike) -> Value:
 @np.errstate(over="ignore")
 def gaussian_kl_isotropic(
     *, dim: ArrayLike, sq_dist: ArrayLike, var_q: ArrayLike, var_p: ArrayLike
-) -> Value:
+) -> ByShape:
     """KL(Q‖P) for Gaussians Q and P that each have one variance for all coordinates.
 
         KL = (dim/2)·(var_q/var_p − 1 − log(var_q/var_p)) + sq_dist/(2·var_p).
@@ -74,7 +75,7 @@ def gaussian_kl_isotropic(
 
 def gaussian_kl_diagonal(
     *, mean_q: ArrayLike, var_q: ArrayLike, mean_p: ArrayLike, var_p: ArrayLike
-) -> Value:
+) -> ByShape:
     """KL(Q‖P) for Gaussians Q and P with independent coordinates.
 
         KL = ½·Σ [var_q/var_p − 1 − log(var_q/var_p) + (mean_q − mean_p)²/var_p].

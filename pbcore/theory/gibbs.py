@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.arguments import describe, describe_bound, validate
+from pbcore.theory.arguments import describe, describe_bound, returns_a_bound, validate
 from pbcore.theory.bounds.catoni import catoni_linear
-from pbcore.theory.validation import Array, Value, distribution, unwrap
+from pbcore.theory.validation import Array, ByShape, Value, distribution, unwrap
 
 _RULES = {
     "empirical_risks": "Each rule's loss on the sample, from 0 to 1, along the last axis.",
@@ -33,7 +33,7 @@ def _tilt(name: str, given: ArrayLike, factor: Value, prior: ArrayLike) -> tuple
     return (top + log_total)[..., 0], weights / total
 
 
-def donsker_varadhan(*, values: ArrayLike, prior: ArrayLike) -> Value:
+def donsker_varadhan(*, values: ArrayLike, prior: ArrayLike) -> ByShape:
     """The log-moment log Σ prior[i]·exp(values[i]) on a finite set.
 
     It is the maximum over all distributions Q of Σ Q[i]·values[i] − KL(Q‖prior), by the variational
@@ -81,10 +81,11 @@ def gibbs_posterior(*, empirical_risks: ArrayLike, prior: ArrayLike, lam: ArrayL
     return _tilt("empirical_risks", empirical_risks, -validate(lam=lam)[0][..., None], prior)[1]
 
 
-@describe_bound(**_RULES)
+@describe(**_RULES)
+@returns_a_bound
 def gibbs_oracle(
     *, empirical_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
-) -> Value:
+) -> ByShape:
     """The bound of Catoni (2003) for the Gibbs posterior on a finite class.
 
     With probability at least 1 − delta over the sample, `gibbs_posterior` at this lam has a true
@@ -106,10 +107,11 @@ def gibbs_oracle(
     return unwrap(free_energy + catoni_linear(empirical_risk=0, kl=0, n=n, delta=delta, lam=lam))
 
 
-@describe_bound(**_RULES)
+@describe(**_RULES)
+@returns_a_bound
 def oracle_inequality(
     *, true_risks: ArrayLike, prior: ArrayLike, n: ArrayLike, delta: ArrayLike, lam: ArrayLike
-) -> Value:
+) -> ByShape:
     """How close the Gibbs posterior on a finite class comes to the best distribution.
 
     With probability at least 1 − delta over the sample, `gibbs_posterior` at this lam has a true

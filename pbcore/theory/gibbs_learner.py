@@ -24,8 +24,9 @@ def learn(*, empirical_risks: Array, true_risks: Array, prior: Array, lam: Value
     total = posterior.sum(axis=-1)
     posterior /= total[..., None]
 
-    def mean(by_rule: Array) -> Value:
-        return np.einsum("...i,...i", posterior, by_rule)
+    def mean(by_rule: Array) -> Array:
+        means: Array = np.einsum("...i,...i", posterior, by_rule)
+        return means
 
     kl = np.maximum(mean(exponent) - np.log(total), 0)
     return GibbsLearner(posterior, np.minimum(mean(empirical_risks), 1), mean(true_risks), kl)

@@ -8,6 +8,7 @@ import numpy as np
 from pbcore.theory.validation import (
     RATE,
     Domain,
+    Truth,
     Value,
     non_negative,
     open_unit,
@@ -73,11 +74,11 @@ class Input:
     def safest_value(self, risk: Value) -> Value:
         """For a measured input, the value that assumes nothing beside this training error."""
         if not self.possible:
-            return self.worst_case
+            return np.nan if self.worst_case is None else self.worst_case
         least, most = self.possible(risk)
         return least if self.lowers_bound else most
 
-    def is_impossible(self, value: Value, risk: Value) -> Value:
+    def is_impossible(self, value: Value, risk: Value) -> Truth:
         """Whether no sample has both this value and this training error."""
         low, high = self.possible(risk) if self.possible else (-np.inf, np.inf)
         return (value < low * (1 - _TOLERANCE)) | (value > high * (1 + _TOLERANCE))
@@ -92,7 +93,7 @@ class Input:
 
     def require_possible(self, value: Value, risk: Value) -> None:
         value, risk = np.broadcast_arrays(value, risk)
-        if (wrong := self.is_impossible(value, risk)).any():
+        if np.any(wrong := self.is_impossible(value, risk)):
             reason = self.conflict(value[wrong][0], risk[wrong][0])
             raise ValueError(f"{self.name} and empirical_risk conflict. {reason}")
 

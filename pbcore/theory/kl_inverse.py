@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.arguments import validate
-from pbcore.theory.validation import Array, Value, unwrap
+from pbcore.theory.validation import Array, Same, Value, broadcasts, unwrap
 
 #: Covers the solver's rounding error, which stays under 1e-14 relative.
 _MARGIN = 1e-13
@@ -26,7 +26,7 @@ _BLOCK = 16384
 _TINY = 1e-300
 
 
-def _solve(q: Value, rest: Value, budget: Value, xp: ModuleType) -> tuple[Value, Value]:
+def _solve(q: Same, rest: Same, budget: Same, xp: ModuleType) -> tuple[Same, Same]:
     """t and u for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
     # Operators work in place where they can, since a fresh array costs as much as filling it.
     odds, half, k = q / rest, q * 0.5, q + 1
@@ -93,6 +93,7 @@ def _scalar_kl_inverse(q: float, c: float) -> float:
     return p if p < 1 else 1.0
 
 
+@broadcasts
 def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     """The upper inverse of `bernoulli_kl`, written kl⁻¹(q, c).
 
@@ -136,6 +137,7 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     return p.reshape(shape)
 
 
+@broadcasts
 def kl_inverse_lower(q: ArrayLike, c: ArrayLike) -> Value:
     """The lower inverse of `bernoulli_kl`.
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pbcore.rounding import exact, readable
 from pbcore.theory.inputs import Input
-from pbcore.theory.validation import Value, unwrap
+from pbcore.theory.validation import Same, Value, unwrap
 
 _UNBOUNDED = (
     "No bound here applies to an unbounded loss, because one rare and huge loss that the sample "
@@ -60,10 +60,10 @@ class LossRange:
         """This input, with the values that are possible for this loss."""
         return each.for_mistakes if each.for_mistakes and self.counts_mistakes else each
 
-    def to_unit(self, risk: Value) -> Value:
+    def to_unit(self, risk: Same) -> Same:
         return (risk - self.low) / self.width
 
-    def from_unit(self, risk: Value) -> Value:
+    def from_unit(self, risk: Same) -> Same:
         return self.low + self.width * risk
 
     def to_bound_units(self, each: Input, value: Value) -> Value:
@@ -74,7 +74,7 @@ class LossRange:
         # Floating-point error may take a value that lies at its limit just past it.
         return unwrap(np.minimum(value, each.limits[1]))
 
-    def to_loss_units(self, each: Input, value: Value) -> Value:
+    def to_loss_units(self, each: Input, value: Same) -> Same:
         """The inverse of `to_bound_units`."""
         if not self.is_rescaled or not each.loss_power:
             return value

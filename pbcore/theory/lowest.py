@@ -5,12 +5,13 @@ from numpy.typing import ArrayLike
 
 from pbcore.theory.arguments import describe, validate
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.validation import Value, unwrap
+from pbcore.theory.validation import Value, broadcasts, unwrap
 
 #: Past this KL, the number of rules is too large for a float's arithmetic.
 _MOST_KL = 600
 
 
+@broadcasts
 @describe()
 @np.errstate(all="ignore")
 def lowest_possible(

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.kl_inverse import kl_inverse
-from pbcore.theory.validation import Value, unwrap
+from pbcore.theory.validation import Value, broadcasts, unwrap
 
 _SAMPLING = {
     "empirical_risk": "The mean loss over the draws, from 0 to 1.",
@@ -16,6 +16,7 @@ _SAMPLING = {
 }
 
 
+@broadcasts
 @describe(**_SAMPLING)
 def monte_carlo_upper(*, empirical_risk: ArrayLike, draws: ArrayLike, delta_mc: ArrayLike) -> Value:
     """An upper limit on an empirical Gibbs risk that was sampled (Langford and Caruana 2001).

@@ -30,7 +30,7 @@ def draw_bound(
     0.1531
     """
     if bound == "maurer":
-        return float(kl_inverse(empirical_risk, max(0.0, float(kl_budget(log_ratio, n, delta)))))
+        return kl_inverse(empirical_risk, max(0.0, float(kl_budget(log_ratio, n, delta))))
     assert lam is not None
     complexity = max(0.0, log_ratio - math.log(delta))
     return math.expm1(-(lam * empirical_risk + complexity) / n) / math.expm1(-lam / n)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from pbcore.theory.bounds import Bound, Predictor
-from pbcore.theory.validation import MAX_COUNT, Array, Value
+from pbcore.theory.validation import MAX_COUNT, Array, Truth, Value
 
 _CURVE_POINTS = 22
 #: The largest KL that a level curve can end at.
@@ -24,7 +24,7 @@ def running_totals(bound: Bound, **given: Value) -> tuple[Value, Value, Value]:
     return first, bound.evaluate(**given | {"kl": 0}), bound.evaluate(**given)
 
 
-def _last_within(exceeds: Callable[[Array], Value], low: Array, high: Value, steps: int) -> Array:
+def _last_within(exceeds: Callable[[Array], Truth], low: Array, high: Value, steps: int) -> Array:
     for _ in range(steps):
         middle = (low + high) / 2
         over = exceeds(middle)
@@ -41,7 +41,7 @@ def level_curve(
     where nothing reaches the level. Inputs of shape (..., 1) give curves of shape (..., points).
     """
 
-    def exceeds(risk: Value, kl: Value) -> Value:
+    def exceeds(risk: Value, kl: Value) -> Truth:
         return bound.evaluate(**{**given, "empirical_risk": risk, "kl": kl}) > level
 
     unreachable = np.atleast_1d(exceeds(0.0, least_kl))

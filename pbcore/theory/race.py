@@ -26,8 +26,8 @@ class Average(NamedTuple):
     true_risk: Value
 
 
-def _average(bounds: Value, true_risks: Array) -> Average:
-    return Average(np.mean(bounds), np.std(bounds) / math.sqrt(SAMPLES), true_risks.mean())
+def _average(bounds: Array, true_risks: Array) -> Average:
+    return Average(bounds.mean(), bounds.std() / math.sqrt(SAMPLES), true_risks.mean())
 
 
 def _errors(n: int, rng: np.random.Generator) -> Array:
@@ -63,7 +63,7 @@ def hold_out(n: int, tested: int) -> Average:
     # Ties are broken at random. Taking the first would favour the rules that are truly better.
     picked = TRUE_RISKS[np.argmin(errors + rng.random(errors.shape), axis=1)]
     counts, places = np.unique(rng.binomial(tested, picked), return_inverse=True)
-    bounds = np.asarray(clopper_pearson(errors=counts, n=tested, delta=DELTA))
+    bounds = clopper_pearson(errors=counts, n=tested, delta=DELTA)
     return _average(bounds[places], picked)
 
 

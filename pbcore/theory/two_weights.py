@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.bounds.maurer import maurer
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.validation import Array, ByShape
 
 #: The classes y = ±1 are equally likely, and x is drawn from N(y·CENTRE, I).
 CENTRE = np.array([1.4, 0.8])
@@ -32,11 +32,11 @@ def _error_chances(mean: ArrayLike, directions: Array) -> Array:
     return _normal_cdf(-np.asarray(mean, dtype=float) @ directions.T)
 
 
-def kl(mean: ArrayLike) -> Value:
+def kl(mean: ArrayLike) -> ByShape:
     return np.square(mean).sum(axis=-1) / 2
 
 
-def true_risk(mean: ArrayLike) -> Value:
+def true_risk(mean: ArrayLike) -> ByShape:
     """The Gibbs risk on new examples: an integral over the direction of y·x."""
     directions = _DIRECTIONS[:-1]
     along = directions @ CENTRE
@@ -55,10 +55,10 @@ class Sample:
         self.x = self.y[:, None] * CENTRE + rng.standard_normal((n, 2))
         self._directions = self.y[:, None] * self.x / np.linalg.norm(self.x, axis=1, keepdims=True)
 
-    def empirical_risk(self, mean: ArrayLike) -> Value:
+    def empirical_risk(self, mean: ArrayLike) -> ByShape:
         return _error_chances(mean, self._directions).mean(axis=-1)
 
-    def bound(self, mean: ArrayLike) -> Value:
+    def bound(self, mean: ArrayLike) -> ByShape:
         risk = self.empirical_risk(mean)
         return maurer(empirical_risk=risk, kl=kl(mean), n=self.n, delta=self.delta)
 

@@ -2,21 +2,50 @@
 
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ParamSpec, Protocol, TypeAlias, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[np.float64]
-#: A float when every input is one number, else an array of the broadcast shape. The choice
-#: depends on the inputs' shapes, which the type system cannot follow.
-Value: TypeAlias = Any
+Integers: TypeAlias = NDArray[np.integer]
+Mask: TypeAlias = NDArray[np.bool_]
+#: A float when every input is one number, else an array of the broadcast shape.
+Value: TypeAlias = Array | float
+#: Likewise one whole number or many, and one truth value or many.
+Count: TypeAlias = Integers | np.int64
+Truth: TypeAlias = Mask | np.bool_ | bool
+#: For a function that gives a float for a float, and an array for an array.
+Same = TypeVar("Same", float, Array, Value)
+#: A public result that is a float for vectors and an array for stacks of them. Types cannot tell
+#: those apart, and `Value` would make every caller narrow it.
+ByShape: TypeAlias = Any
+_Number: TypeAlias = float | np.number
+_Inputs = ParamSpec("_Inputs")
 
 _LARGEST = sys.float_info.max
 _SMALLEST = sys.float_info.min
 #: Past 2**53 a float no longer tells n from n + 1.
 MAX_COUNT = 2**53
+
+
+class Broadcasting(Protocol[_Inputs]):
+    """A function that gives a float for plain numbers, and otherwise an array."""
+
+    __name__: str
+
+    # NumPy's `ArrayLike` takes in plain numbers too, so the two overlap and the first one wins.
+    @overload
+    def __call__(self, *args: _Number, **kwargs: _Number) -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, *args: _Inputs.args, **kwargs: _Inputs.kwargs) -> Array: ...
+
+
+def broadcasts(function: Callable[_Inputs, Value]) -> Broadcasting[_Inputs]:
+    """The same function, with the type that tells a caller which kind of `Value` it gets."""
+    return cast("Broadcasting[_Inputs]", function)
 
 
 @dataclass(frozen=True)
@@ -35,7 +64,7 @@ class Domain:
     def _holds(self, number: float) -> bool:
         return self.low <= number <= self.high and not (self.whole and number % 1)
 
-    def check(self, name: str, value: ArrayLike) -> Array:
+    def check(self, name: str, value: ArrayLike | None) -> Array:
         """`value` as an array of floats, or a ValueError that names its first bad element."""
         # A page checks dozens of plain numbers for each move of a slider.
         if (type(value) is float or (type(value) is int and value < MAX_COUNT)) and self._holds(
@@ -87,7 +116,7 @@ RATE = Domain(0, 1, "lie between 0 and 1", "Pass a fraction: 0.1 for 10%.")
 FINITE = Domain(-_LARGEST, _LARGEST, "be a finite number", "Remove any NaN or infinity.")
 
 
-def one_number(name: str, value: Value, domain: Domain) -> float:
+def one_number(name: str, value: ArrayLike | None, domain: Domain) -> float:
     """`value` as a float inside `domain`, for the functions that do not broadcast."""
     array = domain.check(name, value)
     if array.ndim:
@@ -106,7 +135,7 @@ def distribution(name: str, weights: ArrayLike) -> Array:
     return values
 
 
-def stack_rows(*values: Value) -> Array:
+def stack_rows(*values: ArrayLike) -> Array:
     """Each value as a row of floats. A single number is repeated to the length of the others."""
     rows = [np.asarray(value).ravel() for value in values]
     table = np.empty((len(rows), max(map(len, rows))))

@@ -30,7 +30,7 @@ def _slope(function: Callable[[Array], Value], at: Array, step: Array, top: floa
 
 def _value_and_slopes(
     bound: Callable[..., Value], risk: Tensor, kl: Tensor
-) -> tuple[Array, Array, Array]:
+) -> tuple[Value, Array, Array]:
     """The NumPy function's own value, with slopes from differences in double precision.
 
     So each formula is written once, and the slope at a risk of 0, infinite for most, stays finite.

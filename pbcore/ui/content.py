@@ -5,14 +5,14 @@ Every string here but a card's formula reaches the page as text, never as markup
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 import msgspec
 import numpy as np
 
 from pbcore.figures.frames import Text
 from pbcore.figures.parts import Figure
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array
 
 
 class Link(TypedDict):
@@ -57,7 +57,7 @@ class Bar:
     title: str
     colour: str
     #: Where each part ends, what each adds as text, and their total.
-    ends: Value
+    ends: Array | list[float]
     parts: Sequence[Text]
     total: Text
     #: A value to mark on the bar for contrast.
@@ -70,53 +70,10 @@ class Ruler:
 
     names: Sequence[str]
     total_name: str
-    scale: Value
+    scale: Array | list[float]
     bars: Sequence[Bar]
     #: Whether the parts are printed beside the bars.
     numbers: bool = True
-
-
-@dataclass(frozen=True)
-class Question:
-    """Something to guess at, and the answer that the visitor can reveal."""
-
-    text: str
-    answer: Text
-    #: The controls that it speaks of. A link that hides one of them leaves the question out.
-    controls: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Glide:
-    """A button that moves sliders to the values in `sets`, slowly enough to watch."""
-
-    label: str
-    sets: dict[str, str]
-    seconds: float
-    #: Where the sliders start again once they are at the end.
-    restart: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Further:
-    """What stays folded away until it is asked for. `figures` names some of the page's own."""
-
-    title: str
-    text: str
-    figures: Sequence[str]
-    cards: Sequence[Card] = ()
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """The words round a lesson's figure."""
-
-    setup: str
-    question: Question | None
-    #: What leads to the next lesson.
-    onward: str
-    glide: Glide | None = None
-    further: Further | None = None
 
 
 @dataclass(frozen=True)
@@ -134,11 +91,6 @@ class PageContent:
     #: Lines under the sentence: one about these very settings, and one on what looks amiss.
     remark: Text = ""
     warning: Text = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LessonContent(PageContent):
-    lesson: Lesson
 
 
 @dataclass(frozen=True)
@@ -160,12 +112,12 @@ class Actions:
     #: The rest is in the menu "Share".
     hand_over: HandOver | None = None
     #: For under a downloaded figure: the values on screen, and the settings that played a part.
-    caption: str = ""
+    caption: Text = ""
     #: Python that reproduces the numbers.
     code: str = ""
 
 
-def as_json(value: Any) -> Any:
+def as_json(value: np.ndarray | np.generic) -> object:
     """What stands in JSON for an array."""
     if isinstance(value, np.ndarray) and value.ndim == 1:
         # Plotly's own form for arrays: exact, with room for NaN, and far quicker than decimals.
@@ -174,6 +126,6 @@ def as_json(value: Any) -> Any:
     return value.tolist()
 
 
-def encoded(payload: object, default: Callable[[Any], Any] = as_json) -> bytes:
+def encoded(payload: object, default: Callable[[np.ndarray], object] = as_json) -> bytes:
     """JSON for a page's content, figures and arrays."""
     return msgspec.json.encode(payload, enc_hook=default)

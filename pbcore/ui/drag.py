@@ -1,7 +1,6 @@
 """A view's content at many stops of one slider, for a drag in the app and for a saved page."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -26,7 +25,7 @@ def packed(content: PageContent) -> bytes:
     stored = bytearray()
     starts: dict[bytes, int] = {}
 
-    def place(value: Any) -> Any:
+    def place(value: np.ndarray) -> object:
         if value.ndim == 0:
             return value.tolist()
         if value.dtype in (np.uint8, np.bool_):

@@ -72,9 +72,9 @@ from pbcore.figures.comparison import BoundCurves, evaluate
 from pbcore.rounding import round_up_each
 from pbcore.figures.frames import text
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.ui.content import Card, Lesson, LessonContent
+from pbcore.ui.content import Card
 from pbcore.ui.settings.common import N
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView
 
 def _more_examples(values):
     maurer, inputs = BOUNDS["maurer"], {"risk": 0.1, "kl": 5, "n": values["size"], "delta": 0.05}

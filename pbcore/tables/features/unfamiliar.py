@@ -52,7 +52,7 @@ def unusual_faults(faults: Faults, rows: int, usual: FaultCounts | None) -> Iter
         if usual is None:
             most, comparison = _SHARE_IF_UNCOUNTED.get(fault, 0.0), ""
         elif before := usual.by_column.get(name, {}).get(fault, 0):
-            most = float(clopper_pearson(errors=before, n=usual.rows, delta=0.01))
+            most = clopper_pearson(errors=before, n=usual.rows, delta=0.01)
             comparison = f", against {before:,} of {usual.rows:,} in training"
         else:
             most, comparison = 0.0, ", and in none in training"

@@ -17,7 +17,7 @@ import numpy as np
 
 from pbcore.theory.inputs import COMMON, RISK, Input
 from pbcore.theory.loss_range import LossRange
-from pbcore.theory.validation import Array, Value, unwrap
+from pbcore.theory.validation import Array, Integers, Value, unwrap
 
 #: Pieces of `Bound.latex` that many formulas share.
 COST = r"<kl> + \log(2\sqrt{<n>}/<delta>)"
@@ -91,24 +91,25 @@ class Bound:
         inputs = tuple(map(loss.input_for, self.inputs))
         return self if inputs == self.inputs else replace(self, inputs=inputs)
 
-    def evaluate(self, **given: Value) -> Value:
+    def evaluate(self, **given: Value | Integers | None) -> Value:
         """The bound's value, or NaN where one of its inputs cannot occur with the training error.
 
         Other inputs that it does not take are ignored.
         """
-        taken: dict[str, Value] = {
-            each.name: given.get(each.name, each.worst_case) for each in self.inputs
-        }
-        risk, no_value = given.get(RISK.name), 0.0
+        taken = {each.name: given.get(each.name, each.worst_case) for each in self.inputs}
+        risk = given.get(RISK.name)
+        no_value: Value = 0.0
         for each in self.inputs:
             if each.possible and risk is not None:
                 value = each.domain.check(each.name, taken[each.name])
-                is_impossible = each.is_impossible(value, risk)
+                is_impossible = each.is_impossible(value, np.asarray(risk))
                 taken[each.name] = np.where(is_impossible, 0, value)
                 no_value = unwrap(np.where(is_impossible, np.nan, no_value))
         return self.function(**taken) + no_value
 
-    def conflict(self, **given: float) -> str:
+    def conflict(self, **given: Value) -> str:
         """Why `evaluate` gives no value for these inputs, or "" if it gives one."""
         tied = [each for each in self.inputs if each.possible and RISK.name in given]
-        return " ".join(each.conflict(given[each.name], given[RISK.name]) for each in tied).strip()
+        return " ".join(
+            each.conflict(float(given[each.name]), float(given[RISK.name])) for each in tied
+        ).strip()

@@ -13,7 +13,7 @@ from pbcore.theory.arguments import describe, describe_bound, validate
 from pbcore.theory.bounds import FIXED_COST, Bound
 from pbcore.theory.inputs import COMMON, LAM
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
-from pbcore.theory.validation import Array, Value, unwrap
+from pbcore.theory.validation import Array, Integers, Value, broadcasts, unwrap
 
 _FIXED_LAMBDA = "λ must be set before you see the data."
 _GRID = "The K values of λ that are tried depend on n alone, and each gets δ/K."
@@ -76,7 +76,7 @@ def grid_size(n: Array) -> Array:
     return np.asarray(5.0 + np.frexp(n - 1)[1])
 
 
-def _grid_point(n: Array, j: Value) -> Array:
+def _grid_point(n: Array, j: Value | Integers) -> Array:
     return np.asarray(2 * np.sqrt(n) * 2 ** (j / 2))
 
 
@@ -238,6 +238,7 @@ CATONI_LINEAR_GRID = Bound(
 )
 
 
+@broadcasts
 @describe()
 def catoni_envelope(
     *, empirical_risk: ArrayLike, kl: ArrayLike, n: ArrayLike, delta: ArrayLike
@@ -262,6 +263,7 @@ def catoni_envelope(
     return kl_inverse(r, (kl - np.log(delta)) / n)
 
 
+@broadcasts
 @describe()
 @np.errstate(over="ignore")
 def catoni_best_lambda(
@@ -291,6 +293,7 @@ def catoni_best_lambda(
     return unwrap(np.where(edge, np.inf, best))
 
 
+@broadcasts
 @describe()
 def catoni_linear_best_lambda(*, kl: ArrayLike, n: ArrayLike, delta: ArrayLike) -> Value:
     """The λ that minimises `catoni_linear` (Catoni 2003), in hindsight.

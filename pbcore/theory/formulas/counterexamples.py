@@ -137,7 +137,9 @@ def find_counterexample(formula: Callable[..., Value], **further: float) -> Coun
 
     def at(empirical_risk: Array, kl: Value, n: int, delta: float) -> Array:
         try:
-            values = held(empirical_risk=empirical_risk, kl=kl, n=n, delta=delta)
+            values: Value | list[Value] = held(
+                empirical_risk=empirical_risk, kl=kl, n=n, delta=delta
+            )
         except (TypeError, ValueError):
             # A function written with `math` or `if` takes one number at a time.
             pairs = np.broadcast(empirical_risk, kl)

@@ -2,7 +2,7 @@
 
 import keyword
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from pbcore.theory.bounds.votes import TANDEM_RISK
 from pbcore.theory.formulas.tree import Node, read
 from pbcore.theory.inputs import COMMON, DELTA, KL, LAM, RISK, Input, N
 from pbcore.theory.kl_inverse import kl_inverse, kl_inverse_lower
-from pbcore.theory.validation import FINITE, Value, unwrap
+from pbcore.theory.validation import FINITE, ByShape, Value, unwrap
 
 NOT_PROVEN = "not proven here"
 #: The names, in a link, of the inputs that a formula brings. They go in order of appearance.
@@ -146,7 +146,7 @@ class Formula:
         return hash(self.text)
 
     @np.errstate(all="ignore")
-    def __call__(self, /, **given: ArrayLike) -> Value:
+    def __call__(self, /, **given: ArrayLike) -> ByShape:
         """Its value, broadcast over arrays. It is NaN where it is undefined or infinite."""
         if unknown := given.keys() - self._inputs.keys() - _KNOWN.keys():
             raise ValueError(f"{self!r} has no input {min(unknown)}. Leave it out.")
@@ -233,7 +233,7 @@ def _names(node: Node) -> Iterator[str]:
         yield from _names(operand)
 
 
-def _value(node: Node, values: dict[str, Value]) -> Value:
+def _value(node: Node, values: Mapping[str, Value]) -> Value:
     if node.operands:
         return _OPERATIONS[node.word].function(*(_value(each, values) for each in node.operands))
     if node.word in values:

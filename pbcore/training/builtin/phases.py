@@ -6,21 +6,17 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from pbcore.certificates.certificate import share_delta
+from pbcore.theory.validation import Mask
 from pbcore.training.arrays import Columns, subsample
 from pbcore.training.builtin import priors, tuning
 from pbcore.training.builtin.network import Network, add_noise
 from pbcore.training.builtin.posterior import PosteriorFamily
 from pbcore.training.builtin.risks import smooth_losses
-from pbcore.training.builtin.rows import (
-    LARGEST_PRECISE_INPUT,
-    ROWS_AT_ONCE,
-    LabelledRows,
-)
+from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, LabelledRows
 from pbcore.training.classes import Classes
 from pbcore.training.noise import torch_stream
 from pbcore.training.objectives import OBJECTIVES, TradeOff
@@ -45,7 +41,7 @@ class Setup:
     classes: Classes
     delta: float
     seed: int
-    prior_rows: NDArray[np.bool_]
+    prior_rows: Mask
     columns: Columns
 
     @property

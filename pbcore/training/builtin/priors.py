@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.quasirandom import SobolEngine
 
+from pbcore.theory.validation import Mask
 from pbcore.training.arrays import subsample
 from pbcore.training.builtin.network import GaussianLayer, Network
 from pbcore.training.builtin.rows import LabelledRows
@@ -120,7 +120,7 @@ def textbook_prior(
     return Network(recipe.activation, 1.0, hidden, None, output), mean, log_std.detach()
 
 
-def prior_rows(recipe: Recipe, rows: int, seed: int) -> NDArray[np.bool_]:
+def prior_rows(recipe: Recipe, rows: int, seed: int) -> Mask:
     """True for each row that shapes the prior. It depends on their number alone."""
     chosen = np.zeros(rows, dtype=np.bool_)
     if recipe.learns_prior:

@@ -14,6 +14,7 @@ from pbcore.tables.dataset import Dataset, guessing_error
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.one_draw import draw_penalty
+from pbcore.theory.validation import Value
 from pbcore.training.arrays import as_array, in_order, subsample
 from pbcore.training.builtin import risks, saved_run
 from pbcore.training.builtin.gaussian_net import GaussianNet, tensor_of
@@ -118,7 +119,7 @@ class Run(GaussianNet):
         if not (self._setup.recipe.learns_prior and self.certifiable):
             return None
         errors, n = self._phase.prior_errors, len(self._phase.rows)
-        return float(clopper_pearson(errors=errors, n=n, delta=self._setup.delta))
+        return clopper_pearson(errors=errors, n=n, delta=self._setup.delta)
 
     def history(
         self, x_test: ArrayLike | None = None, y_test: ArrayLike | None = None
@@ -180,7 +181,8 @@ class Run(GaussianNet):
         data_term = train_gibbs = losses[:cut].mean().item()
         if phase.uses_log_loss or phase.kind == "prior":
             data_term = phase.data_term(score[:cut], variance[:cut], y_train, generator).item()
-        kl, penalty, complexity_term, bound = math.nan, 0.0, 0.0, math.nan
+        kl, penalty, complexity_term = math.nan, 0.0, 0.0
+        bound: Value = math.nan
         if phase.kind != "sgd":
             kl, penalty, _ = phase.family.kl_and_penalty(self._parameters)
             if math.isfinite(data_term):
@@ -204,7 +206,7 @@ class Run(GaussianNet):
             test_gibbs=losses[cut:].mean().item(),
             train_accuracy=right[:cut].mean().item(),
             test_accuracy=right[cut:].mean().item(),
-            bound=bound,
+            bound=float(bound),
         )
 
     def weights(self) -> list[LayerWeights]:

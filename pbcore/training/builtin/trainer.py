@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from pbcore.tables.features.repeats import refuse_copies
 from pbcore.theory.arguments import DOMAINS
-from pbcore.theory.validation import one_number
+from pbcore.theory.validation import Mask, one_number
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import add_noise
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
@@ -125,7 +125,7 @@ class Trainer:
         return tuple(zip(labels, recipe.phase_edges, strict=False))
 
     @property
-    def prior_rows(self) -> NDArray[np.bool_]:
+    def prior_rows(self) -> Mask:
         """True for each row that shapes the prior, and so stays out of n."""
         return self._setup.prior_rows
 

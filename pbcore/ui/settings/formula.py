@@ -29,7 +29,7 @@ class _Text(Setting):
     def parse(self, text: str) -> Formula | None:
         return _read(text.strip()) if text.strip() else None
 
-    def to_text(self, value: Any) -> str:
+    def to_text(self, value: Formula | None) -> str:
         return value.text if value else ""
 
     def _look(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ class _Measured(Number):
     def on_screen(self, values: Values) -> Self:
         each, loss = catalogue.INPUTS[self.name], loss_of(values)
         assumed = loss.to_loss_units(each, each.safest_value(loss.to_unit(values["risk"])))
-        return replace(self.within(values), placeholder=readable(assumed))
+        return replace(self.within(values), placeholder=readable(float(assumed)))
 
 
 def slider(each: Input, kind: type[Number] = Number) -> Number:

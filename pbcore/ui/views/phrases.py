@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pbcore.figures.frames import Text, choose_each, format_each, format_text, text
+from pbcore.figures.frames import FrameText, Text, choose_each, format_each, format_text, text
 from pbcore.rounding import is_vacuous, readable
 from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS, MAIN, by_predictor
@@ -70,8 +70,8 @@ def caveat(value: Value, loss: LossRange = UNIT) -> Text:
 
 def sentences(*parts: Text) -> Text:
     """These sentences in a row, less the empty ones."""
-    if all(isinstance(part, str) for part in parts):
-        return " ".join(filter(None, parts))
+    if not any(isinstance(part, FrameText) for part in parts):
+        return " ".join(str(part) for part in parts if part)
     pieces, has_begun = [], np.array(False)
     for part in filter(None, parts):
         has_words = np.array(format_each(str, part), dtype=object) != ""

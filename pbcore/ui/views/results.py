@@ -28,7 +28,7 @@ from pbcore.theory.formulas.formula import NOT_PROVEN
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.prices import running_totals
-from pbcore.theory.validation import Value, stack_rows
+from pbcore.theory.validation import Array, Value, stack_rows
 from pbcore.ui import formulas
 from pbcore.ui.content import Bar, Card, Readout, Ruler
 from pbcore.ui.settings.kinds import Values
@@ -109,7 +109,7 @@ class Results:
         return round_up_each(self._loss.from_unit(values))
 
     @cached_property
-    def _floor(self) -> Value:
+    def _floor(self) -> Array:
         return np.ravel(lowest_possible(**arguments(self._inputs)))
 
     @property
@@ -120,8 +120,8 @@ class Results:
     def _rivals(self, bound: Bound) -> list[Bound]:
         return [each for each in self.bounds if each.proven and each.covers is bound.covers]
 
-    def _least(self, bound: Bound) -> Value:
-        return np.fmin.reduce([self.values[each] for each in self._rivals(bound)])
+    def _least(self, bound: Bound) -> Array:
+        return np.asarray(np.fmin.reduce([self.values[each] for each in self._rivals(bound)]))
 
     def sentence(self) -> Text:
         """It ends where the cards take over."""

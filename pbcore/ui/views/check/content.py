@@ -13,7 +13,7 @@ from pbcore.checking.row_result import RowInputs, RowResult
 from pbcore.checking.verdicts import VERDICTS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
-from pbcore.figures.frames import column_of, format_each, format_text, text
+from pbcore.figures.frames import Text, column_of, format_each, format_text, text
 from pbcore.figures.parts import Figure
 from pbcore.rounding import exact, is_vacuous, readable, round_down, round_up
 from pbcore.tables.table import TableError
@@ -87,11 +87,11 @@ def _inputs(given: RowInputs, bound: Bound) -> dict[str, float]:
 
 
 class _Words(NamedTuple):
-    sentence: str
-    remark: str = ""
-    verdict: str = "error"
-    value: str = "none"
-    detail: str = ""
+    sentence: Text
+    remark: Text = ""
+    verdict: Text = "error"
+    value: Text = "none"
+    detail: Text = ""
 
 
 def _words(result: RowResult, bound: Bound, loss: LossRange) -> _Words:

@@ -10,7 +10,6 @@ from pbcore.figures.parts import Figure
 from pbcore.rounding import readable
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import INPUTS, MAIN
-from pbcore.theory.validation import Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, UNGRADED, chosen_bounds, form_of
@@ -33,7 +32,7 @@ _SHAPES = (
 )
 
 
-def _without_blanks(inputs: Values) -> dict[str, Value]:
+def _without_blanks(inputs: Values) -> Values:
     """A pin has no empty boxes, so it keeps what each of them stands for."""
     return {**inputs, **{key: value_of(each, inputs) for key, each in INPUTS.items()}}
 

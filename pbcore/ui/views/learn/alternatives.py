@@ -15,25 +15,22 @@ from pbcore.theory.baselines import clopper_pearson, clopper_pearson_curve, occa
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.bounds.mcallester import mcallester
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.validation import Value, unwrap
+from pbcore.theory.validation import Truth, Value, unwrap
 from pbcore.ui import snippets
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Further,
-    Lesson,
-    LessonContent,
-    Link,
-    PageContent,
-    Question,
-    Readout,
-)
+from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import KL, RISK, N
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import DELTA, bound_text
 from pbcore.ui.views.learn.drawing import Series, vacuous_line
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Further,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 
 _BITS_A_WEIGHT, _MANY = 8, 100_000
 #: The points of each curve.
@@ -106,7 +103,7 @@ def _question(values: Values, now: Sequence[Value]) -> Question:
     return Question(asked, answer, controls=("weights",))
 
 
-def _rounding_decides(risk: Value, methods: Sequence[_Method]) -> tuple[Value, Text]:
+def _rounding_decides(risk: Value, methods: Sequence[_Method]) -> tuple[Truth, Text]:
     """Whether rounding up to whole mistakes costs the hold-out bound its lead, and a sentence."""
     *others, hold_out = methods
     errors, tested = hold_out.given["errors"], hold_out.given["n"]
@@ -150,7 +147,7 @@ def _figure(values: Values, now: Sequence[Value]) -> Figure:
     traces = [vacuous_line(x)]
     along = _methods(values, ns, clopper_pearson_curve)
     for i, (method, value) in enumerate(zip(along, now, strict=True)):
-        curve = Series(method.name, method.colour, method.dash, method.value)
+        curve = Series(method.name, method.colour, method.dash, np.asarray(method.value))
         marker = parts.points(f"now{i}", n, value, name=f"{curve.name}, now", colour=curve.colour)
         drag = {} if np.isnan(value).all() else {"x": "n"}
         marker = parts.with_meta(parts.keep_in_view(marker, x, y), drag=drag)
@@ -183,7 +180,7 @@ def content(values: Values) -> LessonContent:
     return LessonContent(
         lesson=Lesson(_SETUP, question, "That ends the first course.", further=further),
         sentence=format_text(sentence, n, bound_text(pac_bayes), bound_text(hold_out)),
-        remark=format_text(phrases.sentences, either(is_close, about_rounding, _FLATTERS), caveat),
+        remark=phrases.sentences(either(is_close, about_rounding, _FLATTERS), caveat),
         cards=cards,
         figures={
             "alternatives": _figure(values, now),
@@ -198,11 +195,12 @@ def content(values: Values) -> LessonContent:
 def actions(values: Values, shown: PageContent) -> Actions:
     methods = _methods(values, values["n"])
     calls = (snippets.call(m.function.__name__, m.given) for m in methods if not np.isnan(m.value))
+    relaxed = float(mcallester(**methods[2].given))
     fair_race = Link(label="Run a fair race", sets={"lesson": "test_set"})
     return Actions(
         buttons=[fair_race],
         caption=f"{phrases.card_values(shown.cards)}; McAllester: "
-        f"{round_up(mcallester(**methods[2].given))}. Bounds on the true error at training error "
+        f"{round_up(relaxed)}. Bounds on the true error at training error "
         f"{readable(values['risk'])}, n = {values['n']:,}, {values['weights']:,} weights, KL = "
         f"{readable(values['kl'])}, δ = {DELTA}. PAC-Bayes is Maurer's bound. Each holds if chosen "
         "beforehand.",

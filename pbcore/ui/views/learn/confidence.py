@@ -13,24 +13,22 @@ from pbcore.theory.baselines import clopper_pearson_curve
 from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.divergences import bernoulli_kl
-from pbcore.theory.validation import Array, Value
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Further,
-    Glide,
-    Lesson,
-    LessonContent,
-    PageContent,
-    Question,
-    Readout,
-)
+from pbcore.theory.validation import Array, Count, Integers, Value
+from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.common import SEED
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED, Series
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Further,
+    Glide,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 from pbcore.ui.views.learn.threshold_task import BEST_RULE, ThresholdTask
 
 # The useless features are needed: with one feature the cheat would hardly ever be caught.
@@ -99,14 +97,14 @@ def _above_truth(seed: int, delta: Value, cheat: bool) -> dict[str, Series]:
         for bound in (BOUNDS[each] for each in MAIN)
     }
     errors, places = np.unique(got["errors"], return_inverse=True)
-    by_errors = clopper_pearson_curve(errors=errors, n=_N, delta=delta)
+    by_errors = np.asarray(clopper_pearson_curve(errors=errors, n=_N, delta=delta))
     hold_out = by_errors[..., places] - _TASK.true_risks[BEST_RULE]
     return series | {_TEST_SET: Series("Hold-out bound", INK, "solid", hold_out)}
 
 
-def _failures(above_truth: Series) -> Value:
+def _failures(above_truth: Series) -> Integers:
     """On how many samples a bound lies under the truth. One that is not drawn yet has NaN."""
-    return (above_truth.values < 0).sum(axis=-1, keepdims=True)
+    return np.asarray((above_truth.values < 0).sum(axis=-1, keepdims=True))
 
 
 def _question(seed: int, delta: Value) -> Question:
@@ -125,7 +123,7 @@ def _question(seed: int, delta: Value) -> Question:
     return Question(asked, answer, controls=("cheat",))
 
 
-def _card(series: Series, drawn: Value, is_bound: bool) -> Card:
+def _card(series: Series, drawn: Count, is_bound: bool) -> Card:
     readout = Readout(
         value=either(drawn > 0, format_text("{:,}", _failures(series)), "?"),
         detail=either(drawn > 0, format_text("of {:,} failed", drawn), "failures"),
@@ -151,7 +149,7 @@ def _squares(uid: str, name: str, colour: str, filled: np.ndarray, opacity: floa
     return {"type": "heatmap", "uid": uid, "name": name, "z": cells, **place, **style, **gaps}
 
 
-def _tally_figure(subject: str, failed: Value, drawn: Value, delta: Value) -> Figure:
+def _tally_figure(subject: str, failed: Integers, drawn: Count, delta: Value) -> Figure:
     """One square a sample. Failures stack from the left, and the others from the right."""
     # The squares fill column by column, so that x counts them.
     order = np.arange(SAMPLES).reshape(-1, _ROWS).T
@@ -176,7 +174,7 @@ def _tally_figure(subject: str, failed: Value, drawn: Value, delta: Value) -> Fi
     return figure
 
 
-def _margins_figure(above_truth: Sequence[Series], drawn: Value, delta: Value) -> Figure:
+def _margins_figure(above_truth: Sequence[Series], drawn: Count, delta: Value) -> Figure:
     """Each bound minus the true error, sorted, so that it crosses 0 at its number of failures."""
     x, y = Axis("Samples, worst first", 0, SAMPLES), Axis("Value − true error", -0.25, 0.5)
     allowed = numbers(delta * SAMPLES, delta * SAMPLES), [y.low, y.high]

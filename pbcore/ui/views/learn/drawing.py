@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pbcore.figures import parts
 from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
@@ -24,7 +25,7 @@ class Series(NamedTuple):
     dash: str
     values: Array
 
-    def line(self, uid: str, x: Array, y: Value = None) -> Trace:
+    def line(self, uid: str, x: Array, y: ArrayLike | None = None) -> Trace:
         y = self.values if y is None else y
         return parts.line(uid, x, y, name=self.name, colour=self.colour, dash=self.dash, width=3)
 
@@ -34,7 +35,7 @@ def bound_against(
     x: Axis,
     title: str,
     bound: Bound,
-    curve: tuple[Array, Array],
+    curve: tuple[Array, Value],
     now: tuple[Value, Value],
     errors: list[Trace],
 ) -> Figure:

@@ -12,24 +12,22 @@ from pbcore.rounding import readable
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
 from pbcore.theory.gibbs_learner import GibbsLearner
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.validation import Array, Value, unwrap
 from pbcore.ui import snippets
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Further,
-    Lesson,
-    LessonContent,
-    PageContent,
-    Question,
-    Ruler,
-)
+from pbcore.ui.content import Actions, Card, PageContent, Ruler
 from pbcore.ui.settings.common import LAM, SEED
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, bound_readout
 from pbcore.ui.views.learn.drawing import bound_against
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Further,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 from pbcore.ui.views.learn.threshold_task import THRESHOLDS, ThresholdTask
 
 _TASK = ThresholdTask(features=1, noise=0.2)
@@ -86,7 +84,7 @@ def _mean_free_energy(empirical_risks: Array, lam: Value) -> Value:
     # A few rows at a time stay in the processor's cache.
     blocks = np.array_split(places.reshape(empirical_risks.shape), 40)
     log_totals = sum(np.log(_TASK.prior @ weights[block]).sum(axis=0) for block in blocks)
-    return least.mean() - np.reshape(log_totals, np.shape(lam)) / (len(least) * lam)
+    return unwrap(least.mean() - np.reshape(log_totals, np.shape(lam)) / (len(least) * lam))
 
 
 def _further(gibbs: GibbsLearner, lam: Value, seed: int) -> Further:
@@ -190,7 +188,7 @@ def content(values: Values) -> LessonContent:
             _SETUP, _QUESTION, "What is that 95% a share of?", further=_further(gibbs, lam, seed)
         ),
         sentence=format_text(sentence, gibbs.kl, ours.total, theirs.total),
-        remark=format_text(phrases.sentences, known, phrases.caveat(bound)),
+        remark=phrases.sentences(known, phrases.caveat(bound)),
         figures={
             "rules": _shares_figure(gibbs.posterior, rival.posterior, risks),
             "trade": _lam_figure(risks, values["lam"], bound),

@@ -13,13 +13,13 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.divergences import gaussian_kl_isotropic
 from pbcore.theory.validation import Value
 from pbcore.ui import snippets
-from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
+from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.common import RISK
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout, bound_text
 from pbcore.ui.views.learn.drawing import Gaussian, bound_against, prior_and_posterior
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView, Question
 
 _RISK, _N, _MANY = 0.1, 1000, 10_000
 _HELD = {"empirical_risk": _RISK, "n": _N, "delta": DELTA}

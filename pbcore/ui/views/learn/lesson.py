@@ -1,10 +1,60 @@
-"""The record of a lesson: a view that brings its own settings."""
+"""The records of a lesson: the words round its figure, and a view with its own settings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from pbcore.figures.frames import Text
+from pbcore.ui.content import Card, PageContent
 from pbcore.ui.settings.kinds import Setting, Values
 from pbcore.ui.view import Controls, View
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something to guess at, and the answer that the visitor can reveal."""
+
+    text: str
+    answer: Text
+    #: The controls that it speaks of. A link that hides one of them leaves the question out.
+    controls: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Glide:
+    """A button that moves sliders to the values in `sets`, slowly enough to watch."""
+
+    label: str
+    sets: dict[str, str]
+    seconds: float
+    #: Where the sliders start again once they are at the end.
+    restart: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Further:
+    """What stays folded away until it is asked for. `figures` names some of the page's own."""
+
+    title: str
+    text: Text
+    figures: Sequence[str]
+    cards: Sequence[Card] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The words round a lesson's figure."""
+
+    setup: Text
+    question: Question | None
+    #: What leads to the next lesson.
+    onward: str
+    glide: Glide | None = None
+    further: Further | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LessonContent(PageContent):
+    lesson: Lesson
 
 
 @dataclass(frozen=True, kw_only=True)

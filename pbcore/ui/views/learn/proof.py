@@ -13,25 +13,22 @@ from pbcore.figures.parts import FIRST, GREY, Axis, Figure, Trace
 from pbcore.rounding import readable, round_up_each
 from pbcore.theory import proof_steps
 from pbcore.theory.bounds.maurer import kl_budget, maurer
-from pbcore.theory.validation import Array, Value
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Further,
-    Glide,
-    Lesson,
-    LessonContent,
-    Link,
-    PageContent,
-    Question,
-    Readout,
-)
+from pbcore.theory.validation import Array, Mask, Value
+from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import SEED
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Further,
+    Glide,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 
 # With few rules, or one that is far the best, the cheat would break Markov's step on fewer samples
 # than δ allows anyway.
@@ -101,7 +98,7 @@ def _experiment(seed: int) -> tuple[proof_steps.ProofSteps, ...]:
     return proof_steps.simulate(true_risks=_TRUE_RISKS, n=_N, lam=_LAM, samples=SAMPLES, seed=seed)
 
 
-def _failures(chain: list[Array]) -> list[Value]:
+def _failures(chain: list[Array]) -> list[Mask]:
     """For each step, whether it fails on each sample."""
     return [left > right + _ROUNDING for left, right in pairwise(chain)]
 
@@ -111,7 +108,7 @@ def _statement(step: int) -> str:
     return str(convert(rf"{_QUANTITIES[step - 1]} \le {_QUANTITIES[step]}", display="block"))
 
 
-def _count_text(failures: Value) -> Text:
+def _count_text(failures: Mask) -> Text:
     return format_text(readable, failures.sum(axis=-1))
 
 

@@ -12,12 +12,12 @@ from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory import race
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.validation import Array, Value
-from pbcore.ui.content import Actions, Card, Lesson, LessonContent, PageContent, Question, Readout
+from pbcore.theory.validation import Array, Truth, Value
+from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.drawing import Series
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView, Question
 
 _RULES, _BEST = len(race.TRUE_RISKS), 10
 _FEW, _MANY = 50, 2000
@@ -79,7 +79,7 @@ class _Method(NamedTuple):
     dash: str
     #: At each number of labels, with whether it leads there, and at the number on screen.
     along: race.Average
-    leads: Value
+    leads: Truth
     now: race.Average
 
 
@@ -87,9 +87,7 @@ def _test_size(n: Value, share: Value) -> Value:
     return np.rint(n * share).astype(int)
 
 
-def _averages(
-    method: Callable[[int, Value], race.Average], n: Value, setting: Value
-) -> race.Average:
+def _averages(method: Callable[..., race.Average], n: Value, setting: Value) -> race.Average:
     """The method's averages, where either argument may be an array."""
     return race.Average(*np.vectorize(method, otypes=[float] * 3)(np.int64(n), setting))
 
@@ -140,7 +138,9 @@ def _figure(sizes: Array, n: Value, methods: Sequence[_Method]) -> Figure:
     for i, (name, colour, dash, along, leads, now) in enumerate(methods):
         strip = np.where(leads, _STRIP, np.nan).repeat(2, axis=-1)
         wins = parts.line(f"leads{i}", edges, strip, name=f"{name} wins", colour=colour, width=5)
-        bound = Series(f"{name}: bound", colour, dash, along.bound).line(f"bound{i}", sizes)
+        bound = Series(f"{name}: bound", colour, dash, np.asarray(along.bound)).line(
+            f"bound{i}", sizes
+        )
         true = f"{name}: true error"
         marker = parts.points(f"now{i}", n, now.bound, name=f"{name}, now", colour=colour, size=13)
         traces += [

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from pbcore.figures import parts
 from pbcore.figures.frames import either, format_text, numbers
@@ -15,13 +16,20 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.two_weights import Sample
 from pbcore.theory.validation import Array, Value, unwrap
 from pbcore.ui import snippets
-from pbcore.ui.content import Actions, Glide, Lesson, LessonContent, PageContent, Question, Ruler
+from pbcore.ui.content import Actions, PageContent, Ruler
 from pbcore.ui.settings.common import SEED
 from pbcore.ui.settings.kinds import Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar
 from pbcore.ui.views.learn.drawing import Gaussian, prior_and_posterior
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Glide,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 
 _N, _DRAWN = 100, 12
 _LEVELS = (0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8)
@@ -80,8 +88,8 @@ def _inputs(values: Values) -> dict[str, Value]:
     return {"empirical_risk": risk, "kl": unwrap(two_weights.kl(mean)), "n": _N, "delta": DELTA}
 
 
-def _direction(point: Value) -> Value:
-    return point / np.maximum(np.abs(point), 1e-300)
+def _direction(point: ArrayLike) -> NDArray[np.complex128]:
+    return np.asarray(point / np.maximum(np.abs(point), 1e-300))
 
 
 def _data_figure(seed: int, mean: tuple[Value, Value]) -> Figure:

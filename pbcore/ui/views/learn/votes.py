@@ -15,21 +15,19 @@ from pbcore.figures.parts import INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.bounds import Bound, Predictor
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.validation import Value
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Glide,
-    Lesson,
-    LessonContent,
-    PageContent,
-    Question,
-    Readout,
-)
+from pbcore.theory.validation import Value, unwrap
+from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Glide,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 
 RULES, RULE_ERROR, EXAMPLES = 51, 0.2, 20_000
 #: How often most of the rules err, where each has its own coin.
@@ -77,7 +75,7 @@ def sample_inputs(coincide: Value, seed: int) -> dict[str, Value]:
 
     def mean(power: int) -> Value:
         changes = np.append(0, np.cumsum(together - apart**power))
-        return (np.sum(apart**power) + changes[shared]) / EXAMPLES
+        return unwrap((np.sum(apart**power) + changes[shared]) / EXAMPLES)
 
     risk, both_err = mean(1), mean(2)
     return {
@@ -121,7 +119,7 @@ def content(values: Values) -> LessonContent:
             "Each rule errs {:.0%} of the time, and their vote {:.1%}. {}",
             RULE_ERROR,
             true,
-            choose_each(_LEADERS, np.min(second_order, axis=0) < first_order),
+            choose_each(_LEADERS, np.array(second_order).min(axis=0) < first_order),
         ),
         remark=format_text(
             "On {:,} examples, one drawn rule errs {:.1%} of the time. Two err together {:.1%} of "

@@ -14,25 +14,22 @@ from pbcore.figures.parts import FIRST, GREY, INK, Axis, Figure
 from pbcore.theory.baselines import clopper_pearson, occam
 from pbcore.theory.bounds.maurer import maurer
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.validation import Array, Count, Integers, Value
 from pbcore.ui import snippets
-from pbcore.ui.content import (
-    Actions,
-    Card,
-    Glide,
-    Lesson,
-    LessonContent,
-    Link,
-    PageContent,
-    Question,
-    Readout,
-)
+from pbcore.ui.content import Actions, Card, Link, PageContent, Readout
 from pbcore.ui.settings.common import SEED
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_text, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED, Series
-from pbcore.ui.views.learn.lesson import LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import (
+    Glide,
+    Lesson,
+    LessonContent,
+    LessonControls,
+    LessonView,
+    Question,
+)
 
 _N, _MOST_RULES, _ORIGINALS = 50, 1000, 10
 #: Of every rule, since the labels are coin flips.
@@ -78,7 +75,7 @@ def rule_errors(*, n: int, rules: int, seed: int) -> Array:
     return np.asarray((guesses != labels).sum(axis=1), dtype=float)
 
 
-def mean_of_best(errors: Array, tried: Value, kept: Value) -> Value:
+def mean_of_best(errors: Array, tried: Integers, kept: Count) -> Array:
     """The mean errors of the best `kept` among the first `tried` rules. Both may be arrays.
 
     >>> mean_of_best(np.array([5, 2, 4, 1]), tried=np.array([2, 3, 4]), kept=2)
@@ -86,7 +83,7 @@ def mean_of_best(errors: Array, tried: Value, kept: Value) -> Value:
     """
     # A rule adds 1 for each count that it exceeds, which saves a sort for each `tried`.
     within = np.cumsum(errors[:, None] <= np.arange(errors.max()), axis=0)[tried - 1]
-    return np.maximum(np.expand_dims(kept, -1) - within, 0).sum(axis=-1) / kept
+    return np.asarray(np.maximum(np.expand_dims(kept, -1) - within, 0).sum(axis=-1) / kept)
 
 
 def failure_chance(by_errors: Array, rules: int) -> float:
@@ -109,7 +106,7 @@ class _Promise(NamedTuple):
     readout: Readout
     sentence: Text
     #: The library's function for it, and its arguments for all the rules tried.
-    call: tuple[str, dict[str, Value]]
+    call: tuple[str, dict[str, Array | Integers]]
     remark: Text = ""
 
 
@@ -126,7 +123,7 @@ def _originals(values: Values) -> int:
 
 @cache
 def _hold_out_bounds() -> Array:
-    return np.asarray(clopper_pearson(errors=np.arange(_N + 1), **_FIXED))
+    return clopper_pearson(errors=np.arange(_N + 1), **_FIXED)
 
 
 def _failure_text(by_errors: Array, rules: int) -> str:
@@ -141,7 +138,7 @@ def _promise_text(value: Value) -> Text:
     return format_text("a true error of at most {}, which is {}", bound_text(value), verdict)
 
 
-def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
+def _for_one_rule(best: Integers, rules: Count, originals: Count) -> _Promise:
     values, is_search = _hold_out_bounds()[best], rules > 1
     now, fails = (
         values[..., -1:],
@@ -161,7 +158,7 @@ def _for_one_rule(best: Value, rules: Value, originals: Value) -> _Promise:
     )
 
 
-def _for_all_m(best: Value, counts: Value, originals: Value) -> _Promise:
+def _for_all_m(best: Integers, counts: Integers, originals: Count) -> _Promise:
     risks, bits = best / _N, np.log2(counts)
     values = occam(empirical_risk=risks, bits=bits, **_FIXED)
     by_errors = occam(empirical_risk=np.arange(_N + 1) / _N, bits=bits[..., -1:], **_FIXED)
@@ -178,7 +175,9 @@ def _for_all_m(best: Value, counts: Value, originals: Value) -> _Promise:
     )
 
 
-def _for_best_k(errors: Array, best: Value, counts: Value, most: Value, rival: Value) -> _Promise:
+def _for_best_k(
+    errors: Array, best: Integers, counts: Integers, most: Count, rival: Value
+) -> _Promise:
     """`rival` is the bound that pays for all M."""
     kept = np.minimum(most, counts)
     risks, kls = mean_of_best(errors, counts, kept) / _N, np.log(counts / kept)
@@ -216,7 +215,7 @@ def _promises(values: Values) -> list[_Promise]:
     return promises
 
 
-def _figure(risks: Array, counts: Value, promises: Sequence[Series]) -> Figure:
+def _figure(risks: Array, counts: Integers, promises: Sequence[Series]) -> Figure:
     """The rules' `risks` up to the last of `counts`. A promise has a value for each count."""
     tried = counts[..., -1:]
     x = Axis("Rules tried M", 0.9, 1.15 * len(risks), log=True)

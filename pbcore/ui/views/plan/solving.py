@@ -117,7 +117,7 @@ def _call(problem: Problem) -> str:
 
 def actions(values: Values, shown: PageContent) -> Actions:
     name, bounds, loss = values["unknown"], chosen_bounds(values), loss_of(values)
-    answers = {card.bound: card.readout["value"] for card in shown.cards}
+    answers = {card.bound: str(card.readout["value"]) for card in shown.cards}
     answered = [bound for bound in bounds if answers[bound.id] not in (OUT_OF_REACH, _NO_ANSWER)]
     hand_over = None
     if (maurer := answers["maurer"]) != OUT_OF_REACH:

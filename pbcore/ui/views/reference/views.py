@@ -4,6 +4,7 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from pbcore.figures.comparison import BoundCurves
+from pbcore.figures.frames import Text
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, MAIN, YARDSTICKS
 from pbcore.theory.inputs import RISK
@@ -43,7 +44,7 @@ def _drawn_bounds(values: Values) -> list[Bound]:
     return list(dict.fromkeys([YARDSTICKS[bound.covers], bound]))
 
 
-def _words(title: str, words: str) -> Card:
+def _words(title: str, words: Text) -> Card:
     return Card(title, Readout(value="", detail=words))
 
 

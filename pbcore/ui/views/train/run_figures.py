@@ -122,7 +122,7 @@ def _parts_of_bound(moment: Moment) -> dict[str, object]:
     now, bound = moment.progress, BOUNDS[moment.recorded.trainer.bound]
     measured = {"empirical_risk": now.train_gibbs, "kl": now.kl + now.penalty}
     totals = running_totals(bound, **measured, **bound_inputs(moment.recorded))
-    return {"bar": receipt.bar(bound, totals, "estimate")}
+    return {"bar": receipt.bar(bound, list(map(float, totals)), "estimate")}
 
 
 def _path(moment: Moment) -> Figure:
