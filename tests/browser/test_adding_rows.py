@@ -74,7 +74,7 @@ from pbcore.figures.frames import text
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.content import Card
 from pbcore.ui.settings.common import N
-from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonView
 
 def _more_examples(values):
     maurer, inputs = BOUNDS["maurer"], {"risk": 0.1, "kl": 5, "n": values["size"], "delta": 0.05}
@@ -88,7 +88,7 @@ def _more_examples(values):
 _SIZE = replace(N, name="size")
 VIEW = LessonView(
     name="added", title="More examples", content=_more_examples,
-    controls=LessonControls(main=[_SIZE]),
+    main=[_SIZE],
 )
 """
 

@@ -34,7 +34,7 @@ def test_a_link_that_names_no_lesson_opens_the_first(query):
 def test_a_lesson_is_named_as_its_module_and_no_other_lesson_redefines_its_settings(name):
     view = import_module(f"pbcore.ui.views.learn.{name}").VIEW
     assert view is LEARN.views[name]
-    assert view.controls.settings == {each: LEARN.settings[each] for each in view.controls.settings}
+    assert all(each == LEARN.settings[each.name] for each in (*view.main, *view.folded))
 
 
 def test_each_lesson_sets_up_asks_and_leads_to_the_next():

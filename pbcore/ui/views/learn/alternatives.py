@@ -23,28 +23,19 @@ from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import DELTA, bound_text
 from pbcore.ui.views.learn.drawing import Series, vacuous_line
-from pbcore.ui.views.learn.lesson import (
-    Further,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Further, Lesson, LessonContent, LessonView, Question
 
 _BITS_A_WEIGHT, _MANY = 8, 100_000
 #: The points of each curve.
 _POINTS = 25
-_CONTROLS = LessonControls(
-    main=[
-        replace(
-            N, name="weights", label="Number of weights", help="", slider=(1, 1e6), limits=(1, 1e12)
-        ),
-        replace(KL, hint="how far training moved the model", default=200.0),
-        replace(N, default=10_000, limits=(10, 1e12)),
-    ],
-    folded=[replace(RISK, help="", default=0.02, limits=(0, 0.5), slider=(0, 0.5))],
-)
+_MAIN = [
+    replace(
+        N, name="weights", label="Number of weights", help="", slider=(1, 1e6), limits=(1, 1e12)
+    ),
+    replace(KL, hint="how far training moved the model", default=200.0),
+    replace(N, default=10_000, limits=(10, 1e12)),
+]
+_FOLDED = [replace(RISK, help="", default=0.02, limits=(0, 0.5), slider=(0, 0.5))]
 _SETUP = (
     "There are other ways to bound the true error. The VC bound pays for the number of weights, "
     "Occam's for the bits that store them, and PAC-Bayes only for KL. A hold-out bound pays with "
@@ -212,7 +203,8 @@ VIEW = LessonView(
     name="alternatives",
     title="Alternatives",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=_FOLDED,
     actions=actions,
     conditions="Each holds if you choose it beforehand. A test set's errors are rounded up.",
     notes=[

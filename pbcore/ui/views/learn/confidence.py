@@ -20,45 +20,35 @@ from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED, Series
-from pbcore.ui.views.learn.lesson import (
-    Further,
-    Glide,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Further, Glide, Lesson, LessonContent, LessonView, Question
 from pbcore.ui.views.learn.threshold_task import BEST_RULE, ThresholdTask
 
 # The useless features are needed: with one feature the cheat would hardly ever be caught.
 _TASK = ThresholdTask(features=500, noise=0.4)
 _N, _SHARPNESS, _RULES = 50, 500.0, len(_TASK.prior)
 _TEST_SET = "test_set"
-_CONTROLS = LessonControls(
-    main=[
-        Number(
-            name="samples",
-            label="Samples drawn",
-            default=100,
-            limits=(0, SAMPLES),
-            slider=(0, SAMPLES),
-            step=10,
-            whole=True,
-        ),
-        FAILURE_CHANCE,
-        Flag(name="cheat", label="Cheat: choose the prior after seeing the sample", default=False),
-    ],
-    folded=[
-        Choice(
-            name="watch",
-            label="Bound in the figure",
-            default="maurer",
-            options={each: BOUNDS[each].name for each in MAIN} | {_TEST_SET: "Hold-out bound"},
-        ),
-        SEED,
-    ],
-)
+_MAIN = [
+    Number(
+        name="samples",
+        label="Samples drawn",
+        default=100,
+        limits=(0, SAMPLES),
+        slider=(0, SAMPLES),
+        step=10,
+        whole=True,
+    ),
+    FAILURE_CHANCE,
+    Flag(name="cheat", label="Cheat: choose the prior after seeing the sample", default=False),
+]
+_FOLDED = [
+    Choice(
+        name="watch",
+        label="Bound in the figure",
+        default="maurer",
+        options={each: BOUNDS[each].name for each in MAIN} | {_TEST_SET: "Hold-out bound"},
+    ),
+    SEED,
+]
 _SETUP = (
     f"A sample is a whole set of examples, here {_N}. A bound with {{}} confidence may fall below "
     "the true error on some samples: their share is at most the failure chance, δ = {}. So draw "
@@ -235,7 +225,8 @@ VIEW = LessonView(
     name="confidence",
     title="What 95% means",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=_FOLDED,
     actions=actions,
     conditions="The first three cover the posterior. The hold-out bound covers one fixed rule.",
     notes=[

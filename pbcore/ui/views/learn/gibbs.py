@@ -20,43 +20,33 @@ from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar, bound_readout
 from pbcore.ui.views.learn.drawing import bound_against
-from pbcore.ui.views.learn.lesson import (
-    Further,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Further, Lesson, LessonContent, LessonView, Question
 from pbcore.ui.views.learn.threshold_task import THRESHOLDS, ThresholdTask
 
 _TASK = ThresholdTask(features=1, noise=0.2)
 _N, _SAMPLES = 100, 2000
 _LINEAR = BOUNDS["catoni_linear"]
 _FIXED: dict[str, Value] = {"n": _N, "delta": DELTA}
-_CONTROLS = LessonControls(
-    main=[
-        Number(
-            name="rival",
-            label="Tilt the rival",
-            hint="toward lower or higher thresholds",
-            help="The rival is the Gibbs posterior, tilted toward lower or higher thresholds.",
-            default=0.0,
-            limits=(-100, 100),
-            slider=(-40, 40),
-            step=0.5,
-        ),
-        replace(
-            LAM,
-            hint="how strongly the rules that fit are favoured",
-            help="The posterior and its bound share this λ. Fix it before you see the examples.",
-            default=60.0,
-            limits=(0.01, 1e6),
-            slider=(0.1, 10_000),
-        ),
-    ],
-    folded=[SEED],
-)
+_MAIN = [
+    Number(
+        name="rival",
+        label="Tilt the rival",
+        hint="toward lower or higher thresholds",
+        help="The rival is the Gibbs posterior, tilted toward lower or higher thresholds.",
+        default=0.0,
+        limits=(-100, 100),
+        slider=(-40, 40),
+        step=0.5,
+    ),
+    replace(
+        LAM,
+        hint="how strongly the rules that fit are favoured",
+        help="The posterior and its bound share this λ. Fix it before you see the examples.",
+        default=60.0,
+        limits=(0.01, 1e6),
+        slider=(0.1, 10_000),
+    ),
+]
 _SETUP = (
     "Each of nine rules says “yes” above its own threshold. The prior gives them equal shares. The "
     f"Gibbs posterior gives more to those that fit {_N} noisy examples well: a rule's share is "
@@ -212,7 +202,8 @@ VIEW = LessonView(
     name="gibbs",
     title="Gibbs posterior",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=[SEED],
     actions=actions,
     conditions="These bounds hold only if λ is set before you see the examples.",
     notes=[

@@ -19,7 +19,7 @@ from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout, bound_text
 from pbcore.ui.views.learn.drawing import Gaussian, bound_against, prior_and_posterior
-from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView, Question
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonView, Question
 
 _RISK, _N, _MANY = 0.1, 1000, 10_000
 _HELD = {"empirical_risk": _RISK, "n": _N, "delta": DELTA}
@@ -47,33 +47,31 @@ _CLOSER = replace(
     help="It stands for a prior that was trained on other examples than those in the bound.",
     default=0.0,
 )
-_CONTROLS = LessonControls(
-    main=[
-        _SHIFT,
-        _SPREAD,
-        replace(_SPREAD, name="sigma2", label="Spread σ of weight 2", default=0.8),
-        Number(
-            name="dim",
-            label="Number of weights",
-            default=2,
-            limits=(2, 1e9),
-            slider=(2, 1e6),
-            whole=True,
-        ),
-        _CLOSER,
-    ],
-    folded=[
-        replace(_SHIFT, name="shift2", label="Move weight 2", default=0.0),
-        Number(
-            name="rho",
-            label="Correlation of the two weights",
-            default=0.0,
-            limits=(-0.999, 0.999),
-            slider=(-0.99, 0.99),
-            step=0.01,
-        ),
-    ],
-)
+_MAIN = [
+    _SHIFT,
+    _SPREAD,
+    replace(_SPREAD, name="sigma2", label="Spread σ of weight 2", default=0.8),
+    Number(
+        name="dim",
+        label="Number of weights",
+        default=2,
+        limits=(2, 1e9),
+        slider=(2, 1e6),
+        whole=True,
+    ),
+    _CLOSER,
+]
+_FOLDED = [
+    replace(_SHIFT, name="shift2", label="Move weight 2", default=0.0),
+    Number(
+        name="rho",
+        label="Correlation of the two weights",
+        default=0.0,
+        limits=(-0.999, 0.999),
+        slider=(-0.99, 0.99),
+        step=0.01,
+    ),
+]
 _SETUP = (
     "KL charges a posterior for moving away from the prior, and also for having another spread or "
     "shape. Here the training error is held fixed, so that you see the cost alone."
@@ -197,9 +195,8 @@ def content(values: Values) -> LessonContent:
 def actions(values: Values, shown: PageContent) -> Actions:
     posterior = _Posterior(values)
     kl = float(sum(posterior.parts(values["dim"])))
-    settings = ", ".join(
-        f"{_CONTROLS.settings[name].label}: {readable(values[name])}" for name in _SHAPE
-    )
+    labels = {each.name: each.label for each in (*_MAIN, *_FOLDED)}
+    settings = ", ".join(f"{labels[name]}: {readable(values[name])}" for name in _SHAPE)
     held = f"Maurer's bound at training error {_RISK}, n = {_N:,}. {settings}."
     return Actions(
         hand_over=links.hand_over("learn", _HELD | {"risk": _RISK, "kl": kl}),
@@ -212,7 +209,8 @@ VIEW = LessonView(
     name="kl",
     title="What KL costs",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=_FOLDED,
     actions=actions,
     conditions=f"The training error is {_RISK} on {_N:,} examples, which the prior has not seen.",
     notes=["Further weights are copies of the two that are drawn. Both clouds are Gaussian."],

@@ -20,15 +20,7 @@ from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.common import FAILURE_CHANCE, SAMPLES, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED
-from pbcore.ui.views.learn.lesson import (
-    Further,
-    Glide,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Further, Glide, Lesson, LessonContent, LessonView, Question
 
 # With few rules, or one that is far the best, the cheat would break Markov's step on fewer samples
 # than δ allows anyway.
@@ -39,22 +31,19 @@ _ROUNDING = 1e-9
 _FAINT = 0.3
 
 _STEPS = {"1": "1. Convexity", "2": "2. Change of measure", "3": "3. Markov", "4": "4. Maurer"}
-_CONTROLS = LessonControls(
-    main=[
-        Choice(name="step", label="Step of the proof", default="1", options=_STEPS, buttons=True),
-        Number(
-            name="drawn",
-            label="Samples drawn",
-            help="The figure shows the last one.",
-            default=1,
-            limits=(1, SAMPLES),
-            slider=(1, SAMPLES),
-            whole=True,
-        ),
-        Flag(name="peek", label="Cheat: choose the prior after the sample", default=False),
-    ],
-    folded=[FAILURE_CHANCE, SEED],
-)
+_MAIN = [
+    Choice(name="step", label="Step of the proof", default="1", options=_STEPS, buttons=True),
+    Number(
+        name="drawn",
+        label="Samples drawn",
+        help="The figure shows the last one.",
+        default=1,
+        limits=(1, SAMPLES),
+        slider=(1, SAMPLES),
+        whole=True,
+    ),
+    Flag(name="peek", label="Cheat: choose the prior after the sample", default=False),
+]
 _QUANTITIES = (
     r"n\,\mathrm{kl}(r, R)",
     r"\mathrm{E}_Q\,f",
@@ -220,7 +209,8 @@ VIEW = LessonView(
     title="The proof, in numbers",
     heading="Second course",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=[FAILURE_CHANCE, SEED],
     actions=actions,
     conditions=f"A sample is {_N} examples. E averages over rules, and δ is the failure chance.",
     notes=[

@@ -17,7 +17,7 @@ from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import phrases
 from pbcore.ui.views.learn.drawing import Series
-from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonControls, LessonView, Question
+from pbcore.ui.views.learn.lesson import Lesson, LessonContent, LessonView, Question
 
 _RULES, _BEST = len(race.TRUE_RISKS), 10
 _FEW, _MANY = 50, 2000
@@ -53,24 +53,22 @@ _HELD = Number(
     slider=(0.1, 0.9),
     step=0.1,
 )
-_CONTROLS = LessonControls(
-    main=[
-        _Labels(
-            name="labels", label="Labels n", default=50, limits=(_SIZES[0], _SIZES[-1]), whole=True
-        ),
-        _HELD,
-        Number(
-            name="spoil",
-            label="Spoil the prior",
-            hint="moves its weight to the bad rules",
-            help="At s, the worst rule has 10 to the power s times the weight of the best.",
-            default=0.0,
-            limits=(0, 8),
-            slider=(0, 8),
-            step=0.5,
-        ),
-    ]
-)
+_MAIN = [
+    _Labels(
+        name="labels", label="Labels n", default=50, limits=(_SIZES[0], _SIZES[-1]), whole=True
+    ),
+    _HELD,
+    Number(
+        name="spoil",
+        label="Spoil the prior",
+        hint="moves its weight to the bad rules",
+        help="At s, the worst rule has 10 to the power s times the weight of the best.",
+        default=0.0,
+        limits=(0, 8),
+        slider=(0, 8),
+        step=0.5,
+    ),
+]
 
 
 class _Method(NamedTuple):
@@ -192,7 +190,7 @@ VIEW = LessonView(
     name="test_set",
     title="Why not a test set?",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
     actions=actions,
     conditions="A bound holds only if the method, the split and the prior are chosen beforehand.",
     notes=[

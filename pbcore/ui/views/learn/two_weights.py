@@ -22,14 +22,7 @@ from pbcore.ui.settings.kinds import Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bar
 from pbcore.ui.views.learn.drawing import Gaussian, prior_and_posterior
-from pbcore.ui.views.learn.lesson import (
-    Glide,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Glide, Lesson, LessonContent, LessonView, Question
 
 _N, _DRAWN = 100, 12
 _LEVELS = (0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8)
@@ -38,14 +31,11 @@ _PLANE = (-3, 6)
 _W1 = Number(
     name="w1", label="Posterior's weight 1", default=-1.0, limits=_PLANE, slider=_PLANE, step=0.05
 )
-_CONTROLS = LessonControls(
-    main=[
-        _W1,
-        replace(_W1, name="w2", label="Posterior's weight 2", default=2.5),
-        Flag(name="curves", label="Show curves of equal bound", default=False),
-    ],
-    folded=[SEED],
-)
+_MAIN = [
+    _W1,
+    replace(_W1, name="w2", label="Posterior's weight 2", default=2.5),
+    Flag(name="curves", label="Show curves of equal bound", default=False),
+]
 _SETUP = (
     f"Now a rule is a line, set by two weights, that splits {_N} examples into yes and no. The "
     "prior is a cloud of weights fixed before you see them. The posterior is the cloud that you "
@@ -172,7 +162,8 @@ VIEW = LessonView(
     name="two_weights",
     title="Drag a posterior",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=[SEED],
     actions=actions,
     conditions="Each answer comes from one line, drawn at random from the posterior.",
     notes=[

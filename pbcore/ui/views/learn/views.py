@@ -21,7 +21,7 @@ _NAMES = (
 )
 LESSONS: list[LessonView] = [import_module(f"{__package__}.{name}").VIEW for name in _NAMES]
 #: One link holds the settings of all lessons, so two lessons that use a name share that setting.
-_SETTINGS = {name: each for view in LESSONS for name, each in view.controls.settings.items()}
+_SETTINGS = {each.name: each for view in LESSONS for each in (*view.main, *view.folded)}
 PAGE = Page(
     PageSettings("learn", *_SETTINGS.values()),
     LESSONS,

@@ -20,14 +20,7 @@ from pbcore.ui.content import Actions, Card, PageContent, Readout
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_readout
-from pbcore.ui.views.learn.lesson import (
-    Glide,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Glide, Lesson, LessonContent, LessonView, Question
 
 RULES, RULE_ERROR, EXAMPLES = 51, 0.2, 20_000
 #: How often most of the rules err, where each has its own coin.
@@ -146,7 +139,7 @@ VIEW = LessonView(
     name="votes",
     title="Why do votes help?",
     content=content,
-    controls=LessonControls(main=[_COINCIDE]),
+    main=[_COINCIDE],
     actions=actions,
     conditions="Each bound holds with 95% confidence, if it was chosen before seeing the sample.",
     notes=[

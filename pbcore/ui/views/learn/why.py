@@ -22,14 +22,7 @@ from pbcore.ui.settings.kinds import Choice, Flag, Number, Values
 from pbcore.ui.views import links, phrases
 from pbcore.ui.views.learn.common import DELTA, bound_text, unless_hidden
 from pbcore.ui.views.learn.drawing import FAILED, Series
-from pbcore.ui.views.learn.lesson import (
-    Glide,
-    Lesson,
-    LessonContent,
-    LessonControls,
-    LessonView,
-    Question,
-)
+from pbcore.ui.views.learn.lesson import Glide, Lesson, LessonContent, LessonView, Question
 
 _N, _MOST_RULES, _ORIGINALS = 50, 1000, 10
 #: Of every rule, since the labels are coin flips.
@@ -39,24 +32,21 @@ _RANGE = (1, _MOST_RULES)
 _RULES = Number(
     name="rules", label="Rules tried M", default=1, limits=_RANGE, slider=_RANGE, whole=True
 )
-_CONTROLS = LessonControls(
-    main=[
-        _RULES,
-        Choice(
-            name="pay",
-            label="What to do about the search",
-            default="nothing",
-            options={"nothing": "Ignore it", "log": "Pay for all M", "spread": "Use the best k"},
-            buttons=True,
-        ),
-        replace(_RULES, name="spread", label="Rules kept k", default=10),
-    ],
-    folded=[
-        Flag(name="copies", label=f"Rules are copies of {_ORIGINALS} originals", default=False),
-        SEED,
-    ],
-    unused=lambda values: [] if values["pay"] == "spread" else ["spread"],
-)
+_MAIN = [
+    _RULES,
+    Choice(
+        name="pay",
+        label="What to do about the search",
+        default="nothing",
+        options={"nothing": "Ignore it", "log": "Pay for all M", "spread": "Use the best k"},
+        buttons=True,
+    ),
+    replace(_RULES, name="spread", label="Rules kept k", default=10),
+]
+_FOLDED = [
+    Flag(name="copies", label=f"Rules are copies of {_ORIGINALS} originals", default=False),
+    SEED,
+]
 _SETUP = (
     f"Coin flips give {_N} examples their labels, so every rule that guesses them has a true error "
     "of 0.5. You try M random rules and keep the one with the lowest training error. A bound is a "
@@ -294,7 +284,9 @@ VIEW = LessonView(
     title="Why a bound?",
     heading="First course",
     content=content,
-    controls=_CONTROLS,
+    main=_MAIN,
+    folded=_FOLDED,
+    unused=lambda values: [] if values["pay"] == "spread" else ["spread"],
     actions=actions,
     conditions=f"A sample is a set of {_N} examples. A bound may fail on at most 5% of samples.",
     notes=[
