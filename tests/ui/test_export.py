@@ -16,8 +16,7 @@ from pbcore.rounding import round_up
 from pbcore.ui.answer import answer
 from pbcore.ui.server.seats import ServerFull
 from pbcore.ui.views.addresses import read_link
-from pbcore.ui.views.export.sliders import SliderPage
-from pbcore.ui.views.export.web_page import web_page
+from pbcore.ui.views.export.web_page import chosen_slider, web_page
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.routes import HANDLERS
 from tests.serving import ROOT
@@ -38,9 +37,19 @@ def saved(html):
     return json.loads(element(html, "saved"))
 
 
-def slider_page(link, slider=None):
+def slider_of(link, slider=None):
     name, values = read_link(link)
-    return SliderPage(PAGES[name], values, slider)
+    return chosen_slider(PAGES[name], values, slider)
+
+
+def fixed_in(link):
+    settings = PAGES[read_link(link)[0]].settings
+    names = {each.label: name for name, each in settings.items()}
+    return [names[label] for label, _ in saved(web_page(link))["fixed"]]
+
+
+def stops_in(link):
+    return list(map(float, saved(web_page(link))["answer"]["controls"]["main"][0]["stops"].split()))
 
 
 async def from_route(name, query):
@@ -84,9 +93,9 @@ def test_every_frame_has_the_librarys_numbers_and_the_first_is_the_links():
 def test_every_slider_on_offer_can_be_saved_and_no_other(link):
     name, values = read_link(link)
     offered = answer(PAGES[name], {}, values, {})["saving"]["sliders"]
-    assert [slider_page(link, each).slider.name for each in offered] == offered
+    assert [slider_of(link, each).name for each in offered] == offered
     with pytest.raises(ValueError, match="Choose from") as refusal:
-        slider_page(link, "nothing")
+        slider_of(link, "nothing")
     assert re.findall(r"(?:from|,) (\w+) \(", str(refusal.value)) == offered
 
 
@@ -95,25 +104,19 @@ def test_every_slider_on_offer_can_be_saved_and_no_other(link):
     [("/", "n"), ("plan", "target"), ("plan?view=map", "n"), ("plan?view=kl", "dim")],
 )
 def test_the_default_slider_is_the_one_that_a_release_chose(link, slider):
-    assert slider_page(link).slider.name == slider
+    assert slider_of(link).name == slider
 
 
 def test_only_settings_that_play_a_part_are_listed():
-    assert "spread" in slider_page("learn?pay=spread&rules=1").fixed
-    assert "spread" not in slider_page("learn?pay=log&rules=1").fixed
-    assert slider_page("/?pin=0.1+5+100+0.05+300&tune=1&pin_tune=1").fixed == [
-        "kl",
-        "delta",
-        "risk",
-        "tune",
-    ]
+    assert "spread" in fixed_in("learn?pay=spread&rules=1")
+    assert "spread" not in fixed_in("learn?pay=log&rules=1")
+    pinned = "/?pin=0.1+5+100+0.05+300&tune=1&pin_tune=1"
+    assert fixed_in(pinned) == ["kl", "delta", "risk", "tune"]
 
 
 def test_a_heavy_view_has_fewer_stops_but_keeps_both_ends_and_the_links_value():
     every_bound = "+".join(PAGES["compare"].settings["also"].options)
-    light, heavy = (
-        slider_page(f"?view=sweeps&n=1234&also={also}").stops for also in ("", every_bound)
-    )
+    light, heavy = (stops_in(f"?view=sweeps&n=1234&also={also}") for also in ("", every_bound))
     assert len(heavy) < 0.6 * len(light)
     assert {light[0], 1234, light[-1]} <= set(heavy)
 

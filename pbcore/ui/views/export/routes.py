@@ -9,9 +9,7 @@ from pbcore.ui.content import encoded
 from pbcore.ui.server.routes import Handler, computed
 from pbcore.ui.server.seats import ServerFull
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.export.replay import ReplayPage
-from pbcore.ui.views.export.sliders import SliderPage
-from pbcore.ui.views.export.web_page import require_savable
+from pbcore.ui.views.export.web_page import replay_page, require_savable, slider_page
 from pbcore.ui.views.pages import page_named
 from pbcore.ui.views.train import routes as train
 from pbcore.ui.views.train.runs import last_epoch
@@ -28,10 +26,6 @@ async def _one_at_a_time() -> AsyncIterator[None]:
         yield
 
 
-def _file(page: SliderPage | ReplayPage) -> bytes:
-    return encoded({"file": page.html()})
-
-
 async def _replay(query: dict[str, str], values: Values) -> bytes:
     """Asks as the player does, so the run is shared with it and queues like any other."""
     last = last_epoch(values)
@@ -44,10 +38,11 @@ async def _replay(query: dict[str, str], values: Values) -> bytes:
         receipt = await train.certificate(dict(query), last)
         if "wait" in json.loads(receipt):
             return receipt
-        page = ReplayPage(values, frame, receipt)
-        while (epoch := page.missing) is not None:
-            page.add(await train.frame(dict(query), epoch))
-        return await computed(lambda: _file(page))
+        earlier = [await train.frame(dict(query), step) for step in run["steps"] if step < last]
+        if waiting := [each for each in earlier if "wait" in json.loads(each)]:
+            return waiting[0]
+        answers = [*earlier, frame]
+        return await computed(lambda: encoded({"file": replay_page(values, answers, receipt)}))
 
 
 async def _export(query: dict[str, str], name: str) -> bytes:
@@ -58,7 +53,7 @@ async def _export(query: dict[str, str], name: str) -> bytes:
     if page.view(values).training:
         return await _replay(query, values)
     async with _one_at_a_time():
-        return await computed(lambda: _file(SliderPage(page, values, slider)))
+        return await computed(lambda: encoded({"file": slider_page(page, values, slider)}))
 
 
 HANDLERS: dict[str, Handler] = {"export/{name}": _export}

@@ -2,7 +2,7 @@
 import type { Answer, Term } from "../page/types";
 import type { Receipt } from "../train/types";
 
-/** From views/export/replay.py. `run` is one answer with every frame, as `Frames` reads it. */
+/** From views/export/web_page.py. `run` is one answer with every frame, as `Frames` reads it. */
 export interface SavedRun {
   run: { last: number };
   receipt: Receipt;
