@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import takewhile
 
-from pbcore.checking.fields import guess_columns, is_known
+from pbcore.checking.fields import is_known, named_fields
 from pbcore.checking.spacing import require_clear_numbers
 from pbcore.tables.files.layout import is_units
 from pbcore.tables.limits import MAX_COLUMNS
@@ -65,7 +65,7 @@ def _with_whole_row_names(table: Table) -> Table:
 
 
 def _quantities(names: Sequence[str]) -> int:
-    return len(guess_columns(names).keys() - {"name", "bound"})
+    return len(named_fields(names) - {"name", "bound"})
 
 
 def _transpose(table: Table) -> Table:

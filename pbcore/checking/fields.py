@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from types import MappingProxyType
 
 from pbcore.checking.scales import without_scale
 from pbcore.tables.papers.markup import plain_text
@@ -14,33 +12,29 @@ from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS
 from pbcore.theory.formulas.formula import Formula
 from pbcore.theory.inputs import COMMON, RISK
 
-FIELDS: Mapping[str, str] = MappingProxyType(
-    {
-        "name": "A label for the row",
-        "bound": "Which bound; Maurer's if blank",
-        "empirical_risk": "The Gibbs risk on the sample",
-        "kl": "KL(Q‖P) in nats",
-        "kl_over_n": "KL divided by n, in place of KL",
-        "n": "The examples that the risk was measured on",
-        "delta": "δ of the bound alone, without the Monte Carlo δ′",
-        **{each.name: each.label for each in FURTHER_INPUTS},
-        "claimed": "The published bound",
-        "draws": "Independent evaluations, if the risk is a Monte Carlo estimate",
-        "delta_mc": "δ of the Monte Carlo step, on top of the bound's δ",
-    }
-)
+FIELDS: Mapping[str, str] = {
+    "name": "A label for the row",
+    "bound": "Which bound; Maurer's if blank",
+    "empirical_risk": "The Gibbs risk on the sample",
+    "kl": "KL(Q‖P) in nats",
+    "kl_over_n": "KL divided by n, in place of KL",
+    "n": "The examples that the risk was measured on",
+    "delta": "δ of the bound alone, without the Monte Carlo δ′",
+    **{each.name: each.label for each in FURTHER_INPUTS},
+    "claimed": "The published bound",
+    "draws": "Independent evaluations, if the risk is a Monte Carlo estimate",
+    "delta_mc": "δ of the Monte Carlo step, on top of the bound's δ",
+}
 #: What the app and the messages call each field.
-LABELS: Mapping[str, str] = MappingProxyType(
-    {
-        "name": "Name",
-        "bound": "Bound",
-        **{each.name: each.label for each in INPUTS.values()},
-        "kl_over_n": "KL/n",
-        "claimed": "Claimed bound",
-        "draws": "Monte Carlo draws",
-        "delta_mc": "Monte Carlo δ′",
-    }
-)
+LABELS: Mapping[str, str] = {
+    "name": "Name",
+    "bound": "Bound",
+    **{each.name: each.label for each in INPUTS.values()},
+    "kl_over_n": "KL/n",
+    "claimed": "Claimed bound",
+    "draws": "Monte Carlo draws",
+    "delta_mc": "Monte Carlo δ′",
+}
 TEXT_FIELDS = ("name", "bound")
 _FIELDS_BESIDE_INPUTS = FIELDS.keys() - {each.name for each in INPUTS.values()}
 
@@ -75,18 +69,19 @@ def spelling(name: str) -> str:
     return re.sub(r"\b(in )?nats\b|[\W_]", "", plain)
 
 
+_KNOWN_BOUNDS = {
+    spelling(name): bound
+    for bound in BOUNDS.values()
+    for name in (bound.name, bound.id, *bound.other_names.split())
+}
+_KNOWN_SPELLINGS = {
+    f: dict.fromkeys([spelling(f), *_SPELLINGS[f].split(), spelling(LABELS[f])]) for f in FIELDS
+}
+
+
 def bound_named(text: str) -> Bound | None:
     """The bound that a cell names. A blank cell means Maurer's."""
-    return _known_bounds().get(spelling(text or "maurer"))
-
-
-@cache
-def _known_bounds() -> dict[str, Bound]:
-    return {
-        spelling(name): bound
-        for bound in BOUNDS.values()
-        for name in (bound.name, bound.id, *bound.other_names.split())
-    }
+    return _KNOWN_BOUNDS.get(spelling(text or "maurer"))
 
 
 def says_kl_over_n(name: str) -> bool:
@@ -103,42 +98,19 @@ def candidates(header: Iterable[str]) -> dict[str, list[str]]:
         spelled.setdefault(spelling(without_scale(names[column])), []).append(column)
     return {
         field: [column for name in known for column in spelled.get(name, [])]
-        for field, known in _known_spellings().items()
+        for field, known in _KNOWN_SPELLINGS.items()
     }
 
 
-@cache
-def _known_spellings() -> dict[str, dict[str, None]]:
-    return {
-        f: dict.fromkeys([spelling(f), *_SPELLINGS[f].split(), spelling(LABELS[f])]) for f in FIELDS
-    }
+def named_fields(header: Iterable[str]) -> set[str]:
+    """The fields that these names suggest, ignoring case and punctuation."""
+    return {field for field, columns in candidates(header).items() if columns}
 
 
 def is_known(name: str) -> bool:
     """Whether these words name one field. "KL n" names two, though "KL_n" names one."""
-    fields = guess_columns([name])
+    fields = named_fields([name])
     return bool(fields) and ("kl_over_n" not in fields or len(name.split()) == 1 or "/" in name)
-
-
-def guess_columns(header: Iterable[str]) -> dict[str, str]:
-    """Match column names to the keys of `FIELDS`, ignoring case and punctuation.
-
-    Parameters
-    ----------
-    header
-        The names of a table's columns.
-
-    Returns
-    -------
-    dict
-        The likeliest column for each field that has one.
-
-    Examples
-    --------
-    >>> guess_columns(["Train error", "KL/n", "Year"])
-    {'empirical_risk': 'Train error', 'kl_over_n': 'KL/n'}
-    """
-    return {field: columns[0] for field, columns in candidates(header).items() if columns}
 
 
 def filled_fields(values: Mapping[str, str] | None, own: Sequence[str] = ()) -> dict[str, str]:
@@ -162,30 +134,15 @@ def own_names(formula: Formula | None) -> list[str]:
     return [name for name in names if name not in FIELDS]
 
 
-def missing_fields(
-    columns: Mapping[str, str] | None, constants: Mapping[str, str] | None = None
-) -> list[str]:
-    """List the required fields that have neither a column nor a constant.
+def missing_fields(given: Iterable[str]) -> list[str]:
+    """Those of empirical_risk, kl, n and delta that are not among the `given` fields.
 
-    Parameters
-    ----------
-    columns, constants
-        Column names and fixed values, each by its key in `FIELDS`, as `check_table` takes them.
+    kl_over_n counts as kl, and tandem_risk as empirical_risk, which its bound does not need.
 
-    Returns
-    -------
-    list of str
-        Those of empirical_risk, kl, n and delta that are missing. kl_over_n counts as kl, and
-        tandem_risk as empirical_risk, which its bound does not need.
-
-    Examples
-    --------
-    >>> missing_fields({"empirical_risk": "r", "kl_over_n": "KL/n"}, {"delta": "0.05"})
+    >>> missing_fields(["empirical_risk", "kl_over_n", "delta"])
     ['n']
     """
-    present = {
-        field.removesuffix("_over_n") for field in filled_fields(columns) | filled_fields(constants)
-    }
+    present = {"kl" if field == "kl_over_n" else field for field in given}
     for bound in BOUNDS.values():
         if not bound.uses(RISK) and all(each.name in present for each in bound.further_inputs):
             present.add(RISK.name)

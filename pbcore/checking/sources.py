@@ -116,8 +116,7 @@ def find_sources(
             question = f"{LABELS[field]} may be {_one_of(rivals[:5])}. Choose its column."
             raise Unanswered(question, field)
     idle = {each.name for each in INPUTS.values() if formula and not formula.row.uses(each)}
-    typed = {field: text for field, text in constants.items() if field not in own}
-    if missing := [field for field in missing_fields(names, typed) if field not in idle]:
+    if missing := [field for field in missing_fields(names | constants) if field not in idle]:
         raise _asking_for(missing, table, names)
     notes += _notes(table, names, constants)
     found = _scales(table, names, factors, notes)

@@ -2,23 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from types import MappingProxyType
 
 import numpy as np
 
 from pbcore.checking.claims import Claims, Texts
 from pbcore.theory.validation import Array, Mask
 
-VERDICTS: Mapping[str, str] = MappingProxyType(
-    {
-        "matches": "The claim follows from these inputs, to its printed digits or within 0.00005, "
-        "and lies within 5% of the recomputed value.",
-        "inconclusive": "The printed numbers do not settle whether this formula gave the claim.",
-        "looser": "The claim is looser than these inputs give, so they support it.",
-        "unsupported": "The claim is tighter than these inputs give.",
-        "error": "The row could not be checked.",
-    }
-)
+VERDICTS: Mapping[str, str] = {
+    "matches": "The claim follows from these inputs, to its printed digits or within 0.00005, "
+    "and lies within 5% of the recomputed value.",
+    "inconclusive": "The printed numbers do not settle whether this formula gave the claim.",
+    "looser": "The claim is looser than these inputs give, so they support it.",
+    "unsupported": "The claim is tighter than these inputs give.",
+    "error": "The row could not be checked.",
+}
 #: Published code often stops its search for kl⁻¹ at 1e-5, and may run it twice.
 _SOLVER_TOLERANCE = 5e-5
 #: A claim of few digits, such as 0.1, agrees with much. To match, it must also be this close.

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from types import MappingProxyType
 
 import numpy as np
 
@@ -14,16 +13,14 @@ from pbcore.theory.inputs import COMMON
 from pbcore.theory.lowest import lowest_possible
 from pbcore.theory.validation import Array
 
-ZONES: Mapping[str, str] = MappingProxyType(
-    {
-        "too low": "No theorem that uses only r, KL, n and δ can give a bound this low.",
-        "needs a theorem": "Being under Maurer's exact bound, it needs a theorem of its own, as "
-        "Catoni's has.",
-        "safe": "Whatever theorem gave it, the claim is no lower than Maurer's exact bound. So it "
-        "bounds the Gibbs risk, if there was one prior and it was fixed beforehand.",
-        "on an edge": "Rounding leaves open whether Maurer's exact bound covers it.",
-    }
-)
+ZONES: Mapping[str, str] = {
+    "too low": "No theorem that uses only r, KL, n and δ can give a bound this low.",
+    "needs a theorem": "Being under Maurer's exact bound, it needs a theorem of its own, as "
+    "Catoni's has.",
+    "safe": "Whatever theorem gave it, the claim is no lower than Maurer's exact bound. So it "
+    "bounds the Gibbs risk, if there was one prior and it was fixed beforehand.",
+    "on an edge": "Rounding leaves open whether Maurer's exact bound covers it.",
+}
 
 
 def find_zones(claims: Claims) -> Texts:

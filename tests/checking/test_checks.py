@@ -1,9 +1,10 @@
 import pytest
 
 from pbcore.checking import check_row, check_table
-from pbcore.checking.fields import FIELDS, LABELS, candidates, guess_columns, missing_fields
+from pbcore.checking.fields import FIELDS, LABELS, candidates, filled_fields, missing_fields
 from pbcore.tables.reader import TableError, read_table
 from pbcore.theory.catalogue import BOUNDS
+from tests.checking.headers import guess_columns
 
 MIXED = """name,empirical_risk,kl,n,delta,claimed,note
 fine,0.100,5.00,1000,0.05,0.1531,mine
@@ -107,7 +108,7 @@ def test_every_field_is_known_by_its_own_name_and_no_column_serves_two():
 def test_columns_can_be_mapped_and_missing_ones_given_once():
     table = read_table("a;b;delta\n0,1;5;0,01\n0,1;5;")
     columns = {"empirical_risk": "a", "kl": "b", "delta": "delta", "claimed": None}
-    assert missing_fields(columns, {"n": " "}) == ["n"]
+    assert missing_fields(filled_fields(columns | {"n": " "})) == ["n"]
     checked = check_table(table, columns=columns, constants={"n": "55,000", "delta": "0.05"})
     inputs = [checked.result(row).inputs for row in (0, 1)]
     assert [(row.n, row.delta) for row in inputs] == [(55_000, 0.01), (55_000, 0.05)]

@@ -7,8 +7,8 @@ import pytest
 
 from pbcore.checking import check_row, check_table, csv_report
 from pbcore.checking.columns import complete_columns
-from pbcore.checking.fields import guess_columns
 from pbcore.tables.reader import TableError, read_table
+from tests.checking.headers import guess_columns
 
 INPUTS = (0.1, 5, 1000, 0.05, 0.153)
 FORMS = {

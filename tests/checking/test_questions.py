@@ -4,8 +4,9 @@ import pytest
 
 from pbcore.checking import check_row, check_table
 from pbcore.checking.columns import complete_columns
-from pbcore.checking.fields import guess_columns, says_kl_over_n
+from pbcore.checking.fields import says_kl_over_n
 from pbcore.tables.reader import TableError, read_table
+from tests.checking.headers import guess_columns
 
 ROW = {"empirical_risk": "0.1000", "kl": "5.000", "n": "1000", "delta": "0.05"}
 HEADER = "risk,kl,n,delta,claimed\n"

@@ -44,11 +44,11 @@ def _table_controls(values: Values) -> Controls:
     if table := values.get("at_hand"):
         main += ["sheet"] if len(table.sheets) > 1 else []
         folded += ["header", "transposed", "rounded"]
-        guesses = {field: table.guesses.get(f"column_{field}") for field in FIELDS}
+        guessed = [field for field in FIELDS if f"column_{field}" in table.guesses]
         # What the table needs and does not give by itself is in sight.
-        needed = [*missing_fields(guesses), table.asked]
+        needed = [*missing_fields(guessed), table.asked]
         for field in FIELDS if table.header else ():
-            has_column = guesses[field] or values[f"column_{field}"] not in ("", NO_COLUMN)
+            has_column = field in guessed or values[f"column_{field}"] not in ("", NO_COLUMN)
             kinds = ("column", "all", "scale") if has_column else ("column", "all")
             names = [name for kind in kinds if (name := f"{kind}_{field}") in CHECK.settings]
             (main if field in needed else folded).extend(names)
