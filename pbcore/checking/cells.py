@@ -1,12 +1,11 @@
 """The numbers in the cells of each field, with their printed precision."""
 
-import math
 import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -28,7 +27,6 @@ from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.validation import FINITE, Array, Domain, Mask
 
 _BLANKS = {"", "-", "–", "—", "--", "---", "−", "n/a", "na", "none", "null"}
-_ABSENT = Printed(math.nan, 0.0)
 #: These are near 1 at most, so 12,345% has a decimal comma whatever the rest of the table has.
 _RATES = {"claimed", "delta_mc", *(each.name for each in INPUTS.values() if each.limits[1] <= 1)}
 #: These are in the units of the loss, which may have any size.
@@ -96,41 +94,33 @@ class Cells:
 
     def numbers(self, name: str, faults: dict[int, str]) -> tuple[Array, Array]:
         """Values and half units; NaN for a blank, and for a fault, which is added to `faults`."""
-        own = self.columns.get(name)
-        if own is None and name not in self.constants:
-            return np.full(self.size, np.nan), np.zeros(self.size)
-        values, half_units = np.empty(self.size), np.empty(self.size)
-        known = {"": _ABSENT}
+        own, read = self.columns.get(name), cache(self._read)
+        values, half_units = np.full(self.size, np.nan), np.zeros(self.size)
         for row, text in enumerate(self.texts(name)):
+            if not text:
+                continue
             typed = own is None or own[row] != text
-            number = None if typed and own else known.get(text)
-            if number is None:
-                try:
-                    number, settled = self._read(name, text, None if typed else row)
-                    if settled and not (typed and own):
-                        known[text] = number
-                except ValueError as error:
-                    place = LABELS.get(name, name) if typed else f"Column {quote(self.names[name])}"
-                    faults.setdefault(row, f"{place}: {error}")
-                    number = _ABSENT
-            values[row], half_units[row] = number
+            marks = frozenset("." if typed else self._marks_near(name, row))
+            try:
+                values[row], half_units[row] = read(name, text, marks, typed=typed)
+            except ValueError as error:
+                place = LABELS.get(name, name) if typed else f"Column {quote(self.names[name])}"
+                faults.setdefault(row, f"{place}: {error}")
         self.found[name] = values, half_units
         return values, half_units
 
-    def _read(self, name: str, text: str, row: int | None) -> tuple[Printed, bool]:
-        """The number, and whether it would be the same in any other row."""
-        if not text:
-            return _ABSENT, True
+    def _read(self, name: str, text: str, marks: frozenset[str], *, typed: bool) -> Printed:
+        """One number, given the decimal marks around it. A `typed` one has no column's scale."""
         if (
             name == "claimed"
             and says_vacuous(text)
             and (not self.loss.is_rescaled or text.isalpha())
         ):
-            return Printed(self.loss.high, 0.0), True
+            return Printed(self.loss.high, 0.0)
         bare = text.lstrip("≤<= ") if name == "claimed" else text
         bare, multiple = without_multiple(bare)
         # A cell's own % or k repeats the scale of its header, and does not add to it.
-        scaled = row is not None and not bare.endswith("%")
+        scaled = not typed and not bare.endswith("%")
         scale = self.scales.get(name, Scale()) if scaled else Scale()
         power = multiple or scale.power
         if self._has_units(name) and (power == -2 or bare.endswith("%")):
@@ -138,8 +128,7 @@ class Cells:
                 f"{quote(text)} is a percentage, and the loss runs from {self.loss}. Give plain "
                 "numbers in that range. If the column has them already, give it the scale 1."
             )
-        ambiguous = is_ambiguous(bare)
-        number = read_number(bare, self._mark(name, bare, row) if ambiguous else None)
+        number = read_number(bare, self._mark(name, bare, marks) if is_ambiguous(bare) else None)
         if power:
             number = Printed(*(float(Decimal(repr(part)).scaleb(power)) for part in number))
         if scale.unit != 1:
@@ -149,14 +138,10 @@ class Cells:
             remedy = "" if self._has_units(name) else _REMEDIES.get(name, "")
             raise ValueError(f"{quote(text)} must {domain.rule}.{remedy}")
         # A bare 0 or 1 is meant exactly; nobody rounds a risk to a whole number.
-        if (
-            name != "kl"
-            and not self._has_units(name)
-            and number.half_unit >= 0.5
-            and number.value <= 1
-        ):
-            number = Printed(number.value, 0.0)
-        return number, row is None or not ambiguous
+        is_zero_or_one = number.half_unit >= 0.5 and number.value <= 1
+        if is_zero_or_one and name != "kl" and not self._has_units(name):
+            return Printed(number.value, 0.0)
+        return number
 
     def _has_units(self, name: str) -> bool:
         return self.loss.is_rescaled and name in _IN_UNITS
@@ -168,12 +153,11 @@ class Cells:
             return Domain(self.loss.low, sys.float_info.max, "be the least loss or more", "")
         return _DOMAINS.get(name, FINITE)
 
-    def _mark(self, name: str, text: str, row: int | None) -> Mark:
+    def _mark(self, name: str, text: str, marks: frozenset[str]) -> Mark:
         """The decimal mark for a number such as 5,144, or an error if nothing settles it."""
         own: Mark = "," if "," in text else "."
         if name in _RATES and not self._has_units(name):
             return own
-        marks = {"."} if row is None else self._marks_near(name, row)
         if name in _COUNTS:
             # 55,000 groups thousands unless the table has decimal commas; then it may be 55.
             if own in marks and (len(marks) == 1 or own == "."):
