@@ -13,8 +13,7 @@ from pbcore.checking.results import Checked
 from pbcore.checking.row_result import RowResult
 from pbcore.checking.sources import find_sources
 from pbcore.tables import limits
-from pbcore.tables.papers.markup import has_latex
-from pbcore.tables.papers.printed import Bare, bare
+from pbcore.tables.papers.printed import Bare, bare, has_latex
 from pbcore.tables.table import Table
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.loss_range import LossRange, checked_range

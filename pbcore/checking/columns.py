@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from pbcore.checking.cells import is_blank, says_vacuous
 from pbcore.checking.fields import candidates, filled_fields, spelling
 from pbcore.checking.scales import without_scale
-from pbcore.tables.papers.markup import plain_text
-from pbcore.tables.papers.printed import bare, is_printed_number
+from pbcore.tables.papers.printed import bare, is_printed_number, plain_text
 from pbcore.tables.table import Table
 
 _DELTAS = {"delta", "delta_mc"}

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from pbcore.checking.scales import without_scale
-from pbcore.tables.papers.markup import plain_text
+from pbcore.tables.papers.printed import plain_text
 from pbcore.tables.table import TableError
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS

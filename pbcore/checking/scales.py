@@ -4,18 +4,26 @@ import math
 import re
 from typing import NamedTuple
 
-from pbcore.checking import units
 from pbcore.rounding import exact
 from pbcore.tables.numbers import is_number, parse_number, quote
-from pbcore.tables.papers.markup import plain_text
-from pbcore.tables.papers.printed import is_printed_number
+from pbcore.tables.papers.printed import is_printed_number, plain_text
 from pbcore.tables.table import Table, TableError
 
 #: Fields whose values are large. A table prints these scaled down, and the others scaled up.
 _LARGE = {"kl", "n", "draws", "lam"}
 _DIVERGENCES = {"kl", "kl_over_n"}
+_BIT, _BYTE = math.log(2), 8 * math.log(2)
+#: The units in which papers give KL, and how many nats each holds.
+_NATS = {"nat": 1.0, "bit": _BIT, "shannon": _BIT, "byte": _BYTE}
+_NATS |= dict.fromkeys(("hartley", "dit"), math.log(10))
+_PREFIXES = "kilo|mega|giga|kibi|mebi|gibi|[kmg]i?"
+#: A lone B is a unit only in brackets, since it also names a model or a bound.
+_UNIT_NAME = (
+    rf"(?i:(?<![a-z])(?<!\d-)(?:(?P<prefix>{_PREFIXES})?(?P<unit>{'|'.join(_NATS)})s?"
+    r"|(?P<short>[kmg]i?b)s?|(?<=[(\[])(?-i:B)(?=[)\]]))(?![a-z]))"
+)
 #: A unit that is divided, as in bits/weight, is not that of the whole KL.
-_UNIT = re.compile(rf"(?:\bin )?{units.UNIT}(?P<divided> ?/|[ _]per)?")
+_UNIT = re.compile(rf"(?:\bin )?{_UNIT_NAME}(?P<divided> ?/|[ _]per)?")
 _WORDS = {"%": -2, "percent": -2, "pct": -2, "‰": -3, "thousand": 3, "million": 6, "k": 3, "M": 6}
 _POWER = r"10(?:\^|\*\*)\{?[-−+]?\d+\}?|10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|1[eE][-−+]?\d+"
 _FACTOR = rf"{_POWER}|1(?:[, ]?0)+|0\.0*1"
@@ -37,7 +45,7 @@ _UNCLEAR = re.compile(
 _IN_TEXT = re.compile(
     r"(?<!\d)(?<!\d )(?:(?P<percent>%|\bper ?cent)|(?:[×·]|\bx) ?1[0e]|/ ?1,?000)"
     rf"|(?:\bin |[(\[])(?:thousands|millions|billions|units of|1,?000s|{_POWER})"
-    rf"|(?:\bin |[(\[])(?!nats?\b|b\W){units.UNIT}"
+    rf"|(?:\bin |[(\[])(?!nats?\b|b\W){_UNIT_NAME}"
     r"|\b(?:multiplied|divided|scaled) by\b|[(\[][kM][)\]]",
     re.I,
 )
@@ -61,8 +69,8 @@ def without_scale(name: str) -> str:
 def typed_scale(field: str, label: str, text: str) -> Scale:
     """A scale such as 1000 or 0.693. That of KL may name a unit, as in 8192 bits."""
     number, nats = text, [1.0]
-    if field in _DIVERGENCES and (unit := re.search(f"{units.UNIT}$", text)):
-        number, nats = text[: unit.start()].strip() or "1", units.readings(unit)
+    if field in _DIVERGENCES and (unit := re.search(f"{_UNIT_NAME}$", text)):
+        number, nats = text[: unit.start()].strip() or "1", _nats_in(unit)
     factor = parse_number(number) if is_number(number) else 0
     if not 1e-100 < factor < 1e100 or len(nats) > 1:
         examples = "1000, 1 or 8192 bits" if field in _DIVERGENCES else "1000, 0.01 or 1"
@@ -96,10 +104,10 @@ def question(table: Table, field: str, label: str, column: str) -> str:
     """What to ask about a column whose `header_scale` is unclear."""
     header = _header(table, column)
     if len(nats := _readings(header, field)) > 1:
+        scales = [f"{each / _BIT:.0f} bits" for each in nats]
         return (
-            f"The unit in the header {quote(header)} may hold "
-            f"{' or '.join(map(units.as_scale, nats))}. Give the scale of {label}: one of those, "
-            f"written like “{units.as_scale(nats[-1])}”."
+            f"The unit in the header {quote(header)} may hold {' or '.join(scales)}. Give the "
+            f"scale of {label}: one of those, written like “{scales[-1]}”."
         )
     return (
         f"The header {quote(header)} may scale its numbers, and could be read in two ways. Give "
@@ -127,12 +135,36 @@ def _header(table: Table, column: str) -> str:
 
 def _readings(header: str, field: str) -> list[float]:
     """The nats that the header's unit may hold. There are none if it does not suit the field."""
-    found = [unit for unit in _UNIT.finditer(header) if units.readings(unit) != [1]]
+    found = [unit for unit in _UNIT.finditer(header) if _nats_in(unit) != [1]]
     if not found:
         return [1.0]
     if len(found) > 1 or field not in _DIVERGENCES or (found[0]["divided"] and field == "kl"):
         return []
-    return units.readings(found[0])
+    return _nats_in(found[0])
+
+
+def _nats_in(unit: re.Match[str]) -> list[float]:
+    """The nats that a match of `_UNIT_NAME` may stand for.
+
+    A KB may have 1,000 bytes or 1,024, and a kb may count bits or bytes.
+
+    >>> [[round(nats) for nats in _nats_in(_UNIT.match(each))] for each in ("KiB", "KB")]
+    [[5678], [5545, 5678]]
+    """
+    if short := unit["short"]:
+        prefix, sizes = short[:-1].lower(), [_BYTE] if short.endswith("B") else [_BIT, _BYTE]
+    else:
+        prefix, sizes = (unit["prefix"] or "").lower(), [_NATS[(unit["unit"] or "byte").lower()]]
+    if not prefix:
+        return sizes
+    if prefix.endswith("i"):
+        bases = [1024]
+    elif sizes[0] in (_BIT, _BYTE):
+        bases = [1000, 1024]
+    else:
+        bases = [1000]
+    power = "kmg".index(prefix[0]) + 1
+    return [size * base**power for size in sizes for base in bases]
 
 
 def caption_scale_note(table: Table, *, skip_percent: bool) -> str:

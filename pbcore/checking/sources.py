@@ -27,8 +27,7 @@ from pbcore.checking.fields import (
 from pbcore.checking.scales import Scale
 from pbcore.checking.spacing import require_clear_columns
 from pbcore.tables.numbers import quote, quote_some, read_number
-from pbcore.tables.papers.markup import plain_text
-from pbcore.tables.papers.printed import bare
+from pbcore.tables.papers.printed import bare, plain_text
 from pbcore.tables.table import Table, TableError
 from pbcore.theory.catalogue import BOUNDS, FURTHER_INPUTS, INPUTS
 from pbcore.theory.formulas.formula import Formula

@@ -6,7 +6,6 @@ encoded, or dropped, on its own content, so those rows stay independent of the e
 one another.
 """
 
-import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -32,7 +31,7 @@ from pbcore.tables.features.suspects import gives_away
 from pbcore.tables.features.unfamiliar import FAULT_WORDS, FaultCounts, Faults
 from pbcore.tables.numbers import quote
 from pbcore.tables.reader import read_file
-from pbcore.tables.table import Table, TableError, TableWarning
+from pbcore.tables.table import Table, TableError, warn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -167,7 +166,7 @@ def read_dataset(
         rows_are_independent=rows_are_independent,
     )
     if notes := (*table.notes, *encoded.notes):
-        warnings.warn("\n".join(notes), TableWarning, stacklevel=2)
+        warn("\n".join(notes))
     return encoded.dataset
 
 

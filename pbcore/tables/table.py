@@ -1,5 +1,7 @@
 """A table of text cells, stored compactly."""
 
+import inspect
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +12,8 @@ from pbcore.tables.numbers import quote
 
 #: Joins the cells of a stored row. The reader removes it from the text.
 JOINER = "\x1f"
+#: Packages whose frames can stand between the caller and a warning.
+_LIBRARIES = ("pbcore.", "sklearn.", "torch.")
 
 
 class TableError(ValueError):
@@ -37,6 +41,14 @@ class TableWarning(UserWarning):
     >>> with warnings.catch_warnings():
     ...     warnings.simplefilter("ignore", TableWarning)
     """
+
+
+def warn(message: str) -> None:
+    """Give a `TableWarning` from the first line outside pbcore, however deep the call is."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, TableWarning, stacklevel=level)
 
 
 class JoinedRows(Sequence[tuple[str, ...]]):

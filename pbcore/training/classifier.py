@@ -22,8 +22,7 @@ from pbcore.tables.features.frames import (
 )
 from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.unfamiliar import FaultCounts
-from pbcore.tables.table import TableWarning
-from pbcore.tables.warning import warn
+from pbcore.tables.table import warn
 from pbcore.training.builtin.priors import prior_rows
 from pbcore.training.builtin.trainer import train
 from pbcore.training.classes import checked_labels, looks_like_regression
@@ -139,7 +138,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table, np.flatnonzero(reserved).tolist(), categorical=categorical_columns(frame)
         )
         if encoder.notes:
-            warn("\n".join(shorten_notes(encoder.notes)), TableWarning)
+            warn("\n".join(shorten_notes(encoder.notes)))
 
         x, faults = encoder.transform_rows(table, range(len(frame)))
         # All the rows are judged, since a part of them shows the copies less plainly.

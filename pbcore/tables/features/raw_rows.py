@@ -10,8 +10,7 @@ from pbcore.tables.features.encoder import Encoder, shorten_notes
 from pbcore.tables.features.frames import as_frame, frame_of_array, table_of_frame
 from pbcore.tables.features.unfamiliar import Faults, unusual_faults
 from pbcore.tables.reader import read_file
-from pbcore.tables.table import Table, TableError, TableWarning
-from pbcore.tables.warning import warn
+from pbcore.tables.table import Table, TableError, warn
 
 _NUMBERED = re.compile(r"column \d+")
 
@@ -28,7 +27,7 @@ def features_of(
     if not accept_unfamiliar:
         _refuse_unfamiliar(table, faults, encoder)
     if table.notes:
-        warn("\n".join(table.notes), TableWarning)
+        warn("\n".join(table.notes))
     return features
 
 

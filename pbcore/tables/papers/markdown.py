@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pbcore.tables.files.layout import Record, Source
-from pbcore.tables.papers.markup import plain_text, without_emphasis
+from pbcore.tables.papers.printed import plain_text, without_emphasis
 from pbcore.tables.table import TableError
 
 _RULE = re.compile(r" *\|? *:?-+:? *(\| *:?-+:? *)+\|? *")
