@@ -4,7 +4,7 @@ import base64
 import io
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from pbcore.figures.epochs import with_subtitle
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.tables.dataset import Dataset
 from pbcore.theory.validation import Array, Mask
+
+if TYPE_CHECKING:
+    from pbcore.training.builtin.run import Run
 
 PALETTE = (
     "#8764C4",
@@ -34,7 +37,7 @@ _LINES: dict[str, dict[str, Any]] = {
     "mean": {"name": "mean net", "width": 2.5},
 }
 #: How many nets a picture draws from the prior or the posterior.
-DRAWN_NETS = 6
+_DRAWN_NETS = 6
 _NODES, _PIXELS = 36, 28
 _MOST_TRAIN, _MOST_TEST = 500, 150
 
@@ -133,15 +136,24 @@ class Plane:
 
     def figure(
         self,
-        titles: tuple[str, str],
-        lines: Sequence[Trace],
-        chances: NDArray[np.float32],
+        run: "Run",
+        title: str,
         *,
+        prior: bool = False,
+        has_nets: bool = True,
+        has_mean: bool = False,
         with_test: bool = False,
         dot_size: float = 8,
     ) -> Figure:
-        """The `lines` and the data, shaded by each class's chance at `pixels`."""
-        title, subtitle = titles
+        """The data, shaded by the answers of nets drawn from the posterior, or from the `prior`."""
+        lines, subtitle = [], "shaded by the drawn nets' answers"
+        if has_nets:
+            scores = run.sampled_scores(self.nodes, _DRAWN_NETS, prior=prior)
+            lines.append(self.line("sampled", scores))
+            subtitle = f"each line is one net from the {'prior' if prior else 'posterior'}"
+        if has_mean:
+            lines.append(self.line("mean", run.mean_scores(self.nodes)[None]))
+        chances = run.probabilities(self.pixels, prior=prior)
         # The axes of generated points mean nothing, and those of a table name its columns.
         bare = self._data.features == ("x₁", "x₂")
         if (look := (with_test, dot_size)) not in self._dots:

@@ -1,15 +1,20 @@
 """A run's curves over its epochs, and its path in the plane of KL and training error."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pbcore.figures import parts, risk_against_kl
 from pbcore.figures.parts import GREY, INK, Axis, Figure, Trace
 from pbcore.theory.bounds import Bound
+from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.validation import Array
+from pbcore.training.results import Progress
+
+if TYPE_CHECKING:
+    from pbcore.training.builtin.trainer import Trainer
 
 
 class RisingAxis(NamedTuple):
@@ -35,20 +40,32 @@ RUN_STYLES: Sequence[dict[str, Any]] = (
 
 @dataclass(frozen=True)
 class History:
-    """A run's epochs so far. `series` has the fields of `Progress`, and a curve for each bound."""
+    """A run's epochs so far. `series` has the fields of `Progress`."""
 
     series: Mapping[str, Array]
     epochs: int
     phases: Sequence[tuple[str, int]]
 
-    def with_bounds(self, bounds: Sequence[Bound], **given: float) -> "History":
-        """It with a provisional curve for each of these bounds, at this n, δ and λ."""
-        series, live = dict(self.series), np.isfinite(self.series["bound"])
+    @classmethod
+    def of(cls, trainer: "Trainer", measured: Mapping[int, Progress]) -> "History":
+        """Between the epochs that were measured, a curve is a straight line."""
+        epochs, rows = range(max(measured) + 1), measured.values()
+        series = {
+            each.name: np.interp(epochs, list(measured), [getattr(row, each.name) for row in rows])
+            for each in fields(Progress)
+        }
+        # Before the last phase the KL is not the one that a certificate will be charged.
+        series["kl"][~np.isfinite(series["bound"])] = np.nan
+        return cls(series, trainer.epochs, trainer.phases)
+
+    def bound_curve(self, bound: Bound, given: Mapping[str, float], **style: Any) -> Trace:
+        """A provisional curve of this bound, at the `given` n, δ and λ."""
+        series, live = self.series, np.isfinite(self.series["bound"])
         risk, charged = series["train_gibbs"][live], (series["kl"] + series["penalty"])[live]
-        for bound in bounds:
-            series[bound.id] = np.full(len(live), np.nan)
-            series[bound.id][live] = bound.evaluate(empirical_risk=risk, kl=charged, **given)
-        return replace(self, series=series)
+        values = np.full(len(live), np.nan)
+        values[live] = bound.evaluate(empirical_risk=risk, kl=charged, **given)
+        epochs = np.arange(len(live), dtype=float)
+        return parts.line(bound.id, epochs, values, colour=bound.colour, **style)
 
     def curve(self, of: str, *, uid: str = "", **style: Any) -> Trace:
         values = self.series[of]
@@ -99,13 +116,20 @@ def _bound_starts(history: History) -> list[Trace]:
     return [line] if at else []
 
 
-def bounds(history: History, own: Bound, others: Sequence[Bound] = ()) -> Figure:
-    """The certificate's `own` bound, beside the training and test error and any `others`."""
-    lines = [history.curve(b.id, name=b.name, colour=b.colour, dash=b.dash) for b in others]
+def bound_inputs(trainer: "Trainer") -> dict[str, float]:
+    """The n, δ and λ of the last phase. A run without a λ gets the one that it would use."""
+    n = int((~trainer.prior_rows).sum())
+    return {"n": n, "delta": trainer.delta_bound, "lam": trainer.catoni_lam}
+
+
+def bounds(history: History, trainer: "Trainer", others: Sequence[Bound] = ()) -> Figure:
+    """The certificate's own bound, beside the training and test error and any `others`."""
+    own, given = BOUNDS[trainer.bound], bound_inputs(trainer)
+    lines = [history.bound_curve(b, given, name=b.name, dash=b.dash) for b in others]
     lines += [
         history.curve("train_gibbs", name="training error", **ON_TRAINING),
         history.curve("test_gibbs", name="test error", **ON_TEST),
-        history.curve(own.id, name=own.name if others else "bound", colour=own.colour, width=3.5),
+        history.bound_curve(own, given, name=own.name if others else "bound", width=3.5),
     ]
     mark = parts.points(
         "certificate", [], [], name="Certificate", colour=own.colour, symbol="diamond", size=14

@@ -1,13 +1,16 @@
 """The figures of any link, or of a run of your own, as Plotly objects, with no server."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 from plotly import graph_objects as go
 
+from pbcore.figures import epochs, weights
+from pbcore.figures.boundary import Plane, confusion
 from pbcore.figures.parts import Figure
-from pbcore.figures.whole_run import figures_of_run
+from pbcore.training.results import Progress
 from pbcore.ui.views.addresses import read_link
 from pbcore.ui.views.pages import PAGES
 
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from pbcore.training.builtin.run import Run
 
 __all__ = ["figures", "run_figures"]
+
+_TEST_CURVES = ("test_gibbs", "test_accuracy")
 
 
 def figures(link: str) -> dict[str, go.Figure]:
@@ -65,7 +70,26 @@ def run_figures(
     >>> list(run_figures(pbcore.train(moons.x_train, moons.y_train, epochs=10)))
     ['boundary', 'bound', 'loss', 'kl', 'accuracy', 'weights']
     """
-    return _as_plotly(figures_of_run(run, x_test, y_test))
+    rows, untested = run.history(x_test, y_test).iterrows(), dict.fromkeys(_TEST_CURVES, math.nan)
+    data, trainer = run.dataset(x_test, y_test), run.new_trainer()
+    history = epochs.History.of(trainer, {at: Progress(**untested | dict(row)) for at, row in rows})
+    plane, tested = Plane(data, trainer.prior_rows), len(data.y_test) > 0
+    drawn = {
+        "boundary": plane.figure(run, "Decision boundary", has_mean=True, with_test=tested),
+        "bound": epochs.bounds(history, trainer),
+        "loss": epochs.loss(history),
+        "kl": epochs.kl(history),
+        "accuracy": epochs.accuracy(history),
+        "weights": weights.against_prior(run.weights()),
+    }
+    if run.certifiable:
+        epochs.mark_certificate(drawn["bound"], run.epoch, run.certify().value)
+    if tested:
+        drawn["confusion"] = confusion(data, run.mean_scores(data.x_test).argmax(1), data.y_test)
+    else:
+        for figure in drawn.values():
+            figure["data"] = [t for t in figure["data"] if not t["uid"].startswith(_TEST_CURVES)]
+    return _as_plotly(drawn)
 
 
 def _as_plotly(drawn: Mapping[str, Figure]) -> dict[str, go.Figure]:

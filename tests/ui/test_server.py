@@ -12,7 +12,7 @@ from pbcore.ui.server.limits import MEGABYTE, limits_for
 from pbcore.ui.server.scheduler import RunRequest, RunScheduler
 from pbcore.ui.server.seats import Seats, ServerFull
 from pbcore.ui.server.uploads import TRAINING_DATA
-from pbcore.ui.views.train.recorded import start_recording
+from pbcore.ui.views.train.runs import start_recording
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import on_upload, uploaded
 

@@ -20,7 +20,7 @@ from pbcore.ui.views.train import (
     runs,
 )
 from pbcore.ui.views.train.receipt import receipt
-from pbcore.ui.views.train.recorded import train_now
+from pbcore.ui.views.train.runs import train_now
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import after, at, receipt_at, traces, tries_of
 

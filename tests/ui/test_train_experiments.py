@@ -18,7 +18,7 @@ from pbcore.ui.views.train import (
     runs,
     sweep,
 )
-from pbcore.ui.views.train.recorded import train_now
+from pbcore.ui.views.train.runs import train_now
 from pbcore.ui.views.train.settings import SWEEPS
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import after, at, traces, tries_of

@@ -17,7 +17,7 @@ from pbcore.ui.settings.table import ANSWERS
 from pbcore.ui.views.table_choices import TableChoices
 from pbcore.ui.views.train import price, routes, runs, sweep
 from pbcore.ui.views.train.receipt import net_file, receipt
-from pbcore.ui.views.train.recorded import train_now
+from pbcore.ui.views.train.runs import train_now
 from pbcore.ui.views.train.settings import COLUMN_LISTS, RUN, RUN_SETTINGS, SWEEPS
 from pbcore.ui.views.train.views import PAGE
 from tests.ui.train_links import at, measurements, on_upload, uploaded

@@ -10,7 +10,7 @@ from pbcore.ui.views.train import (
     preparing,
 )
 from pbcore.ui.views.train.receipt import receipt
-from pbcore.ui.views.train.recorded import train_now
+from pbcore.ui.views.train.runs import train_now
 from pbcore.ui.views.train.views import PAGE
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from pbcore.figures.epochs import History
 from pbcore.tables.dataset import Dataset
 from pbcore.training.results import Diverged, Progress
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
@@ -107,6 +108,11 @@ class RecordedRun:
         return self.measured.get(epoch) or self.runs[epoch].progress(
             self.data.x_test, self.data.y_test
         )
+
+    def history(self, last: int) -> History:
+        """The curves up to the epoch `last`."""
+        earlier = {at: progress for at, progress in self.measured.items() if at < last}
+        return History.of(self.trainer, earlier | {last: self.progress(last)})
 
     def _keep(self, snapshots: list["Run"]) -> None:
         """Add these epochs, up to the last one that is sound."""

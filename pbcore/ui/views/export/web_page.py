@@ -17,7 +17,6 @@ from pbcore.ui.views.export.document import document
 from pbcore.ui.views.pages import PAGES
 from pbcore.ui.views.train import playback, runs
 from pbcore.ui.views.train.receipt import encoded_receipt
-from pbcore.ui.views.train.recorded import train_now
 
 #: A view whose frames would take more than this, uncompressed, gets fewer of the slider's stops.
 _MOST_FRAME_BYTES = 12e6
@@ -30,7 +29,7 @@ def web_page(link: str, slider: str | None = None) -> str:
     require_savable(page, values, slider)
     if not page.view(values).training:
         return slider_page(page, values, slider)
-    recorded, last = train_now(values), runs.last_epoch(values)
+    recorded, last = runs.train_now(values), runs.last_epoch(values)
     epochs = [*(step for step in playback.played_epochs(recorded) if step < last), last]
     answers = (playback.frames(recorded, values, epoch, exactly=True) for epoch in epochs)
     return replay_page(values, answers, encoded_receipt(recorded, values, last))

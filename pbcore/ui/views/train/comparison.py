@@ -14,7 +14,6 @@ from pbcore.ui.content import Card, Link, PageContent, Readout
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import kept, receipt, runs
-from pbcore.ui.views.train.recorded import train_now
 from pbcore.ui.views.train.run_figures import Moment, draw_all, pictures_of_answers
 from pbcore.ui.views.train.settings import MOST_KEPT, TRAIN
 
@@ -128,5 +127,5 @@ def python(values: Values) -> str:
 
 def final_figures(values: Values) -> dict[str, Figure]:
     """For a notebook: the comparison, trained here and now."""
-    summaries = [summary(train_now(run), run) for run in kept.kept_runs(values)]
+    summaries = [summary(runs.train_now(run), run) for run in kept.kept_runs(values)]
     return dict(content_so_far(values, summaries)["content"].figures)

@@ -11,7 +11,6 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import runs
-from pbcore.ui.views.train.recorded import bound_inputs, history_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Curves:
 def level_curves(recorded: RecordedRun) -> tuple[object, ...]:
     """All that decides the level curves of a run's bound. Two runs share them if this is equal."""
     trainer = recorded.trainer
-    return trainer.bound, bound_inputs(recorded)["n"], trainer.delta_bound, trainer.lam
+    return trainer.bound, epochs.bound_inputs(trainer)["n"], trainer.delta_bound, trainer.lam
 
 
 def curves_of(recorded: RecordedRun, run: Values) -> Curves | None:
@@ -31,7 +30,7 @@ def curves_of(recorded: RecordedRun, run: Values) -> Curves | None:
     if not (recorded.runs and recorded.has_reached(runs.last_epoch(run))):
         return None
     last = min(runs.last_epoch(run), len(recorded.runs) - 1)
-    return Curves(history_of(recorded, last), level_curves(recorded))
+    return Curves(recorded.history(last), level_curves(recorded))
 
 
 def figures(

@@ -22,7 +22,6 @@ from pbcore.ui.views.train import (
     runs,
     sweep,
 )
-from pbcore.ui.views.train.recorded import start_recording
 from pbcore.ui.views.train.views import PAGE
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def _request(values: Values, start: Callable[[Values], Job], swept: str = "") ->
 
 
 async def _with_run(values: Values, epoch: int, job: Callable[[RecordedRun], T]) -> T:
-    request = _request(values, start_recording)
+    request = _request(values, runs.start_recording)
     recorded = await SCHEDULER.advanced(request, epoch)
     return await SCHEDULER.work(request, partial(job, recorded))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from pbcore.figures import epochs, parts, risk_against_kl, weights
-from pbcore.figures.boundary import DRAWN_NETS, Plane, confusion
+from pbcore.figures.boundary import Plane, confusion
 from pbcore.figures.parts import INK, Figure
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.prices import running_totals
@@ -17,7 +17,6 @@ from pbcore.ui.content import Bar, Ruler
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train import receipt, runs
-from pbcore.ui.views.train.recorded import bound_inputs, history_of, train_now
 from pbcore.ui.views.train.settings import PAINT_REACH
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ class Moment:
 
     @cached_property
     def history(self) -> epochs.History:
-        return history_of(self.recorded, self.epoch)
+        return self.recorded.history(self.epoch)
 
 
 @dataclass(frozen=True)
@@ -63,30 +62,19 @@ class RunFigure:
 FigureList: TypeAlias = Callable[[Moment], Sequence[RunFigure]]
 
 
-def _in_plane(moment: Moment, title: str, *, has_nets: bool, has_mean: bool, of: str) -> Figure:
-    """The data, shaded by the answers of nets that are drawn from `of`: the prior or posterior."""
-    recorded, run, values, prior = moment.recorded, moment.run, moment.values, of == "prior"
+def _in_plane(moment: Moment, title: str, **shows: bool) -> Figure:
+    recorded, values = moment.recorded, moment.values
     reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
     plane = recorded.cached(
         "plane", partial(Plane, recorded.data, recorded.trainer.prior_rows, reach)
     )
-    lines, subtitle = [], "shaded by the drawn nets' answers"
-    if has_nets:
-        lines.append(
-            plane.line("sampled", run.sampled_scores(plane.nodes, DRAWN_NETS, prior=prior))
-        )
-        subtitle = f"each line is one net from the {of}"
-    if has_mean:
-        lines.append(plane.line("mean", run.mean_scores(plane.nodes)[None]))
-    chances = run.probabilities(plane.pixels, prior=prior)
     size = 5 if values["view"] in ("weights", "kept") else 8
-    with_test = values["test_points"]
-    return plane.figure((title, subtitle), lines, chances, with_test=with_test, dot_size=size)
+    return plane.figure(moment.run, title, with_test=values["test_points"], dot_size=size, **shows)
 
 
 def _boundary(moment: Moment) -> Figure:
     shows = {"has_nets": moment.values["samples"], "has_mean": moment.values["mean"]}
-    figure = _in_plane(moment, "Decision boundary", of="posterior", **shows)
+    figure = _in_plane(moment, "Decision boundary", **shows)
     # Most recipes start with a posterior that is the prior itself.
     is_untrained = moment.epoch == 0 and moment.run.certifiable and moment.progress.kl == 0
     if is_untrained and shows["has_nets"]:
@@ -95,7 +83,7 @@ def _boundary(moment: Moment) -> Figure:
 
 
 def _prior(moment: Moment) -> Figure:
-    draw = partial(_in_plane, moment, "The prior", has_nets=True, has_mean=False, of="prior")
+    draw = partial(_in_plane, moment, "The prior", prior=True)
     if moment.recorded.trainer.recipe.trains_prior_variance or not moment.run.certifiable:
         return draw()
     # From here on the prior is fixed, and drawing it is nearly half of a frame's work.
@@ -109,11 +97,10 @@ def _confusion(moment: Moment) -> Figure:
 
 
 def _bounds(moment: Moment) -> Figure:
-    recorded, values, own = moment.recorded, moment.values, moment.recorded.trainer.bound
+    values, trainer = moment.values, moment.recorded.trainer
     wanted = [*MAIN, values["curve"]] if values["others"] else [values["curve"]]
-    others = [BOUNDS[name] for name in dict.fromkeys(wanted) if name not in ("own", own)]
-    so_far = moment.history.with_bounds([BOUNDS[own], *others], **bound_inputs(recorded))
-    return epochs.bounds(so_far, BOUNDS[own], others)
+    others = [BOUNDS[name] for name in dict.fromkeys(wanted) if name not in ("own", trainer.bound)]
+    return epochs.bounds(moment.history, trainer, others)
 
 
 def _parts_of_bound(moment: Moment) -> dict[str, object]:
@@ -121,12 +108,13 @@ def _parts_of_bound(moment: Moment) -> dict[str, object]:
         return {}
     now, bound = moment.progress, BOUNDS[moment.recorded.trainer.bound]
     measured = {"empirical_risk": now.train_gibbs, "kl": now.kl + now.penalty}
-    totals = running_totals(bound, **measured, **bound_inputs(moment.recorded))
+    totals = running_totals(bound, **measured, **epochs.bound_inputs(moment.recorded.trainer))
     return {"bar": receipt.bar(bound, list(map(float, totals)), "estimate")}
 
 
 def _path(moment: Moment) -> Figure:
-    bound, inputs = BOUNDS[moment.recorded.trainer.bound], bound_inputs(moment.recorded)
+    trainer = moment.recorded.trainer
+    bound, inputs = BOUNDS[trainer.bound], epochs.bound_inputs(trainer)
     path = moment.history.path("path", name="This run", colour=INK, width=3)
     path = parts.with_meta(path, grows=True)
     figure = epochs.plane(bound, inputs["n"], [path], *risk_against_kl.backdrop(bound, inputs))
@@ -154,10 +142,7 @@ def _subtitle_of_loss(moment: Moment) -> dict[str, object]:
 BOUNDARY = RunFigure("boundary", _boundary)
 CONFUSION = RunFigure("confusion", _confusion)
 PRIOR = RunFigure("prior", _prior)
-POSTERIOR = RunFigure(
-    "posterior",
-    partial(_in_plane, title="The posterior", has_nets=True, has_mean=False, of="posterior"),
-)
+POSTERIOR = RunFigure("posterior", partial(_in_plane, title="The posterior"))
 WEIGHTS = RunFigure(
     "weights", lambda moment: weights.against_prior(moment.run.weights()), beside=_where_kl_goes
 )
@@ -183,7 +168,7 @@ def draw_all(figures: Iterable[RunFigure], moment: Moment) -> dict[str, Figure]:
 
 def at_last_epoch(of_view: FigureList, values: Values) -> dict[str, Figure]:
     """For a notebook: a view's figures, and always the boundary, bound, loss and accuracy."""
-    moment = Moment(train_now(values), {**values, "kl_curve": True}, runs.last_epoch(values))
+    moment = Moment(runs.train_now(values), {**values, "kl_curve": True}, runs.last_epoch(values))
     figures = dict.fromkeys([BOUNDARY, BOUND, LOSS, ACCURACY, *of_view(moment)])
     drawn = draw_all(sorted(figures, key=lambda each: each.grows), moment)
     if moment.run.certifiable:

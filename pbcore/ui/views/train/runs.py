@@ -13,6 +13,7 @@ from pbcore.tables.numbers import quote, quote_some
 from pbcore.training.datasets import DATASETS, load_dataset
 from pbcore.training.recipes import RECIPES
 from pbcore.ui.server.limits import LIMITS, MEGABYTE
+from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Flag, Values
 from pbcore.ui.views.train import preparing, price
@@ -208,6 +209,21 @@ def trainer(values: Values, data: Dataset) -> "pbcore.Trainer":
         # The whole table has been judged, which shows copies better than its training rows do.
         arguments["rows_are_independent"] = True
     return pbcore.Trainer(data.x_train, data.y_train, classes=len(data.classes), **arguments)
+
+
+def start_recording(values: Values) -> RecordedRun:
+    data = dataset(values)
+    return RecordedRun(trainer(values, data), data)
+
+
+def train_now(values: Values) -> RecordedRun:
+    """The run, trained here and now to the epoch that `values` stand at."""
+    recorded = start_recording(values)
+    while not recorded.has_reached(last_epoch(values)):
+        recorded.advance()
+    if len(recorded.runs) <= last_epoch(values):
+        raise ValueError(recorded.failure)
+    return recorded
 
 
 def python(values: Values, variables: Sequence[str] = ()) -> str:
