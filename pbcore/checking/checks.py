@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from pbcore.checking.arranging import arrange
 from pbcore.checking.cells import Cells
-from pbcore.checking.claims import read_claims
 from pbcore.checking.fields import LABELS, filled_fields, own_names
-from pbcore.checking.findings import MEANS, Findings
+from pbcore.checking.findings import MEANS, Findings, RowResult
 from pbcore.checking.results import Checked
-from pbcore.checking.row_result import RowResult
 from pbcore.checking.sources import find_sources
 from pbcore.tables import limits
 from pbcore.tables.papers.printed import Bare, bare, has_latex
@@ -20,8 +16,6 @@ from pbcore.theory.loss_range import LossRange, checked_range
 
 #: The rows in which any number has a spread (±), each with that of its claim as a share, or 0.
 _Spreads = dict[int, float]
-#: The table's notes repeat the first few questions. Each row's note has all of its own.
-_MOST_QUESTIONS = 3
 
 
 def check_row(
@@ -64,7 +58,6 @@ def check_row(
     return check_variants(cells, {}, exact=exact, formula=formula, loss=loss)[0]
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def check_variants(
     cells: Mapping[str, str],
     varied: Mapping[str, Sequence[str]],
@@ -85,12 +78,10 @@ def check_variants(
         claim_spreads=spreads,
         loss=loss,
     )
-    claims = read_claims(typed, exact=exact, formula=formula)
-    findings = Findings(claims, typed)
+    findings = Findings(typed, exact=exact, formula=formula)
     return [findings.result(row) for row in range(size)]
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def check_table(
     table: Table,
     *,
@@ -174,26 +165,12 @@ def check_table(
         claim_spreads=spreads,
         loss=loss,
     )
-    claims = read_claims(cells, exact=exact, formula=formula)
-    for row, why in cells.errors.items():
-        if table.lines[row]:
-            cells.errors[row] = f"Line {table.lines[row]}. {why}"
-    findings = Findings(claims, cells)
-    if sources.doubts and findings.counts.keys() - {"error"} != {"matches"}:
-        raise sources.doubts[0]
     if spreads:
         notes.append(MEANS)
-    asked = dict.fromkeys(each for row in findings.questions.values() for each in row)
-    notes += list(asked)[:_MOST_QUESTIONS]
-    return Checked(
-        table,
-        findings,
-        tuple(notes),
-        sources.phrases(),
-        exact=exact,
-        formula=formula,
-        loss_range=loss,
-    )
+    checked = Checked(table, cells, sources.phrases(), notes, exact=exact, formula=formula)
+    if sources.doubts and checked.counts.keys() - {"error"} != {"matches"}:
+        raise sources.doubts[0]
+    return checked
 
 
 def _bare_constants(constants: Mapping[str, str], rows: int) -> tuple[dict[str, str], _Spreads]:

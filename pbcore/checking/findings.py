@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
 
@@ -10,14 +11,13 @@ import numpy as np
 
 from pbcore.checking.causes import find_causes
 from pbcore.checking.cells import Cells
-from pbcore.checking.claims import Claims
+from pbcore.checking.claims import Claims, read_claims
 from pbcore.checking.questions import find_questions, stands_anyway
-from pbcore.checking.row_result import RowInputs, RowResult
 from pbcore.checking.verdicts import VERDICTS, judge, with_best_sides
 from pbcore.checking.zones import ZONES, find_zones
-from pbcore.rounding import confidence, exact, is_vacuous, round_down, round_up
+from pbcore.rounding import confidence, exact, is_vacuous
 from pbcore.theory.catalogue import FURTHER_INPUTS
-from pbcore.theory.formulas.formula import NOT_PROVEN
+from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 
 MEANS = (
     "A number has a spread (±). Means over seeds need not agree exactly, since the bound of the "
@@ -43,11 +43,96 @@ _NO_CAUSE = {
 }
 
 
+@dataclass(frozen=True)
+class RowInputs:
+    """The numbers that went into a checked row's bound, from `RowResult.inputs`.
+
+    Attributes
+    ----------
+    bound
+        The name of the bound's function.
+    empirical_risk
+        The risk after any Monte Carlo step. A row of "tandem" may give none, and then has its
+        tandem risk here.
+    kl, n, delta
+        The bound's other arguments.
+    delta_mc
+        The δ spent on the Monte Carlo step, on top of `delta`; 0 if there was none.
+    further
+        The inputs that not every bound takes, `lam` among them, by keyword.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> inputs = check_row(row).inputs
+    >>> inputs.bound, inputs.empirical_risk, inputs.n
+    ('maurer', 0.1, 1000)
+    """
+
+    bound: str
+    empirical_risk: float
+    kl: float
+    n: int
+    delta: float
+    delta_mc: float
+    further: Mapping[str, float] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class RowResult:
+    """One checked row, from `check_row` or `Checked.result`.
+
+    Its numbers and inputs are None when the verdict is "error".
+
+    Attributes
+    ----------
+    verdict, note
+        A key of `verdicts.VERDICTS`, or "" for a row without a claim, and its explanation.
+    recomputed, claimed
+        The bound that the inputs give, and the published one.
+    low, high
+        The range of values that the rounding of the printed risk and KL allows.
+    causes
+        The usual mistakes that would explain a claim which differs.
+    inputs
+        The `RowInputs` that went into the bound.
+    questions
+        One for each number that looks like a slip, such as a δ of 0.95. The note has them too. A
+        row whose verdict would depend on the answer is "inconclusive".
+    zone
+        A key of `zones.ZONES`: what holds of the claim whatever its theorem. It is "" for a row
+        with a question or a spread, without a claim about the Gibbs risk, or whose bound uses
+        other inputs than r, KL, n and δ.
+
+    Examples
+    --------
+    >>> from pbcore.checking import check_row
+    >>> row = {"empirical_risk": "10%", "kl": "5", "n": "1,000", "delta": "0.05"}
+    >>> check_row(row | {"claimed": "0.153"}).verdict
+    'matches'
+    """
+
+    verdict: str
+    note: str
+    recomputed: float | None = None
+    claimed: float | None = None
+    low: float | None = None
+    high: float | None = None
+    causes: tuple[str, ...] = ()
+    inputs: RowInputs | None = None
+    questions: tuple[str, ...] = ()
+    zone: str = ""
+
+
 class Findings:
     """The recomputed values, verdicts and causes of all rows, found in one pass over arrays."""
 
-    def __init__(self, claims: Claims, cells: Cells) -> None:
-        self._claims = claims = with_best_sides(claims)
+    @np.errstate(over="ignore", invalid="ignore")
+    def __init__(self, cells: Cells, *, exact: bool, formula: Formula | None) -> None:
+        self.exact, self.formula, self.loss_range = exact, formula, cells.loss
+        self._rows = range(cells.size)
+        self._claims = claims = with_best_sides(read_claims(cells, exact=exact, formula=formula))
         self._errors, self._means, self._numbers = cells.errors, cells.claim_spreads, cells.found
         value, span = claims.values(), claims.span(Claims.values)
         self._is_vacuous = np.asarray(is_vacuous(value))
@@ -55,8 +140,8 @@ class Findings:
             claims.loss.from_unit, (claims.risk_upper(), value, *span)
         )
         self._under_risk = claims.under_risk()
-        self.questions = find_questions(claims, value)
-        has_question = np.isin(claims.row, list(self.questions))
+        self._questions = find_questions(claims, value)
+        has_question = np.isin(claims.row, list(self._questions))
         outcomes, zones = judge(claims, value, *span), find_zones(claims)
         # A mean of bounds may lie under the floor of the mean inputs. And a paper's own formula may
         # pay for something, such as several priors, that Maurer's bound does not.
@@ -72,11 +157,15 @@ class Findings:
         self.counts = {verdict: counts[verdict] for verdict in (*VERDICTS, "") if counts[verdict]}
         self.unsettled, self.too_low = self._outcomes.count("doubt"), self._zones.count("too low")
 
+    def __len__(self) -> int:
+        return len(self._rows)
+
     def result(self, row: int) -> RowResult:
-        if row in self._errors:
+        """The `RowResult` of the row at this position."""
+        if (row := self._rows[row]) in self._errors:
             return RowResult("error", self._errors[row])
         claims = self._claims
-        at = int(np.searchsorted(claims.row, row))
+        at = int(claims.row.searchsorted(row))
         bound = claims.bounds[claims.bound[at]]
         given = dict(zip(claims.further_inputs, claims.further[at].tolist(), strict=True))
         further = {e.name: claims.loss.to_loss_units(e, given[e]) for e in bound.further_inputs}
@@ -98,14 +187,15 @@ class Findings:
             high=float(self._high[at]),
             causes=self._causes.get(row, ()),
             inputs=inputs,
-            questions=self.questions.get(row, ()),
+            questions=self._questions.get(row, ()),
             zone=self._zones[at],
         )
 
     def values_used(self, row: int) -> dict[str, str]:
-        if row in self._errors:
+        """The row's values as they were read, for `check_row`. Empty for an error or a doubt."""
+        if (row := self._rows[row]) in self._errors:
             return {}
-        at = int(np.searchsorted(self._claims.row, row))
+        at = int(self._claims.row.searchsorted(row))
         if self._outcomes[at] == "doubt":
             # Plain numbers would answer its question without anyone having chosen to.
             return {}
@@ -122,24 +212,12 @@ class Findings:
             )
         return used
 
-    def cells(self) -> Iterator[tuple[str, str, str, str]]:
-        """The added cells of each row in turn."""
-        at = 0
-        for row in range(len(self._verdicts) + len(self._errors)):
-            if row in self._errors:
-                yield "", "error", "", self._errors[row]
-                continue
-            low, high = self._low[at], self._high[at]
-            span = f"{round_down(low)} to {round_up(high)}" if low < high else ""
-            yield round_up(self._value[at]), self._verdicts[at], span, self._note(row, at)
-            at += 1
-
     def _note(self, row: int, at: int) -> str:
         verdict, causes = self._verdicts[at], self._causes.get(row)
         sentences = [VERDICTS.get(verdict, "There is no claim to compare with.")]
         if reason := _INCONCLUSIVE.get(self._outcomes[at]):
             sentences.append(reason)
-        sentences += self.questions.get(row, ())
+        sentences += self._questions.get(row, ())
         if self._under_risk[at]:
             sentences.append(_UNDER_RISK)
         elif causes:

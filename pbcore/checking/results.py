@@ -1,17 +1,19 @@
 """A checked table: the given cells, with what the check found beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from pbcore.checking.cells import Cells
 from pbcore.checking.findings import Findings
-from pbcore.checking.row_result import RowResult
+from pbcore.rounding import round_down, round_up
 from pbcore.tables.table import JOINER, JoinedRows, Table
 from pbcore.theory.formulas.formula import Formula
-from pbcore.theory.loss_range import LossRange
 
 _ADDED = ("recomputed", "verdict", "range", "note")
+#: The table's notes repeat the first few questions. Each row's note has all of its own.
+_MOST_QUESTIONS = 3
 
 
-class Checked:
+class Checked(Findings):
     r"""A checked table, from `check_table`.
 
     Attributes
@@ -48,34 +50,31 @@ class Checked:
     def __init__(
         self,
         table: Table,
-        findings: Findings,
-        notes: tuple[str, ...],
+        cells: Cells,
         sources: Mapping[str, str],
+        notes: Sequence[str],
         *,
         exact: bool,
         formula: Formula | None,
-        loss_range: LossRange,
     ) -> None:
-        self._findings, self.loss_range = findings, loss_range
+        super().__init__(cells, exact=exact, formula=formula)
+        for row, why in self._errors.items():
+            if table.lines[row]:
+                self._errors[row] = f"Line {table.lines[row]}. {why}"
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
         self.rows = JoinedRows(
-            JOINER.join((row, *added))
-            for row, added in zip(table.rows.joined, findings.cells(), strict=True)
+            JOINER.join((row, *self._added_cells(at))) for at, row in enumerate(table.rows.joined)
         )
-        self.counts, self.unsettled = findings.counts, findings.unsettled
-        self.too_low = findings.too_low
-        self.notes, self.sources, self.exact, self.formula = notes, sources, exact, formula
+        asked = list(dict.fromkeys(each for row in self._questions.values() for each in row))
+        self.notes, self.sources = (*notes, *asked[:_MOST_QUESTIONS]), sources
 
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def result(self, row: int) -> RowResult:
-        """The `RowResult` of the row at position `row` in `rows`."""
-        return self._findings.result(range(len(self))[row])
-
-    def values_used(self, row: int) -> dict[str, str]:
-        """The row's values as they were read, for `check_row`. Empty for an error or a doubt."""
-        return self._findings.values_used(range(len(self))[row])
+    def _added_cells(self, row: int) -> tuple[str, ...]:
+        if row in self._errors:
+            return "", "error", "", self._errors[row]
+        at = int(self._claims.row.searchsorted(row))
+        low, high = self._low[at], self._high[at]
+        span = f"{round_down(low)} to {round_up(high)}" if low < high else ""
+        return round_up(self._value[at]), self._verdicts[at], span, self._note(row, at)
 
 
 def _without_clash(name: str, header: tuple[str, ...]) -> str:

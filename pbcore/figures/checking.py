@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbcore.checking.row_result import RowResult
+from pbcore.checking.findings import RowResult
 from pbcore.figures import parts
 from pbcore.figures.parts import Axis, Figure
 from pbcore.theory.loss_range import LossRange

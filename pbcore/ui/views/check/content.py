@@ -8,8 +8,8 @@ import numpy as np
 
 from pbcore.checking.checks import check_variants
 from pbcore.checking.fields import LABELS
+from pbcore.checking.findings import RowInputs, RowResult
 from pbcore.checking.results import Checked
-from pbcore.checking.row_result import RowInputs, RowResult
 from pbcore.checking.verdicts import VERDICTS
 from pbcore.figures import checking
 from pbcore.figures.comparison import BoundCurves
