@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from pbcore.rounding import exact
@@ -14,7 +13,6 @@ Mark: TypeAlias = Literal[".", ","] | None
 
 #: No float needs more, and the cap keeps the patterns below quick on any cell.
 _LONGEST = 400
-_PLAIN = re.compile(r"[+-]?(?=\.?[0-9])[0-9]*(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]{1,4}))?")
 _SHAPE = re.compile(
     r"(?P<sign>[+-]?) ?(?P<digits>[0-9.,](?:[0-9.,' _]*[0-9.,])?)"
     r"(?:(?:[eE]| ?[x×*·] ?10 ?(?:\^|\*\*) ?)\{?(?P<power>[+-]?[0-9]{1,4})\}?)?"
@@ -83,8 +81,6 @@ def read_number(text: str, mark: Mark = None) -> Printed:
     >>> read_number("1,234", mark=",")
     Printed(value=1.234, half_unit=0.0005)
     """
-    if mark != "," and len(text) <= _LONGEST and (plain := _PLAIN.fullmatch(text)):
-        return _number(text, text, int(plain[2] or 0) - len(plain[1] or ""))
     parts = _parts(text)
     split = parts and _split(parts, mark)
     if not parts or not split:
@@ -92,7 +88,12 @@ def read_number(text: str, mark: Mark = None) -> Printed:
     whole, fraction = split
     # Shifting the exponent keeps 16.1% equal to 0.161, which dividing by 100 would not.
     power = int(parts["power"] or 0) - (2 if parts["percent"] else 0)
-    return _number(text, f"{parts['sign']}{whole}.{fraction}e{power}", power - len(fraction))
+    value = float(f"{parts['sign']}{whole}.{fraction}e{power}")
+    if not math.isfinite(value):
+        raise ValueError(f"{quote(text)} is too large for a float. Keep it below 1e308.")
+    half_unit = float(f"5e{min(power - len(fraction) - 1, 307)}")
+    # Adding zero turns -0.0 into 0.0.
+    return Printed(value + 0.0, half_unit)
 
 
 def is_number(text: str) -> bool:
@@ -172,19 +173,6 @@ def _split(parts: re.Match[str], mark: Mark) -> tuple[str, str] | None:
     if _GROUPED.fullmatch(whole):
         whole = re.sub("[^0-9]", "", whole)
     return (whole, fraction) if (whole + fraction).isdigit() else None
-
-
-def _number(text: str, literal: str, last_place: int) -> Printed:
-    value = float(literal)
-    if not math.isfinite(value):
-        raise ValueError(f"{quote(text)} is too large for a float. Keep it below 1e308.")
-    # Adding zero turns -0.0 into 0.0.
-    return Printed(value + 0.0, _half_unit(last_place))
-
-
-@lru_cache(maxsize=64)
-def _half_unit(last_place: int) -> float:
-    return float(f"5e{min(last_place - 1, 307)}")
 
 
 def parse_limits(text: str) -> tuple[float, float]:

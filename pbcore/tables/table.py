@@ -3,7 +3,7 @@
 import inspect
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import overload
@@ -68,9 +68,6 @@ class JoinedRows(Sequence[tuple[str, ...]]):
         if isinstance(index, slice):
             return [tuple(row.split(JOINER)) for row in self.joined[index]]
         return tuple(self.joined[index].split(JOINER))
-
-    def __iter__(self) -> Iterator[tuple[str, ...]]:
-        return (tuple(row.split(JOINER)) for row in self.joined)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, JoinedRows) and self.joined == other.joined
