@@ -18,7 +18,7 @@ import numpy as np
 from pbcore.tables.dataset import Dataset
 from pbcore.tables.features.columns import ColumnType, Features, Numeric
 from pbcore.tables.features.encoder import Encoder, fit_encoder, shorten_notes
-from pbcore.tables.features.frames import as_frame, categorical_columns, table_of_frame
+from pbcore.tables.features.frames import as_frame, table_of_frame
 from pbcore.tables.features.labels import (
     ClassKey,
     class_key,
@@ -147,7 +147,6 @@ def read_dataset(
     ('short', 'tall')
     >>> folder.cleanup()
     """
-    categorical: list[str] = []
     if isinstance(path, str | PathLike):
         table = read_file(path, header=header, sheet=sheet)
     elif (frame := as_frame(path)) is None:
@@ -155,14 +154,13 @@ def read_dataset(
     elif (header, sheet) != (None, None):
         raise TableError("A DataFrame has its own column names, so leave out header and sheet.")
     else:
-        table, categorical = table_of_frame(frame), categorical_columns(frame)
+        table = table_of_frame(frame)
     encoded = encode(
         table,
         label=label,
         seed=seed,
         ignore=ignore,
         types=types,
-        categorical=categorical,
         rows_are_independent=rows_are_independent,
     )
     if notes := (*table.notes, *encoded.notes):
@@ -177,7 +175,6 @@ def encode(
     seed: int,
     ignore: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
-    categorical: Collection[str] = (),
     rows_are_independent: bool = False,
 ) -> Encoded:
     r"""Turn a table of text into scaled training and test rows.
@@ -198,8 +195,6 @@ def encode(
         Columns to leave out.
     types
         "number" or "category" by column name, in place of the guess.
-    categorical
-        Columns that hold categories even if they look like numbers, unless `types` says otherwise.
     rows_are_independent
         Your word that no row is a copy of another. Without it, rows that repeat as chance would
         not raise `CopiedRows`.
@@ -236,9 +231,7 @@ def encode(
     keys = list(map(lru_cache(maxsize=1000)(class_key), spellings))
     reserved = rows_to_reserve(keys)
     classes = reserved_classes(label, keys, spellings, reserved)
-    encoder = fit_encoder(
-        table, order[:reserved], label=label, ignore=ignore, types=types, categorical=categorical
-    )
+    encoder = fit_encoder(table, order[:reserved], label=label, ignore=ignore, types=types)
     positions: dict[ClassKey, int] = {key: at for at, key in enumerate(classes)}
     class_of = {
         row: positions.get(key, -1) for row, key in zip(order, keys, strict=True) if key is not None
@@ -271,22 +264,16 @@ def encode(
     if not rows_are_independent:
         refuse_copies(zip(chain(x_reserved, x), chain(y_reserved, y), strict=True))
     giveaways = tuple(_giveaways(encoder, x_reserved, y_reserved))
-    notes = (
-        *shorten_notes(
-            [
-                f"Column {quote(name)} alone predicts the label in all or nearly all of the "
-                f"{len(fitting):,} reserved rows. A good feature can do that. If it is not known "
-                "before the label is, it gives the label away: leave it out."
-                for name in giveaways
-            ]
-        ),
-        *shorten_notes(
-            [f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]
-        ),
-        *shorten_notes(encoder.notes),
-        *shorten_notes(list(merging_notes(label, spellings))),
-        *shorten_notes(list(_filling_notes(encoder, table, faults))),
-    )
+    leaks = [
+        f"Column {quote(name)} alone predicts the label in all or nearly all of the "
+        f"{len(fitting):,} reserved rows. A good feature can do that. If it is not known before "
+        "the label is, it gives the label away: leave it out."
+        for name in giveaways
+    ]
+    drops = [f"Dropped {_rows(lines)} because {why}." for why, lines in dropped.items()]
+    merges, fills = merging_notes(label, spellings), _filling_notes(encoder, table, faults)
+    kinds = (leaks, drops, encoder.notes, merges, fills)
+    notes = tuple(note for kind in kinds for note in shorten_notes(list(kind)))
     if unseen := sorted(table.lines[row] for row, at in class_of.items() if at < 0):
         notes += (
             f"A class that no reserved row has is in {_rows(unseen)}, and counts as an error.",

@@ -97,6 +97,8 @@ class Table:
     spaced: tuple[str, ...] = field(default=(), repr=False)
     #: The words of a header that could not be shared out among the columns.
     heading: tuple[str, ...] = field(default=(), repr=False)
+    #: The columns that a data frame declares to hold categories, even if they look like numbers.
+    categorical: tuple[str, ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)

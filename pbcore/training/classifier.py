@@ -14,12 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pbcore.tables.features.encoder import fit_encoder, shorten_notes
-from pbcore.tables.features.frames import (
-    array_of_cells,
-    as_frame,
-    categorical_columns,
-    table_of_frame,
-)
+from pbcore.tables.features.frames import array_of_cells, as_frame, table_of_frame
 from pbcore.tables.features.repeats import refuse_copies
 from pbcore.tables.features.unfamiliar import FaultCounts
 from pbcore.tables.table import warn
@@ -134,9 +129,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             count = min(2000, max(20, len(frame) // 10), len(frame) // 2)
             counted = numpy_stream(seed, Stream.SPLIT, 2).permutation(len(frame)) >= count
             reserved = ~counted
-        encoder = fit_encoder(
-            table, np.flatnonzero(reserved).tolist(), categorical=categorical_columns(frame)
-        )
+        encoder = fit_encoder(table, np.flatnonzero(reserved).tolist())
         if encoder.notes:
             warn("\n".join(shorten_notes(encoder.notes)))
 

@@ -91,7 +91,6 @@ def fit_encoder(
     label: str | None = None,
     ignore: Collection[str] = (),
     types: Mapping[str, ColumnType] | None = None,
-    categorical: Collection[str] = (),
 ) -> Encoder:
     """Fix the column types, decimal marks, categories and scaling on some rows alone.
 
@@ -107,8 +106,6 @@ def fit_encoder(
         Columns to leave out.
     types
         "number" or "category" by column name, in place of the guess.
-    categorical
-        Columns that hold categories even if they look like numbers, unless `types` says otherwise.
 
     Returns
     -------
@@ -137,7 +134,7 @@ def fit_encoder(
             continue
         mark = _mark(own or shown, cells)
         column = ASKED if name in left_out else fit_column(name, cells, mark, chosen.get(name))
-        if isinstance(column, Numeric) and name not in chosen and name in categorical:
+        if isinstance(column, Numeric) and name not in chosen and name in table.categorical:
             column = fit_column(name, cells, mark, "category")
         if isinstance(column, Numeric) and name not in chosen:
             kind = numbering(table, name, cells, rows)

@@ -5,6 +5,7 @@ pandas and narwhals are imported where they are used, so that `import pbcore` st
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,12 +49,6 @@ def frame_of_array(x: object, columns: Sequence[str]) -> "pd.DataFrame":
     return pd.DataFrame(array, columns=list(columns))
 
 
-def categorical_columns(frame: "pd.DataFrame") -> list[str]:
-    """The names, in the frame's table, of the columns whose type is `category`."""
-    pairs = zip(_header(frame, []), frame.dtypes, strict=True)
-    return [name for name, dtype in pairs if dtype.name == "category"]
-
-
 def table_of_frame(frame: "pd.DataFrame", *, booleans_as_numbers: bool = False) -> Table:
     """A pandas DataFrame as a table of text, without its index.
 
@@ -71,18 +66,16 @@ def table_of_frame(frame: "pd.DataFrame", *, booleans_as_numbers: bool = False) 
     if not size or not width:
         raise TableError(f"The DataFrame is empty: it has {size} rows and {width} columns.")
     notes: list[str] = []
-    header = _header(frame, notes)
+    header = distinct_names([str(name) for name in frame.columns], notes)
+    categorical = tuple(compress(header, (dtype.name == "category" for dtype in frame.dtypes)))
     rows: list[str] = []
     step = max(1, _BLOCK // width)
     for start in range(0, size, step):
         block = frame.iloc[start : start + step]
         columns = (_texts(column, booleans_as_numbers) for _, column in block.items())
         rows += map(JOINER.join, zip(*columns, strict=True))
-    return Table(header, JoinedRows(rows), tuple(range(1, size + 1)), notes=tuple(notes))
-
-
-def _header(frame: "pd.DataFrame", notes: list[str]) -> tuple[str, ...]:
-    return distinct_names([str(name) for name in frame.columns], notes)
+    lines = tuple(range(1, size + 1))
+    return Table(header, JoinedRows(rows), lines, notes=tuple(notes), categorical=categorical)
 
 
 def _texts(column: "pd.Series", booleans_as_numbers: bool) -> list[str]:
