@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pbcore.theory.validation import Array, Mask, Truth, Value, stack_rows
+from pbcore.theory.validation import Truth, Value, stack_rows
 
 #: The largest value that is still printed below 1.
 LARGEST_USEFUL = 0.9999
@@ -37,33 +37,9 @@ def round_up(value: float) -> str:
     return _rounded(value, ROUND_CEILING)
 
 
-def _has_four_decimals(values: Array) -> Mask:
-    return (values >= 0.01) & (values < 1e6)
-
-
-def _steps_up(values: Array) -> Array:
-    """In ten-thousandths, rounded up, without the error that a product in floats would add."""
-    steps = np.rint(values * 1e4)
-    return np.asarray(steps + (steps / 1e4 < values))
-
-
-def _as_decimals(steps: Array) -> list[str]:
-    """Ten-thousandths as text. Neighbouring frames of a drag repeat many, so each is made once."""
-    listed = steps.tolist()
-    texts = {step: f"{step / 1e4:.4f}" for step in set(listed)}
-    return [texts[step] for step in listed]
-
-
 def round_up_each(values: ArrayLike) -> list[str]:
-    """`round_up` of every element. A slider's drag has thousands, so it works on arrays."""
-    values = np.asarray(values, dtype=np.float64).ravel()
-    if len(values) == 1:
-        return [round_up(values.item())]
-    usual = _has_four_decimals(values)
-    texts = _as_decimals(_steps_up(np.where(usual, values, 0)))
-    for at, value in zip(np.flatnonzero(~usual).tolist(), values[~usual].tolist(), strict=True):
-        texts[at] = round_up(value)
-    return texts
+    """`round_up` of every element."""
+    return list(map(round_up, np.ravel(values).tolist()))
 
 
 def summands(*running: ArrayLike) -> list[list[str]]:
@@ -80,11 +56,12 @@ def summands(*running: ArrayLike) -> list[list[str]]:
     # A total that adds nothing to the measurement is rounded like it, so that its part is 0.
     measured = totals == totals[0]
     measured[-1] = False
-    usual = _has_four_decimals(totals[-1])
-    small = np.where(usual, totals, 0)
-    steps = np.where(measured, np.rint(small * 1e4), _steps_up(small))
-    steps[1:] -= steps[:-1].copy()
-    texts = list(map(_as_decimals, steps))
+    # Most have four decimals. A drag has thousands, so they are counted in ten-thousandths at once.
+    usual = (totals[-1] >= 0.01) & (totals[-1] < 1e6)
+    steps = np.rint(np.where(usual, totals, 0) * 1e4)
+    steps += ~measured & (steps / 1e4 < totals)
+    parts = np.diff(steps, axis=0, prepend=0) / 1e4
+    texts = [[f"{each:.4f}" for each in part] for part in parts.tolist()]
     for at in np.flatnonzero(~usual).tolist():
         total, before = Decimal(round_up(totals[-1, at])), Decimal(0)
         for part, value in enumerate(totals[:, at].tolist()):

@@ -20,49 +20,24 @@ from pbcore.theory.validation import Array, Same, Value, broadcasts, unwrap
 _MARGIN = 1e-13
 #: Past this value of c/(1−q), e^(−t) is 0 in floating point.
 _SATURATED = 800.0
-#: Elements solved at once, so that the temporaries stay in the processor's cache.
-_BLOCK = 16384
 #: Stands in for 1 − q = 0, to keep the division finite.
 _TINY = 1e-300
 
 
 def _solve(q: Same, rest: Same, budget: Same, xp: ModuleType) -> tuple[Same, Same]:
     """t and u for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
-    # Operators work in place where they can, since a fresh array costs as much as filling it.
-    odds, half, k = q / rest, q * 0.5, q + 1
-    k *= 1 / 3
+    odds, k = q / rest, (q + 1) * (1 / 3)
     # The start, (1−k)·budget + √budget·√(k²·budget + 2q), is within 5%.
-    scaled = k * budget
-    k *= scaled
-    k += q + q
-    t = xp.sqrt(k)
-    t *= xp.sqrt(budget)
-    t += budget
-    t -= scaled
+    t = xp.sqrt(k * (k * budget) + 2 * q) * xp.sqrt(budget) + budget - k * budget
     # From there two Halley steps reach full precision.
     for _ in range(2):
-        u = xp.expm1(-t)
-        left = 1 + u
-        u *= -1
-        step = xp.log1p(u / odds)
-        step *= odds
-        step += budget
-        step -= t
-        step /= u
-        halley_factor = left / u
-        halley_factor *= half
-        halley_factor *= step
-        halley_factor += 1
-        step /= halley_factor
-        slope = rest * u
-        slope += q
-        step *= slope
-        t += step
+        u = -xp.expm1(-t)
+        step = (xp.log1p(u / odds) * odds + budget - t) / u
+        halley_factor = (1 - u) / u * (q / 2) * step + 1
+        step = step / halley_factor * (rest * u + q)
+        t = t + step
     # The last step is so short that three terms of its exponential give u, and save an expm1.
-    left *= step
-    left *= 1 + step * (step * (1 / 6) - 0.5)
-    u += left
-    return t, u
+    return t, u + (1 - u) * step * (1 + step * (step * (1 / 6) - 0.5))
 
 
 def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
@@ -118,23 +93,11 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     >>> round(kl_inverse(0.1, 0.05), 6)
     0.220079
     """
-    if type(q) is float and type(c) is float and 0 <= q <= 1 and c >= 0:
-        return _scalar_kl_inverse(q, c)
     q, c = validate(q=q, c=c)
     if q.ndim == c.ndim == 0:
         return _scalar_kl_inverse(float(q), float(c))
-    q, c = np.broadcast_arrays(q, c)
-    shape, q, c = q.shape, q.ravel(), c.ravel()
-    p = np.empty(q.size)
-    for start in range(0, q.size, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        rest = 1 - q[block]
-        rest *= _log_gap(q[block], rest, c[block])[1]
-        rest += q[block]
-        rest *= 1 + _MARGIN
-        np.minimum(rest, 1, out=p[block])
-    np.copyto(p, q, where=c == 0)
-    return p.reshape(shape)
+    _, u = _log_gap(q, 1 - q, c)
+    return np.where(c == 0, q, np.minimum((q + (1 - q) * u) * (1 + _MARGIN), 1))
 
 
 @broadcasts

@@ -66,11 +66,6 @@ class Domain:
 
     def check(self, name: str, value: ArrayLike | None) -> Array:
         """`value` as an array of floats, or a ValueError that names its first bad element."""
-        # A page checks dozens of plain numbers for each move of a slider.
-        if (type(value) is float or (type(value) is int and value < MAX_COUNT)) and self._holds(
-            value
-        ):
-            return np.array(value, dtype=np.float64)
         try:
             given = np.asarray(value)
             if value is None or given.dtype.kind not in "iufO":
@@ -137,11 +132,7 @@ def distribution(name: str, weights: ArrayLike) -> Array:
 
 def stack_rows(*values: ArrayLike) -> Array:
     """Each value as a row of floats. A single number is repeated to the length of the others."""
-    rows = [np.asarray(value).ravel() for value in values]
-    table = np.empty((len(rows), max(map(len, rows))))
-    for at, row in enumerate(rows):
-        table[at] = row
-    return table
+    return np.array(np.broadcast_arrays(*map(np.ravel, values)), dtype=np.float64)
 
 
 def unwrap(values: ArrayLike) -> Value:
