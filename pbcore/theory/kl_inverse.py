@@ -7,14 +7,11 @@ With t = log((1−q)/(1−p)), the equation kl(q, p) = c becomes
 and p = q + (1−q)u. The left side is convex in t and loses no digits at either end of [0, 1].
 """
 
-import math
-from types import ModuleType
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pbcore.theory.arguments import validate
-from pbcore.theory.validation import Array, Same, Value, broadcasts, unwrap
+from pbcore.theory.validation import Array, Value, broadcasts, unwrap
 
 #: Covers the solver's rounding error, which stays under 1e-14 relative.
 _MARGIN = 1e-13
@@ -24,15 +21,15 @@ _SATURATED = 800.0
 _TINY = 1e-300
 
 
-def _solve(q: Same, rest: Same, budget: Same, xp: ModuleType) -> tuple[Same, Same]:
-    """t and u for `rest` = 1−q and `budget` = c/(1−q); `xp` is `math` for floats or `numpy`."""
+def _solve(q: Array, rest: Array, budget: Array) -> tuple[Array, Array]:
+    """t and u for `rest` = 1−q and `budget` = c/(1−q)."""
     odds, k = q / rest, (q + 1) * (1 / 3)
     # The start, (1−k)·budget + √budget·√(k²·budget + 2q), is within 5%.
-    t = xp.sqrt(k * (k * budget) + 2 * q) * xp.sqrt(budget) + budget - k * budget
+    t = np.sqrt(k * (k * budget) + 2 * q) * np.sqrt(budget) + budget - k * budget
     # From there two Halley steps reach full precision.
     for _ in range(2):
-        u = -xp.expm1(-t)
-        step = (xp.log1p(u / odds) * odds + budget - t) / u
+        u = -np.expm1(-t)
+        step = (np.log1p(u / odds) * odds + budget - t) / u
         halley_factor = (1 - u) / u * (q / 2) * step + 1
         step = step / halley_factor * (rest * u + q)
         t = t + step
@@ -44,28 +41,11 @@ def _log_gap(q: Array, rest: Array, c: Array) -> tuple[Array, Array]:
     """t and u for any q and c. Extreme inputs are clamped, in ways that can only raise t."""
     # If no element is extreme, the clamping below would change nothing.
     if q.size and min(q.min(), c.min()) > 1e-15 and c.max() < _SATURATED * rest.min():
-        return _solve(q, rest, c / rest, np)
+        return _solve(q, rest, c / rest)
     rest = np.maximum(rest, _TINY)
     budget = np.minimum(c, _SATURATED) / rest
     budget = np.minimum(np.maximum(budget, 1e-28 * q + _TINY), _SATURATED)
-    return _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget, np)
-
-
-def _scalar_kl_inverse(q: float, c: float) -> float:
-    """`kl_inverse` through `math`, which is many times faster than NumPy on one number."""
-    rest = 1.0 - q
-    if c == 0:
-        return q
-    if c >= 40 * rest:
-        return 1.0
-    budget = c / rest
-    if c < _TINY:
-        budget += _TINY
-    if budget < 1e-28 * q:
-        budget = 1e-28 * q
-    _, u = _solve(q if q > 1e-18 * budget else 1e-18 * budget, rest, budget, math)
-    p = (q + rest * u) * (1 + _MARGIN)
-    return p if p < 1 else 1.0
+    return _solve(np.maximum(q, 1e-18 * np.minimum(budget, 1)), rest, budget)
 
 
 @broadcasts
@@ -94,10 +74,8 @@ def kl_inverse(q: ArrayLike, c: ArrayLike) -> Value:
     0.220079
     """
     q, c = validate(q=q, c=c)
-    if q.ndim == c.ndim == 0:
-        return _scalar_kl_inverse(float(q), float(c))
     _, u = _log_gap(q, 1 - q, c)
-    return np.where(c == 0, q, np.minimum((q + (1 - q) * u) * (1 + _MARGIN), 1))
+    return unwrap(np.where(c == 0, q, np.minimum((q + (1 - q) * u) * (1 + _MARGIN), 1)))
 
 
 @broadcasts

@@ -65,10 +65,6 @@ class Bound:
     #: False only for a formula that a user has typed, which is in no table.
     proven: bool = True
 
-    def __hash__(self) -> int:
-        # Pages key on bounds in every frame, and hashing all the fields is slow.
-        return hash(self.function)
-
     @property
     def id(self) -> str:
         return self.function.__name__
