@@ -6,9 +6,9 @@ from .planning.inverses import delta_needed as delta_needed
 from .planning.inverses import kl_allowed as kl_allowed
 from .planning.inverses import risk_allowed as risk_allowed
 from .planning.inverses import samples_needed as samples_needed
+from .planning.problem import OutOfReach as OutOfReach
 from .planning.sampling import draws_needed as draws_needed
 from .planning.sampling import holdout_size as holdout_size
-from .planning.targets import OutOfReach as OutOfReach
 from .tables.dataset import Dataset as Dataset
 from .tables.encoding import read_dataset as read_dataset
 from .tables.features.repeats import CopiedRows as CopiedRows

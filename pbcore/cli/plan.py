@@ -15,9 +15,8 @@ from pbcore.cli.inputs import (
     read_loss,
     warn_of_slips,
 )
-from pbcore.planning.problem import Problem
+from pbcore.planning.problem import OutOfReach, Problem
 from pbcore.planning.sampling import holdout_size
-from pbcore.planning.targets import OutOfReach
 from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import exact
 from pbcore.theory.arguments import checked_number

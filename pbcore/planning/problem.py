@@ -8,7 +8,6 @@ from typing import TypeAlias
 import numpy as np
 
 from pbcore.planning.search import furthest_floats, least_counts
-from pbcore.planning.targets import NoInverse, OutOfReach, under_the_risk
 from pbcore.planning.unknowns import UNKNOWNS, Unknown
 from pbcore.rounding import exact, round_down, round_up
 from pbcore.theory.bounds import Bound, Predictor
@@ -16,6 +15,34 @@ from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.inputs import DELTA, LAM, RISK, Input, N
 from pbcore.theory.loss_range import UNIT, LossRange
 from pbcore.theory.validation import Array, Integers, Truth, Value, stack_rows
+
+
+class OutOfReach(ValueError):
+    """No value of the unknown reaches the target.
+
+    The planning functions raise this ValueError. Its message says why, and what would help.
+
+    Examples
+    --------
+    >>> import pbcore
+    >>> pbcore.holdout_size(empirical_risk=0.1, target=0.05, delta=0.05)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+        ...
+    pbcore.planning.problem.OutOfReach: The target 0.05 is not above the training error 0.1, ...
+    """
+
+
+class NoInverse(ValueError):
+    """No one value of the unknown answers the question, as for a formula that is not monotone."""
+
+
+def under_the_risk(risk: float, target: float, loss: LossRange = UNIT) -> OutOfReach:
+    """The error for a target that no bound can reach, since each lies above the empirical risk."""
+    return OutOfReach(
+        f"The target {loss.say(target)} is not above the training error {loss.say(risk)}, and a "
+        "bound always is. Raise the target, or lower the training error."
+    )
+
 
 #: The value of the unknown, or why there is none.
 Answer: TypeAlias = float | OutOfReach | NoInverse

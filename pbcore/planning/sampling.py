@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from pbcore.planning.problem import OutOfReach, under_the_risk
 from pbcore.planning.search import least_counts
-from pbcore.planning.targets import OutOfReach, under_the_risk
 from pbcore.rounding import exact
 from pbcore.theory.arguments import checked_number
 from pbcore.theory.baselines import clopper_pearson

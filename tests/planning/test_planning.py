@@ -10,10 +10,9 @@ from scipy.stats import binom
 
 import pbcore
 from pbcore.planning.inverses import delta_needed, kl_allowed, risk_allowed, samples_needed
-from pbcore.planning.problem import Problem
+from pbcore.planning.problem import OutOfReach, Problem
 from pbcore.planning.sampling import draws_needed, holdout_size
 from pbcore.planning.search import least_counts
-from pbcore.planning.targets import OutOfReach
 from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import round_up
 from pbcore.tables.numbers import parse_number

@@ -9,7 +9,7 @@ import pytest
 
 import pbcore
 from pbcore import Formula
-from pbcore.planning.targets import NoInverse
+from pbcore.planning.problem import NoInverse
 from pbcore.ui import formulas
 
 GIVEN = {"empirical_risk": 0.1, "kl": 5, "n": 1000, "delta": 0.05}

@@ -8,8 +8,7 @@ import numpy as np
 from pbcore.figures import planning
 from pbcore.figures.comparison import arguments
 from pbcore.figures.frames import Text, column_of, either, format_text
-from pbcore.planning.problem import Answer, Problem
-from pbcore.planning.targets import OutOfReach
+from pbcore.planning.problem import Answer, OutOfReach, Problem
 from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.rounding import confidence, readable
 from pbcore.theory.bounds import Bound
