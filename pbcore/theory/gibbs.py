@@ -1,5 +1,7 @@
 """The Gibbs posterior on a finite class, and the relatives of Catoni's linear bound."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -189,3 +191,31 @@ def in_expectation(
     """
     r, kl, n, lam = validate(empirical_risk=empirical_risk, kl=kl, n=n, lam=lam)
     return unwrap(r + lam / (8 * n) + kl / lam)
+
+
+@dataclass(frozen=True)
+class GibbsLearner:
+    """The Gibbs posterior over rules of known true risk.
+
+    Each field has an entry for each sample, or for each λ.
+    """
+
+    posterior: Array
+    empirical_risk: Array
+    true_risk: Array
+    kl: Array
+
+
+def learn(*, empirical_risks: Array, true_risks: Array, prior: Array, lam: Value) -> GibbsLearner:
+    """The rules lie along the last axis, and `lam` broadcasts against the others."""
+    exponent = np.expand_dims(lam, -1) * (empirical_risks.min(-1, keepdims=True) - empirical_risks)
+    posterior = prior * np.exp(exponent)
+    total = posterior.sum(axis=-1)
+    posterior /= total[..., None]
+
+    def mean(by_rule: Array) -> Array:
+        means: Array = np.einsum("...i,...i", posterior, by_rule)
+        return means
+
+    kl = np.maximum(mean(exponent) - np.log(total), 0)
+    return GibbsLearner(posterior, np.minimum(mean(empirical_risks), 1), mean(true_risks), kl)

@@ -13,7 +13,7 @@ import numpy as np
 
 from pbcore.theory.bounds.maurer import kl_budget, xi
 from pbcore.theory.divergences import bernoulli_kl
-from pbcore.theory.gibbs_learner import learn
+from pbcore.theory.gibbs import learn
 from pbcore.theory.validation import Array, Value
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.bounds.catoni import catoni
-from pbcore.theory.gibbs_learner import learn
+from pbcore.theory.gibbs import learn
 from pbcore.theory.validation import Array, Value
 
 TRUE_RISKS = np.linspace(0.05, 0.5, 100)

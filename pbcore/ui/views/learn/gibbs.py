@@ -10,8 +10,13 @@ from pbcore.figures.frames import Text, format_text, numbers
 from pbcore.figures.parts import FIRST, INK, Axis, Figure
 from pbcore.rounding import readable
 from pbcore.theory.catalogue import BOUNDS
-from pbcore.theory.gibbs import gibbs_oracle, in_expectation, oracle_inequality, single_draw
-from pbcore.theory.gibbs_learner import GibbsLearner
+from pbcore.theory.gibbs import (
+    GibbsLearner,
+    gibbs_oracle,
+    in_expectation,
+    oracle_inequality,
+    single_draw,
+)
 from pbcore.theory.validation import Array, Value, unwrap
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Card, PageContent, Ruler

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pbcore.theory.gibbs_learner import GibbsLearner, learn
+from pbcore.theory.gibbs import GibbsLearner, learn
 from pbcore.theory.validation import Array
 
 THRESHOLDS = np.arange(1, 10) / 10
