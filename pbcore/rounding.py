@@ -13,7 +13,7 @@ from pbcore.theory.validation import Truth, Value, stack_rows
 LARGEST_USEFUL = 0.9999
 
 
-def _rounded(value: float, direction: str) -> str:
+def _round(value: float, direction: str) -> str:
     if not math.isfinite(value):
         return {"nan": "undefined", "inf": "∞", "-inf": "-∞"}[str(float(value))]
     # The shortest decimal that means this float: 0.1 must not round up to 0.1001.
@@ -34,7 +34,7 @@ def round_up(value: float) -> str:
         # A checked table has a value in every row, and this is ten times faster than Decimal.
         text = f"{value:.4f}"
         return text if float(text) >= value else f"{float(text) + 1e-4:.4f}"
-    return _rounded(value, ROUND_CEILING)
+    return _round(value, ROUND_CEILING)
 
 
 def round_up_each(values: ArrayLike) -> list[str]:
@@ -99,7 +99,7 @@ def is_vacuous(value: Value) -> Truth:
 
 def round_down(value: float) -> str:
     """Like `round_up`, but never above `value`."""
-    return _rounded(value, ROUND_FLOOR)
+    return _round(value, ROUND_FLOOR)
 
 
 def exact(value: float) -> str:

@@ -215,12 +215,11 @@ class BoundCurves:
             for i, (name, power) in enumerate(slopes.items())
         ]
 
-    def _in_view(self, point: Trace) -> Trace:
-        return parts.keep_in_view(point, self.x, self.y)
-
     def _marker(self, bound: Bound) -> Trace:
         height = self._height(self._now[bound.id], self.inputs)
-        point = self._in_view(parts.bound_point(bound, self._places[0], height))
+        point = parts.keep_in_view(
+            parts.bound_point(bound, self._places[0], height), self.x, self.y
+        )
         return parts.with_meta(point, drag={"x": self.name})
 
     def _pin_traces(self, shown: Bound) -> list[Trace]:
@@ -235,18 +234,16 @@ class BoundCurves:
         at = self._places[1], self._height(value, inputs)
         point = parts.points(f"{uid}_at", *at, name=name, colour=colour, symbol="circle-open")
         label = f"pinned {round_up(float(self._in_units(at[1])))}"
-        return [line, parts.with_meta(self._in_view(point), label=label)]
+        return [line, parts.with_meta(parts.keep_in_view(point, self.x, self.y), label=label)]
 
     def _hindsight(self, bound: Bound) -> list[Trace]:
         if not bound.hindsight or self.name != "lam":
             return []
         best, value = bound.hindsight(**arguments(self.inputs))
-        at, name = (
-            (best, self._height(value, self.inputs)),
-            "Best λ in hindsight: not a proven bound",
-        )
+        at = best, self._height(value, self.inputs)
+        name = "Best λ in hindsight: not a proven bound"
         point = parts.points("hindsight", *at, name=name, symbol="x", size=9, legend=True)
-        return [parts.with_meta(self._in_view(point), label=name)]
+        return [parts.with_meta(parts.keep_in_view(point, self.x, self.y), label=name)]
 
     def _figure(
         self, title: str, curves: Iterable[Trace], marked: Sequence[Bound], **hints: bool

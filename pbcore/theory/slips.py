@@ -4,11 +4,6 @@ from decimal import Decimal
 
 from pbcore.rounding import confidence, exact
 
-_KL_ABOVE_N = (
-    "KL is above n, which leaves little or nothing to promise. Is n the number of examples, and "
-    "is KL the divergence itself, not yet multiplied by n?"
-)
-
 
 def input_slips(*, kl: float, n: float, delta: float) -> list[str]:
     """One message for each input that looks like a slip, ending in the question that settles it.
@@ -20,16 +15,16 @@ def input_slips(*, kl: float, n: float, delta: float) -> list[str]:
     """
     slips = []
     if delta > 0.5:
-        slips.append(_confidence_as_delta(float(delta)))
+        # Subtracted as decimals, since 1 - 0.95 in floats is 0.050000000000000044.
+        meant = float(1 - Decimal(exact(delta)))
+        slips.append(
+            f"δ is the chance that the bound fails, so {exact(delta)} gives only "
+            f"{confidence(delta)} confidence. Did you mean {confidence(meant)} confidence, which "
+            f"is δ = {exact(meant)}?"
+        )
     if kl > n:
-        slips.append(_KL_ABOVE_N)
+        slips.append(
+            "KL is above n, which leaves little or nothing to promise. Is n the number of "
+            "examples, and is KL the divergence itself, not yet multiplied by n?"
+        )
     return slips
-
-
-def _confidence_as_delta(delta: float) -> str:
-    # Subtracted as decimals, since 1 - 0.95 in floats is 0.050000000000000044.
-    meant = float(1 - Decimal(exact(delta)))
-    return (
-        f"δ is the chance that the bound fails, so {exact(delta)} gives only {confidence(delta)} "
-        f"confidence. Did you mean {confidence(meant)} confidence, which is δ = {exact(meant)}?"
-    )

@@ -88,21 +88,21 @@ class Number(Setting):
         if not loss.is_rescaled or not in_units:
             return self
 
-        def scaled(value: float) -> float:
+        def rescale(value: float) -> float:
             # Rounding removes floating-point noise, but must not move a limit of the range.
             number = in_units(loss, value)
             return number if number in loss.limits else float(f"{number:.12g}")
 
-        low, high = map(scaled, self.slider or self.limits)
+        low, high = map(rescale, self.slider or self.limits)
         step = self.step and _round_step(high - low)
-        if not step and scaled(0):
+        if not step and rescale(0):
             # A log scale cannot be shifted.
             step = _round_step(high - low)
             low, high = math.ceil(low / step) * step, math.floor(high / step) * step
         return replace(
             self,
-            default=scaled(self.default) if isinstance(self.default, float) else self.default,
-            limits=(scaled(self.limits[0]), scaled(self.limits[1])),
+            default=rescale(self.default) if isinstance(self.default, float) else self.default,
+            limits=(rescale(self.limits[0]), rescale(self.limits[1])),
             slider=self.slider and (low, high),
             step=step,
             remedy="",

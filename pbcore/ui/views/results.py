@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from pbcore.figures.comparison import Pin, arguments, value_of
-from pbcore.figures.frames import Text, choose_each, format_each, format_text, numbers, text
+from pbcore.figures.frames import Text, either, format_each, format_text, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.rounding import (
     change,
     confidence,
-    exact,
     is_vacuous,
     readable,
     round_down,
@@ -75,10 +74,6 @@ def _zone(value: float, floor: float, safe: float, delta: float) -> str:
 def _since_pinned(before: str, now: str) -> str:
     difference = change(before, now)
     return f"{difference} from the pinned {before}" if difference else f"pinned at {before}"
-
-
-def _part_or_dash(part: str, has_parts: bool) -> str:
-    return part if has_parts else "—"
 
 
 def knows_more(bounds: Sequence[Bound]) -> Bound | None:
@@ -178,11 +173,11 @@ class Results:
         if bound.id not in _TUNED:
             return phrases.reading(bound)
         size = grid_size(np.asarray(self._inputs["n"], dtype=float))
-        return text(
-            "The best of K = ",
-            format_each(exact, size),
-            " values of λ, fixed in advance. Trying them all costs as much as a further KL of ",
-            format_each("log K = {:.2f}.".format, np.log(size)),
+        return format_text(
+            "The best of K = {:g} values of λ, fixed in advance. Trying them all costs as much as "
+            "a further KL of log K = {:.2f}.",
+            size,
+            np.log(size),
         )
 
     def zone(self) -> Text:
@@ -196,23 +191,18 @@ class Results:
 
     def room(self) -> Text:
         """How far any formula could get below the bounds."""
-        floor = format_each(round_down, self._loss.from_unit(self._floor))
-        if bound := knows_more(self.bounds):
-            measured = " and ".join(each.label for each in bound.further_inputs)
-            is_under = self.values[bound] < self._floor
-            return text(
-                "No valid formula of r, KL, n and δ alone gives less than ",
-                floor,
-                f". {bound.name} ",
-                choose_each(("may", "does, and may"), is_under),
-                f", because it also knows the {measured[0].lower()}{measured[1:]}.",
-            )
-        return text(
-            "Maurer gives ",
-            self._printed[BOUNDS["maurer"]],
-            ", and no valid formula of r, KL, n and δ can give less than ",
+        floor = format_text(round_down, self._loss.from_unit(self._floor))
+        if not (bound := knows_more(self.bounds)):
+            said = "Maurer gives {}, and no valid formula of r, KL, n and δ can give less than {}."
+            return format_text(said, self._printed[BOUNDS["maurer"]], floor)
+        measured = " and ".join(each.label for each in bound.further_inputs)
+        return format_text(
+            "No valid formula of r, KL, n and δ alone gives less than {}. {} {}, because it also "
+            "knows the {}.",
             floor,
-            ".",
+            bound.name,
+            either(self.values[bound] < self._floor, "does, and may", "may"),
+            measured[0].lower() + measured[1:],
         )
 
     def _readout(self, bound: Bound) -> Readout:
@@ -271,7 +261,7 @@ class Results:
 
     def _parts(self, bound: Bound, ends: Sequence[Value]) -> list[Text]:
         parts = summands(*map(self._loss.from_unit, ends))
-        if not bound.proven or bound.measures_more:
-            has_parts = self.values[bound] >= np.ravel(self._totals[bound][0])
-            parts = [format_each(_part_or_dash, part, has_parts) for part in parts]
-        return list(map(text, parts))
+        if bound.proven and not bound.measures_more:
+            return list(map(text, parts))
+        has_parts = self.values[bound] >= np.ravel(self._totals[bound][0])
+        return [either(has_parts, text(part), "—") for part in parts]
