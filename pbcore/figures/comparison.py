@@ -217,10 +217,8 @@ class BoundCurves:
 
     def _marker(self, bound: Bound) -> Trace:
         height = self._height(self._now[bound.id], self.inputs)
-        point = parts.keep_in_view(
-            parts.bound_point(bound, self._places[0], height), self.x, self.y
-        )
-        return parts.with_meta(point, drag={"x": self.name})
+        point = parts.bound_point(bound, self._places[0], height)
+        return parts.with_meta(parts.keep_in_view(point, self.x, self.y), drag={"x": self.name})
 
     def _pin_traces(self, shown: Bound) -> list[Trace]:
         if not self.pin or shown.id not in self.pin.bounds:

@@ -144,7 +144,7 @@ def vacuous_line(x: Axis) -> Trace:
     )
 
 
-def _as_shown(trace: Trace, name: str, shown_as: Callable[[Value], Value]) -> Trace:
+def _in_shown_units(trace: Trace, name: str, shown_as: Callable[[Value], Value]) -> Trace:
     trace = trace | {name: shown_as(np.asarray(trace[name], dtype=float))}
     if true := trace.get("meta", {}).get("true"):
         return with_meta(trace, true=true | {name: shown_as(true[name])})
@@ -155,7 +155,7 @@ def figure(title: str, x: Axis, y: Axis, traces: Iterable[Trace], **meta: Any) -
     """`meta` holds hints such as `labelled=True`. `FigureMeta` in figure/types.d.ts lists them."""
     for name, axis in (("x", x), ("y", y)):
         if axis.shown_as:
-            traces = [_as_shown(trace, name, axis.shown_as) for trace in traces]
+            traces = [_in_shown_units(trace, name, axis.shown_as) for trace in traces]
     layout = {"title": {"text": title}, "xaxis": x.layout(), "yaxis": y.layout(), "meta": meta}
     return {"data": list(traces), "layout": layout}
 

@@ -12,10 +12,10 @@ from pbcore.ui.view import View
 def frames(view: View, values: Values, slider: str, stops: Sequence[float]) -> bytes:
     """The view's content at each of these stops, with the other settings held."""
     column = np.array(stops, dtype=float)[:, None]
-    return packed(view.content({**values, slider: column}))
+    return pack(view.content({**values, slider: column}))
 
 
-def packed(content: PageContent) -> bytes:
+def pack(content: PageContent) -> bytes:
     """One line of JSON, then the bytes of its arrays. `framesOf` in payload.js reads it.
 
     In the JSON an array is {"start", "shape", "type"}. A heatmap's `z` has two axes and any other

@@ -31,4 +31,4 @@ def frame_of(frames, at):
 def at_rest(view, values, slider, stop):
     """The view's content once the slider is let go at this stop, in the form of a frame."""
     content = view.content({**values, slider.name: slider.parse(exact(stop))})
-    return frame_of(drag.packed(content), 0)
+    return frame_of(drag.pack(content), 0)

@@ -83,7 +83,7 @@ def test_a_frame_of_a_drag_is_the_content_at_that_stop(page, view, slider):
 def test_a_heatmap_has_a_picture_for_each_frame_or_one_for_all(kind):
     pictures = np.arange(24, dtype=kind).reshape(3, 2, 4)
     traces = [{"z": pictures}, {"z": pictures[0], "x": pictures[0]}]
-    frames = drag.packed(PageContent("", figures={"map": {"data": traces}}))
+    frames = drag.pack(PageContent("", figures={"map": {"data": traces}}))
     moving, still = frame_of(frames, 1)["figures"]["map"]["data"]
     assert moving == {"z": pictures[1].tolist()}
     assert still == {"z": pictures[0].tolist(), "x": pictures[0, 1].tolist()}

@@ -1,7 +1,6 @@
 """Plan's table of views."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pbcore.ui.settings.common import chosen_bounds, idle_controls, input_controls
 from pbcore.ui.settings.inputs import loss_controls
@@ -22,24 +21,20 @@ def _inputs(values: Values, without: str = "") -> list[str]:
     return [name for name in names if name != without]
 
 
-def _with_bounds(values: Values, main: Sequence[str], folded: Sequence[str] = ()) -> Controls:
+def _with_bounds(
+    values: Values, main: Sequence[str], folded: Sequence[str] = (), options: Sequence[str] = ()
+) -> Controls:
     return Controls(
         main=main,
         folded=folded,
         bounds=["formula", "also", "tune"],
-        options=loss_controls(values),
+        options=[*options, *loss_controls(values)],
         idle=idle_controls(values),
     )
 
 
 def _solve_controls(values: Values) -> Controls:
     return _with_bounds(values, ["unknown", "target", *_inputs(values, without=values["unknown"])])
-
-
-def _map_controls(values: Values) -> Controls:
-    return replace(
-        _with_bounds(values, _inputs(values)), options=["x", "y", *loss_controls(values)]
-    )
 
 
 def _draws_controls(values: Values) -> Controls:
@@ -73,7 +68,7 @@ VIEWS = (
         name="map",
         title="Which is tightest",
         content=bounds.tightest_map,
-        controls=_map_controls,
+        controls=lambda values: _with_bounds(values, _inputs(values), options=["x", "y"]),
         actions=bounds.actions,
         conditions=phrases.CONDITIONS,
         notes=(phrases.ASSUMPTIONS, phrases.TIGHTEST),

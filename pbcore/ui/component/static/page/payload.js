@@ -31,7 +31,7 @@ export function unpack(answer) {
 }
 
 /**
- * Reads what `frames` in ui/drag.py writes.
+ * Reads what `pack` in ui/drag.py writes.
  * @param {ArrayBuffer} body
  * @returns {import("./types").FrameAt}
  */
