@@ -3,22 +3,14 @@
 
 const LINE_HEIGHT = 1.15;
 const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-/** @type {Map<string, number>} */
-const widths = new Map();
 
 /**
  * @param {string} text
  * @param {Font} font
  */
 export function textWidth(text, { size, family, weight = 400 }) {
-  const style = `${weight} ${size}px ${family}`;
-  // Digits are all about as wide, so a number that changes in a drag is measured once.
-  const key = style + text.replace(/\d/g, "0");
-  if (!widths.has(key)) {
-    pen.font = style;
-    widths.set(key, pen.measureText(text).width);
-  }
-  return widths.get(key) ?? 0;
+  pen.font = `${weight} ${size}px ${family}`;
+  return pen.measureText(text).width;
 }
 
 /**
