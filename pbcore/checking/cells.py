@@ -75,7 +75,7 @@ class Cells:
     #: For the rows whose claim was printed with a spread, its size as a share of the claim.
     claim_spreads: Mapping[int, float] = field(default_factory=dict)
     loss: LossRange = UNIT
-    #: What `numbers` has found for each field.
+    #: What `numbers` has found for each field that was given.
     found: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
     def texts(self, name: str) -> list[str]:
@@ -96,6 +96,8 @@ class Cells:
         """Values and half units; NaN for a blank, and for a fault, which is added to `faults`."""
         own, read = self.columns.get(name), cache(self._read)
         values, half_units = np.full(self.size, np.nan), np.zeros(self.size)
+        if own is None and name not in self.constants:
+            return values, half_units
         for row, text in enumerate(self.texts(name)):
             if not text:
                 continue

@@ -130,3 +130,8 @@ def test_the_commands_take_a_formula(tmp_path, capsys):
 def test_refute_exits_with_1_when_it_finds_a_counterexample(words, status, said, capsys):
     assert main(["refute", *words]) == status
     assert said in "".join(capsys.readouterr())
+
+
+def test_an_input_that_was_left_out_is_not_listed_as_used():
+    checked = check_table(read_table("risk,n\n0.1,1000"), formula=pbcore.Formula("r + 1/n"))
+    assert checked.values_used(0) == {"empirical_risk": "0.1", "n": "1000"}
