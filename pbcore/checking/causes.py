@@ -69,7 +69,8 @@ def _causes(claims: Claims) -> Iterator[_Cause]:
     yield _Cause(_HINDSIGHT, _best_catoni, like_catoni)
     yield _Cause(_HINDSIGHT, _best_catoni_linear, like_catoni)
     if not claims.loss.is_rescaled:
-        yield _Cause("the claim being a percentage without its sign", _percent, claims.claimed > 1)
+        unsigned = "the claim being a percentage without its sign"
+        yield _Cause(unsigned, lambda c: 100 * c.values(), claims.claimed > 1)
     for at, bound in enumerate(BOUNDS.values()):
         usable = claims.suffice_for(bound) & (claims.bound != at)
         if bound.covers is Predictor.VOTE:
@@ -97,10 +98,6 @@ def _best_catoni_linear(claims: Claims) -> Array:
     risk, kl, n, delta = claims.risk_upper(), claims.kl, claims.n, claims.delta
     lam = catoni_linear_best_lambda(kl=kl, n=n, delta=delta)
     return catoni_linear(empirical_risk=risk, kl=kl, n=n, delta=delta, lam=lam)
-
-
-def _percent(claims: Claims) -> Array:
-    return 100 * claims.values()
 
 
 def _as_bound(at: int) -> Callable[[Claims], Array]:

@@ -195,11 +195,11 @@ def _bare_columns(
         latex += sum(len(cell) for cell in distinct if has_latex(cell))
         if latex > limits.MAX_LATEX:
             raise limits.too_much_latex()
-        changed = {cell: found for cell in distinct if (found := bare(cell)).text != cell}
-        columns[field] = [changed[cell].text if cell in changed else cell for cell in cells]
+        found = {cell: bare(cell) for cell in distinct}
+        columns[field] = [found[cell].text for cell in cells]
         for row, cell in enumerate(cells):
-            if cell in changed and changed[cell].spread:
+            if found[cell].spread:
                 spreads.setdefault(row, 0.0)
                 if field == "claimed":
-                    spreads[row] = changed[cell].spread_share
+                    spreads[row] = found[cell].spread_share
     return columns

@@ -80,8 +80,6 @@ def _python(used: Mapping[str, str], checked: Checked) -> str:
     options += "".join(f", {name}={value}" for name, value in checked.loss_range.keywords.items())
     imports = "from pbcore.checking import check_row"
     if checked.formula:
-        imports, options = (
-            f"import pbcore; {imports}",
-            f"{options}, formula=pbcore.{checked.formula!r}",
-        )
+        imports = f"import pbcore; {imports}"
+        options += f", formula=pbcore.{checked.formula!r}"
     return f"{imports}; print(check_row({dict(used)!r}{options}))"

@@ -69,10 +69,8 @@ def plan(
     if formula:
         chosen.append(formula.row)
     for predictor, group in by_predictor(chosen).items():
-        answers, known = (
-            {},
-            {bound: inputs if bound.proven else inputs | further for bound in group},
-        )
+        known = {bound: inputs if bound.proven else inputs | further for bound in group}
+        answers = {}
         for bound in group:
             problem = Problem(bound, unknown, known[bound], target, loss)
             (answer,) = problem.answers()

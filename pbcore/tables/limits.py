@@ -1,7 +1,5 @@
 """How large a table may be, and the refusals that name each limit."""
 
-import csv
-
 from pbcore.tables.table import TableError
 
 #: In millions of bytes, as the browser's uploader counts them. Its limit in .streamlit/config.toml
@@ -38,14 +36,6 @@ def row_too_long(line: int) -> TableError:
     return TableError(
         f"Line {line} is too long for a row of a table. Give each row a line of its own, with at "
         f"most {MAX_COLUMNS:,} columns and {MAX_ROW_LENGTH:,} characters."
-    )
-
-
-def cell_too_long(line: int, *, spans_lines: bool) -> TableError:
-    remedy = "Shorten it, or close the quote that opens there" if spans_lines else "Shorten it"
-    return TableError(
-        f"A cell on line {line} is longer than {csv.field_size_limit():,} characters, the limit. "
-        f"{remedy}."
     )
 
 

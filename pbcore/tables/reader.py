@@ -190,11 +190,11 @@ def _table(source: Source, header: bool | None, notes: list[str]) -> Table:
 def _width(given: list[str], body: list[Record]) -> int:
     """The number of columns, less those at the end that only a trailing separator made."""
 
-    def used(cells: list[str]) -> int:
+    def used_width(cells: list[str]) -> int:
         return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
 
-    reach = sorted(used(record.cells) for record in body) or [0]
-    width = max(used(given), min(len(given), reach[len(reach) // 2]))
+    reach = sorted(used_width(record.cells) for record in body) or [0]
+    width = max(used_width(given), min(len(given), reach[len(reach) // 2]))
     if width > MAX_COLUMNS:
         raise TableError(
             f"The table has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Remove those "
@@ -257,18 +257,13 @@ def _width_problem(cells: list[str], width: int, usual: int, delimiter: str) -> 
         and len(cells) > usual
         and any(left.isdigit() and right[:1].isdigit() for left, right in pairwise(cells))
     )
-    if delimiter == " " and any(cells[width:]):
-        return f"it has more cells than the {width} columns. Separate them by commas or tabs"
-    if delimiter in "&|" and any(cells[width:]):
-        return f"it has more cells than the {width} columns"
-    if any(cells[width:]) or split_number:
-        return (
-            f"it has more cells than the {width} columns. Put quotes round any value that "
-            f"holds {delimiter!r}"
-        )
-    if delimiter == " " and len(cells) < width:
-        return f"it has fewer cells than the {width} columns. Separate them by commas or tabs"
-    return None
+    is_long = any(cells[width:]) or split_number
+    problem = f"it has {'more' if is_long else 'fewer'} cells than the {width} columns"
+    if delimiter == " " and (is_long or len(cells) < width):
+        return f"{problem}. Separate them by commas or tabs"
+    if is_long and delimiter not in "&|":
+        return f"{problem}. Put quotes round any value that holds {delimiter!r}"
+    return problem if is_long else None
 
 
 def _ends_in_totals(rows: list[str]) -> bool:

@@ -56,9 +56,13 @@ def read_records(lines: list[str], delimiter: str) -> Iterator[Record]:
                 yield Record(start + 1, cells if lines[start].isascii() else _normalise(cells))
             start = end
     except csv.Error as error:
-        if "field limit" in str(error):
-            raise limits.cell_too_long(start + 1, spans_lines=reader.line_num > start + 1) from None
-        raise _open_quote(start + 1) from None
+        if "field limit" not in str(error):
+            raise _open_quote(start + 1) from None
+        or_close = ", or close the quote that opens there" if reader.line_num > start + 1 else ""
+        raise TableError(
+            f"A cell on line {start + 1} is longer than {csv.field_size_limit():,} characters, the "
+            f"limit. Shorten it{or_close}."
+        ) from None
 
 
 def _normalise(cells: list[str]) -> list[str]:

@@ -26,6 +26,8 @@ _OPERATORS = {
 }
 #: Each token takes this many characters of the Python, so a column there tells the token.
 _WIDTH = 3
+_OUT_OF_PLACE = "something is missing or out of place"
+_TOO_DEEP = f"operations lie more than {MAX_DEPTH} deep. Simplify it"
 
 
 class Node(NamedTuple):
@@ -56,9 +58,6 @@ class _Reader:
         self._text, self._functions = text, functions
         self._tokens = with_brackets(text, tokens_of(text, functions, given))
 
-    def _mistake(self, reason: str, place: int) -> ValueError:
-        return mistake(self._text, place, reason)
-
     def tree(self) -> Node:
         source = "".join(token.python.ljust(_WIDTH) for token in self._tokens)
         try:
@@ -66,18 +65,15 @@ class _Reader:
         except SyntaxError as error:
             at = ((error.offset or 0) - 1) // _WIDTH
             place = self._tokens[at].start if 0 <= at < len(self._tokens) else len(self._text)
-            raise self._mistake("something is missing or out of place", place) from None
+            raise mistake(self._text, place, _OUT_OF_PLACE) from None
         except MemoryError:
             # Python's parser raises this for brackets that lie too deep.
-            raise self._too_deep(0) from None
-
-    def _too_deep(self, place: int) -> ValueError:
-        return self._mistake(f"operations lie more than {MAX_DEPTH} deep. Simplify it", place)
+            raise mistake(self._text, 0, _TOO_DEEP) from None
 
     def _node(self, node: ast.expr, depth: int) -> Node:
         token = self._tokens[node.col_offset // _WIDTH]
         if depth > MAX_DEPTH:
-            raise self._too_deep(token.start)
+            raise mistake(self._text, token.start, _TOO_DEEP)
         match node:
             case ast.Name(id="x"):
                 return Node(token.word)
@@ -91,11 +87,10 @@ class _Reader:
                 wanted = self._functions[token.word]
                 if len(node.args) != wanted:
                     takes = "one value" if wanted == 1 else "two values, with a comma between"
-                    raise self._mistake(f"{token.word} takes {takes}", token.start)
+                    raise mistake(self._text, token.start, f"{token.word} takes {takes}")
                 return Node(token.word, tuple(self._node(each, depth + 1) for each in node.args))
             case ast.Tuple(elts=[_, *_]):
                 comma = next(t for t in self._tokens[node.col_offset // _WIDTH :] if t.word == ",")
-                raise self._mistake(
-                    "a comma has no place. A number is written like 1000.5", comma.start
-                )
-        raise self._mistake("something is missing or out of place", token.start)
+                reason = "a comma has no place. A number is written like 1000.5"
+                raise mistake(self._text, comma.start, reason)
+        raise mistake(self._text, token.start, _OUT_OF_PLACE)

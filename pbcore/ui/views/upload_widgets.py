@@ -53,7 +53,7 @@ def file_picker(slot: str, on_change: Callable[[], None] = lambda: None) -> None
     name = storage.setdefault("name", secrets.token_hex(8))
     key = f"{slot} file {name}"
 
-    def changed() -> None:
+    def take_file() -> None:
         file = st.session_state.get(key)
         take(slot, file.name if file else "", file.getvalue() if file else None)
         on_change()
@@ -64,11 +64,11 @@ def file_picker(slot: str, on_change: Callable[[], None] = lambda: None) -> None
             f"Upload a table (CSV, text or Excel) of up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} "
             "rows. Only you see it, and it is never written to disk.",
             key=key,
-            on_change=changed,
+            on_change=take_file,
         )
         upload_notice(slot=slot, storage=name, held=bool(storage.get(slot)))
     if storage.get(slot) and not storage[key]:
-        st.button("Remove the table", on_click=changed)
+        st.button("Remove the table", on_click=take_file)
 
 
 def upload_in(slot: str) -> Upload | None:
