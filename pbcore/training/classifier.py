@@ -190,5 +190,7 @@ class PACBayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         names = getattr(self, "feature_names_in_", ())
         if not fitting and sorted(map(str, frame.columns)) == sorted(names):
             frame = frame[names]
+        elif not fitting and self.accept_unfamiliar and len(names) == frame.shape[1]:
+            frame = frame.set_axis(names, axis=1)
         validate_data(self, frame, reset=fitting, skip_check_array=True)
         return frame

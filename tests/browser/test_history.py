@@ -63,6 +63,12 @@ def test_back_undoes_a_preset_but_for_what_was_changed_since(visit):
     expect(visitor.box("n")).to_have_value("50")
 
 
+def test_a_card_s_formula_follows_an_edit_of_one_digit(visit):
+    visitor = visit("?formula=r%2B2*sqrt(KL/n)")
+    visitor.type("formula", "r+3*sqrt(KL/n)")
+    expect(visitor.page.locator("[data-card=formula] .pb-formula")).to_contain_text("3")
+
+
 def test_numbers_fade_while_the_server_fails_and_come_back_with_it(visit):
     visitor = visit()
     page, notice = visitor.page, visitor.page.locator(".pb-stale-notice")

@@ -20,7 +20,7 @@ def test_a_change_of_columns_or_header_is_paid_for_and_the_snippet_repeats_it(vi
     expect(page.get_by_text("Features: 5.")).to_be_visible()
     expect(visitor.sentence).to_contain_text("Press Play")
     assert visitor.train().delta < first.delta
-    expect(page.locator(".pb-price")).to_contain_text("Epochs, column 4.")
+    expect(page.locator(".pb-price")).to_contain_text("Epochs, '**zip**' (column 4).")
     expect(page.locator(".pb-tries")).to_be_hidden()
     assert "types={'**zip**': 'category'}, seed=0, sheet='data'" in visitor.snippet()
 
@@ -52,6 +52,25 @@ def test_a_run_s_columns_come_back_when_it_is_opened_and_after_a_reload(visit):
         expect(visitor.sentence).to_contain_text("Choose a file")
         visitor.upload(measurements().encode())
     expect(shown).to_have_text(values[0])
+
+
+def test_back_after_opening_a_kept_run_returns_to_the_columns_before(visit):
+    visitor = visit("train?epochs=5&width=8&frozen=1&data=upload")
+    page, shown = visitor.page, visitor.page.locator(".pb-certified .pb-value")
+    visitor.upload(measurements().encode())
+    visitor.train()
+    visitor.answered(lambda: visitor.press("Keep this run"))
+    choose(visitor, "ignore", "a")
+    expect(visitor.sentence).to_contain_text("Press Play")
+    own = round_up(visitor.train().value)
+    visitor.open_view("Compare runs")
+    visitor.answered(page.get_by_role("button", name="Open", exact=True).click)
+    expect(page.get_by_text("Features: 3.")).to_be_visible()
+    for view in ("kept", "watch"):
+        page.go_back()
+        expect(page.locator(f".pb[data-answer][data-view={view}]")).to_be_visible()
+    expect(page.get_by_text("Features: 2.")).to_be_visible()
+    expect(shown).to_have_text(own)
 
 
 def test_copied_rows_need_a_tick_that_no_other_file_inherits(visit):

@@ -83,3 +83,14 @@ def test_arrays_booleans_and_numbered_columns_mean_the_same_however_they_come():
     assert frame[1].dtype == bool
     with pytest.raises(ValueError, match="looks like regression"):
         PACBayesClassifier().fit(frame, np.arange(300))
+
+
+def test_renamed_columns_are_taken_by_position_only_on_request():
+    moons = pbcore.load_dataset("moons")
+    frame = pd.DataFrame(moons.x_train, columns=["a", "b"])
+    classifier = pbcore.PACBayesClassifier(random_state=0).fit(frame, moons.y_train)
+    renamed = frame.set_axis(["c", "d"], axis=1)
+    with pytest.raises(ValueError, match="feature names"):
+        classifier.predict(renamed)
+    classifier.set_params(accept_unfamiliar=True)
+    assert (classifier.predict(renamed) == classifier.predict(frame)).all()

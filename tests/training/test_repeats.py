@@ -87,3 +87,10 @@ def test_rows_that_repeat_by_chance_are_accepted(x):
     assert len(np.unique(x, axis=0)) < 1750
     for y in (np.arange(2000) % 2, x[:, 0] > 0):
         refuse_copies(zip(x, y, strict=True))
+
+
+def test_a_column_that_numbers_the_copies_does_not_hide_them():
+    x = np.random.default_rng(0).normal(size=(150, 8))
+    stacked = np.column_stack([np.tile(x, (5, 1)), np.repeat(range(5), 150)])
+    with pytest.raises(pbcore.CopiedRows, match="a multiple of 5 times"):
+        pbcore.Trainer(stacked, np.tile(x[:, 0] > 0, 5))

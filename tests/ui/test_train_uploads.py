@@ -84,7 +84,7 @@ def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp
     assert certificate.delta_mc > 0
     assert f"{math.log(odds):.2f} nats" in shown["price"]
     assert "chance of 0.05 at most" in shown["rows"][-1][2]
-    assert "Recipe, Width, Epochs, Frozen hidden layer, column 3." in shown["price"]
+    assert "Recipe, Width, Epochs, Frozen hidden layer, 'c' (column 3)." in shown["price"]
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.csv").write_text(measurements())

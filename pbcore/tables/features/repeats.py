@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,12 @@ _FEW_VALUES = 50
 #: They are less related inside one class.
 _TIMES_CHANCE, _TIMES_CHANCE_IN_A_CLASS = 20, 8
 _UNLIKELY = 1e-6
+#: The rows that show which columns take many values.
+_FIRST_ROWS = 1000
+_CONSEQUENCE = (
+    "Copies, such as oversampling makes, are not independent, so a certificate on them would be "
+    "false."
+)
 
 
 class CopiedRows(TableError):
@@ -68,7 +75,30 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
 
     Each class is also judged alone, since oversampling copies only the rare ones.
     """
-    rows = [_hash_row(x.ravel(), int(label)) for x, label in examples]
+    examples = iter(examples)
+    first = list(islice(examples, _FIRST_ROWS))
+    varied, rows, measurements = _varied_columns([x for x, _ in first]), [], []
+    for x, label in chain(first, examples):
+        rows.append(_hash_row(x.ravel(), int(label)))
+        if len(varied) > 1:
+            measurements.append(_hash_row(x[varied], int(label)))
+    _refuse_repeats(rows)
+    # A column that numbers the copies makes whole rows differ.
+    if copies := _common_multiple(list(Counter(measurements).values())):
+        raise CopiedRows(
+            f"But for columns of few values, too many rows occur a multiple of {copies} times for "
+            f"that to be chance. {_CONSEQUENCE}"
+        )
+
+
+def _varied_columns(rows: Sequence[NDArray[np.number]]) -> list[int]:
+    """The columns of a table that take many values. Images and the like have none."""
+    if not rows or rows[0].ndim != 1:
+        return []
+    return [at for at, cells in enumerate(np.transpose(rows)) if len(set(cells)) > _FEW_VALUES]
+
+
+def _refuse_repeats(rows: Sequence[_Row]) -> None:
     by_class: dict[int, list[_Row]] = {}
     for row in rows:
         by_class.setdefault(row.label, []).append(row)
@@ -86,8 +116,7 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
             continue
         raise CopiedRows(
             f"{len(rows) - different:,} of the {len(rows):,} rows repeat another row, {sign}. "
-            "Copies, such as oversampling makes, are not independent, so a certificate on them "
-            "would be false."
+            f"{_CONSEQUENCE}"
         )
 
 

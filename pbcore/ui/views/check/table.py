@@ -65,7 +65,6 @@ def _use(slot: str) -> None:
         storage[_LATEST] = slot
     else:
         storage[_LATEST] = _UPLOADED if slot == _PASTED else _PASTED
-        _store(slot, CheckChoices(CHECK))
 
 
 def _latest_slot() -> str:

@@ -13,6 +13,7 @@ import math
 from collections.abc import Collection
 from decimal import Decimal
 
+from pbcore.tables.numbers import quote
 from pbcore.ui.server.uploads import TrainingUpload
 from pbcore.ui.settings.kinds import Choice, Number, Values
 from pbcore.ui.settings.table import ANSWERS, positions
@@ -64,7 +65,9 @@ def _setting_changes(values: Values, idle: Collection[str]) -> dict[str, int]:
 def _table_changes(upload: TrainingUpload) -> dict[str, int]:
     choices = upload.choices
     columns = {at for name in COLUMN_LISTS for at in positions(choices[name])}
-    changed = {f"column {at + 1}": _COLUMN_ODDS for at in sorted(columns)}
+    changed = {
+        f"{quote(upload.header[at])} (column {at + 1})": _COLUMN_ODDS for at in sorted(columns)
+    }
     if positions(choices["label"]) - {likely_label(upload.header)}:
         changed["the label"] = len(upload.header) - 1
     if choices["sheet"] or choices["header"]:

@@ -121,7 +121,7 @@ export class Stage {
     const free = { ...figures };
     this.#cards = cards.map((content, at) => {
       const { title, colour, bound, formula, figure: name } = content;
-      const card = this.#card(`${title} ${colour} ${bound} ${formula.length}`, () => new Card(content, this.#state));
+      const card = this.#card(`${title} ${colour} ${bound} ${formula}`, () => new Card(content, this.#state));
       card.show(content, isCramped);
       if (name && !isCramped) inCards[name] = arePanels ? inRow(figures[name], at % IN_A_ROW === 0) : figures[name];
       if (!isCramped || name !== this.#stressed) delete free[name];

@@ -4,8 +4,8 @@
 import { remembered } from "./dom.js";
 
 /**
- * The settings that a step changed. A null stands for the default.
- * @typedef {{name: string, before: string | null, after: string | null}[]} Step
+ * The settings that a step changed. A null stands for the default. One that a link leaves out is empty.
+ * @typedef {{name: string, before: string, after: string | null}[]} Step
  */
 
 export class Visit {
@@ -34,9 +34,9 @@ export class Visit {
 
   /** @param {Settings} settings Those after the step. */
   addStep(settings) {
-    const step = Object.keys(this.settings)
-      .filter((name) => settings[name] !== this.settings[name])
-      .map((name) => ({ name, before: this.settings[name], after: settings[name] ?? null }));
+    const step = Object.keys({ ...this.settings, ...settings })
+      .map((name) => ({ name, before: this.settings[name] ?? "", after: settings[name] ?? null }))
+      .filter(({ before, after }) => before !== after);
     this.steps = [...this.steps.slice(0, this.taken), step];
     this.taken = this.steps.length;
   }
@@ -51,7 +51,7 @@ export class Visit {
       for (const { name, before, after } of step) {
         const [from, to] = isUndone ? [after, before] : [before, after];
         // What the visitor has changed since the step is their work, and stays.
-        if (from !== null && settings[name] !== from) continue;
+        if (from !== null && (settings[name] ?? "") !== from) continue;
         if (to === null) delete settings[name];
         else settings[name] = to;
       }
