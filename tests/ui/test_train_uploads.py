@@ -16,7 +16,7 @@ from pbcore.ui.settings.kinds import Number
 from pbcore.ui.settings.table import ANSWERS
 from pbcore.ui.views.table_choices import TableChoices
 from pbcore.ui.views.train import price, routes, runs, sweep
-from pbcore.ui.views.train.receipt import net_file, receipt
+from pbcore.ui.views.train.receipt import encoded_net, receipt
 from pbcore.ui.views.train.runs import train_now
 from pbcore.ui.views.train.settings import COLUMN_LISTS, RUN, RUN_SETTINGS, SWEEPS
 from pbcore.ui.views.train.views import PAGE
@@ -91,7 +91,8 @@ def test_every_bound_on_an_upload_is_at_the_paid_delta_and_its_python_agrees(tmp
     exec(runs.python(values), again := {"pbcore": pbcore})
     assert again["run"].certify().value == certificate.value
     assert round_up(again["run"].holdout_bound()) in shown["remark"]
-    (tmp_path / "net").write_bytes(b64decode(net_file(run, recorded.data, values)["file"]))
+    answer = json.loads(encoded_net(recorded, values, run.epoch))
+    (tmp_path / "net").write_bytes(b64decode(answer["file"]))
     net = pbcore.load("net")
     assert net.certificate.delta == pytest.approx(certificate.delta)
     assert set(net.predict("mine.csv")) <= {"x", "y"}

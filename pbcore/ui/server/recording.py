@@ -103,6 +103,11 @@ class RecordedRun:
                 self.failure = str(error)
             self._keep(snapshots)
 
+    def run_at(self, epoch: int) -> "Run":
+        if epoch >= len(self.runs):
+            raise ValueError(f"This run has no epoch {epoch}.")
+        return self.runs[epoch]
+
     def progress(self, epoch: int) -> Progress:
         """The rough figures of any epoch so far."""
         return self.measured.get(epoch) or self.runs[epoch].progress(

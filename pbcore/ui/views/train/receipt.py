@@ -96,16 +96,16 @@ def _one_net(run: "Run") -> str:
     )
 
 
-def net_file(run: "Run", data: Dataset, values: Values) -> dict[str, str]:
+def encoded_net(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
     """The drawn net for `pbcore.load`, with the data's names. That of an upload reads raw rows."""
-    one = run.certify_draw()
+    one = recorded.run_at(epoch).certify_draw()
     named = dataclasses.replace(
         one,
         certificate=one.certificate.with_settings(**_source(values)),
-        classes=data.classes,
+        classes=recorded.data.classes,
         encoder=values["upload"].encoded.encoder if values.get("upload") else None,
     )
-    return {"file": base64.b64encode(named.to_bytes()).decode()}
+    return encoded({"file": base64.b64encode(named.to_bytes()).decode()})
 
 
 def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
@@ -154,6 +154,6 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
 
 def encoded_receipt(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
     def compute() -> bytes:
-        return encoded(receipt(recorded.runs[epoch], recorded.data, values))
+        return encoded(receipt(recorded.run_at(epoch), recorded.data, values))
 
     return recorded.cached(("receipt", epoch), compute)

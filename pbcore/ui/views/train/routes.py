@@ -5,7 +5,7 @@ An answer with "wait", or with "done" false, is to be asked for again.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pbcore.ui.content import encoded
 from pbcore.ui.server.recording import RecordedRun
@@ -13,19 +13,8 @@ from pbcore.ui.server.routes import computed
 from pbcore.ui.server.scheduler import SCHEDULER, Job, RunRequest
 from pbcore.ui.server.uploads import TRAINING_DATA
 from pbcore.ui.settings.kinds import Values
-from pbcore.ui.views.train import (
-    comparison,
-    kept,
-    overlays,
-    playback,
-    receipt,
-    runs,
-    sweep,
-)
+from pbcore.ui.views.train import comparison, kept, overlays, playback, receipt, runs, sweep
 from pbcore.ui.views.train.views import PAGE
-
-if TYPE_CHECKING:
-    from pbcore.training.builtin.run import Run
 
 #: A request for frames trains this far past its first epoch, so that it has some to give.
 _AHEAD = 24
@@ -60,10 +49,14 @@ async def _with_run(values: Values, epoch: int, job: Callable[[RecordedRun], T])
     return await SCHEDULER.work(request, partial(job, recorded))
 
 
-async def _at_epoch(values: Values, epoch: int, job: Callable[[RecordedRun], bytes]) -> bytes:
+async def _at_epoch(
+    query: dict[str, str], epoch: int, job: Callable[[RecordedRun, Values, int], bytes]
+) -> bytes:
+    values = _values(query)
+
     def when_reached(recorded: RecordedRun) -> bytes:
         if recorded.has_reached(epoch):
-            return job(recorded)
+            return job(recorded, values, epoch)
         return encoded({"wait": f"Training on to epoch {epoch}: at {len(recorded.runs) - 1}…"})
 
     return await _with_run(values, epoch, when_reached)
@@ -77,56 +70,35 @@ async def frames(query: dict[str, str], epoch: int) -> bytes:
 
 
 async def frame(query: dict[str, str], epoch: int) -> bytes:
-    values = _values(query)
-    return await _at_epoch(
-        values, epoch, partial(playback.frames, values=values, first=epoch, exactly=True)
-    )
-
-
-def _run_at(recorded: RecordedRun, epoch: int) -> "Run":
-    if epoch >= len(recorded.runs):
-        raise ValueError(f"This run has no epoch {epoch}.")
-    return recorded.runs[epoch]
+    return await _at_epoch(query, epoch, partial(playback.frames, exactly=True))
 
 
 async def certificate(query: dict[str, str], epoch: int) -> bytes:
-    values = _values(query)
-    return await _at_epoch(
-        values,
-        epoch,
-        lambda recorded: receipt.encoded_receipt(recorded, values, _run_at(recorded, epoch).epoch),
-    )
+    return await _at_epoch(query, epoch, receipt.encoded_receipt)
 
 
 async def net(query: dict[str, str], epoch: int) -> bytes:
-    values = _values(query)
-
-    def file(recorded: RecordedRun) -> bytes:
-        return encoded(receipt.net_file(_run_at(recorded, epoch), recorded.data, values))
-
-    return await _at_epoch(values, epoch, file)
+    return await _at_epoch(query, epoch, receipt.encoded_net)
 
 
 async def _one_after_another(
     others: Sequence[Values], job: Callable[[RecordedRun, Values], T]
 ) -> tuple[list[T | str], bool]:
     """What `job` makes of each run so far, or why it made nothing; and whether all are done."""
+
+    def work(run: Values, recorded: RecordedRun) -> tuple[T, bool]:
+        return job(recorded, run), recorded.has_reached(runs.last_epoch(run))
+
     results: list[T | str] = []
     done = True
     for run in others:
-        if not done:
-            results.append("Waiting its turn…")
-            continue
-        epoch = runs.last_epoch(run)
-
-        def work(recorded: RecordedRun, run: Values = run, epoch: int = epoch) -> tuple[T, bool]:
-            return job(recorded, run), recorded.has_reached(epoch)
-
-        try:
-            result, done = await _with_run(run, epoch, work)
-            results.append(result)
-        except ValueError as error:
-            results.append(str(error))
+        result: T | str = "Waiting its turn…"
+        if done:
+            try:
+                result, done = await _with_run(run, runs.last_epoch(run), partial(work, run))
+            except ValueError as error:
+                result = str(error)
+        results.append(result)
     return results, done
 
 
