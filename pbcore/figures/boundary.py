@@ -48,8 +48,6 @@ class Plane:
     def __init__(self, data: Dataset, prior_rows: Mask, reach: float | None = None) -> None:
         """With `reach`, both axes run that far from 0, wherever the data lies."""
         self._data, self._prior_rows, self._caveat = data, prior_rows, ""
-        #: The data's points, which are the same in every frame of a run.
-        self._dots: dict[tuple[bool, float], list[Trace]] = {}
         rows = data.x_train[:1000].astype(np.float64)
         features = rows.shape[1]
         self._centre = np.zeros(features) if features <= 2 else rows.mean(axis=0)
@@ -156,9 +154,8 @@ class Plane:
         chances = run.probabilities(self.pixels, prior=prior)
         # The axes of generated points mean nothing, and those of a table name its columns.
         bare = self._data.features == ("x₁", "x₂")
-        if (look := (with_test, dot_size)) not in self._dots:
-            self._dots[look] = self._scatter(*look)
-        drawn = parts.figure(title, self.x, self.y, [*lines, *self._dots[look]], bare=bare)
+        dots = self._scatter(with_test, dot_size)
+        drawn = parts.figure(title, self.x, self.y, [*lines, *dots], bare=bare)
         place = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "sizex": 1, "sizey": 1}
         drawn["layout"]["images"] = [
             place | {"sizing": "stretch", "layer": "below", "source": shading(chances)}

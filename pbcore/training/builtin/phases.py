@@ -1,7 +1,7 @@
 """What stays constant in a run, and in each of its phases."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ from pbcore.certificates.certificate import share_delta
 from pbcore.theory.validation import Mask
 from pbcore.training.arrays import Columns, subsample
 from pbcore.training.builtin import priors, tuning
-from pbcore.training.builtin.network import Network, add_noise
+from pbcore.training.builtin.network import add_noise
 from pbcore.training.builtin.posterior import PosteriorFamily
 from pbcore.training.builtin.risks import smooth_losses
 from pbcore.training.builtin.rows import LARGEST_PRECISE_INPUT, ROWS_AT_ONCE, LabelledRows
@@ -78,16 +78,6 @@ class ActivePhase:
     rows: LabelledRows
     trade_off: TradeOff
     seed: int
-    _latest: list[tuple[Tensor, Network]] = field(default_factory=list, init=False, repr=False)
-
-    def network(self, parameters: Tensor) -> Network:
-        """A snapshot's net. The latest is cached, because drawing one frame needs it four times."""
-        for known, network in self._latest[:]:
-            if known is parameters:
-                return network
-        network = self.family.network(parameters)
-        self._latest[:] = [(parameters, network)]
-        return network
 
     def rows_at_once(self, most: int) -> int:
         """`most`, or fewer where the net is so large that they would take too long."""

@@ -44,11 +44,6 @@ class PosteriorFamily:
         return self.hidden_size + self.prior.output.mean.numel()
 
     @cached_property
-    @torch.inference_mode(False)
-    def _single_prior(self) -> Network:
-        return self.prior.to(torch.float32)
-
-    @cached_property
     def _sizes(self) -> list[int]:
         block = self.prior.output.block
         couplings = 0 if block is None else block.numel()
@@ -66,8 +61,7 @@ class PosteriorFamily:
 
     def network(self, parameters: Tensor) -> Network:
         """The posterior as a net, in the precision of `parameters`."""
-        single = parameters.dtype == torch.float32
-        prior = self._single_prior if single else self.prior.to(parameters.dtype)
+        prior = self.prior.to(parameters.dtype)
         mean, log_std, couplings, _ = parameters.split_with_sizes(self._sizes)
         std, cut = log_std.exp(), self.hidden_size
         hidden = _posterior_layer(prior.hidden, mean[:cut], std[:cut], couplings)

@@ -214,9 +214,8 @@ class Run(GaussianNet):
         return self._phase.family.layers(self._parameters)
 
     def _network(self, prior: bool = False) -> Network:
-        if prior:
-            return self._phase.family.network(self._phase.family.prior_of(self._parameters))
-        return self._phase.network(self._parameters)
+        family = self._phase.family
+        return family.network(family.prior_of(self._parameters) if prior else self._parameters)
 
     @property
     def _covers_mean(self) -> bool:

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from starlette.formparsers import MultiPartParser
 
 from pbcore.tables.reader import MAX_BYTES
-from pbcore.ui.server import allocator, sessions, static, stopping
+from pbcore.ui.server import allocator, sessions, stopping
 from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.server.scheduler import SCHEDULER
 
@@ -33,7 +33,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     if not LIMITS.uploads:
         allocator.return_freed_memory()
     stopping.set_deadline_on_signals()
-    static.compress_ahead()
     # What is loaded by now stays for good, so no collection need walk it.
     gc.freeze()
     tidying = asyncio.create_task(_tidy())

@@ -30,27 +30,15 @@ _compressor = ThreadPoolExecutor(2, "pbcore gzip")
 _compressed: dict[str, Future[bytes]] = {}
 
 
-def _compress(name: str, read: Callable[[], bytes]) -> Future[bytes]:
-    if name not in _compressed:
-        _compressed[name] = _compressor.submit(lambda: gzip.compress(read(), compresslevel=6))
-    return _compressed[name]
-
-
-def compress_ahead() -> None:
-    """Start on the two large files that every visit needs, while the server goes on starting."""
-    for name, path in _STREAMLIT_FILES.items():
-        if path.name.startswith("index."):
-            _compress(name, path.read_bytes)
-    _compress(assets.PLOTLY, partial(assets.content, assets.PLOTLY))
-
-
 async def _file(request: Request, name: str, read: Callable[[], bytes]) -> Response:
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     kind = "text/javascript" if name.endswith(".js") else guess_type(name)[0]
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
         return Response(await run_in_threadpool(read), 200, headers, kind)
+    if name not in _compressed:
+        _compressed[name] = _compressor.submit(lambda: gzip.compress(read(), compresslevel=6))
     # Shielded, since a cancelled request would otherwise cancel the work for every later one.
-    body = await asyncio.shield(asyncio.wrap_future(_compress(name, read)))
+    body = await asyncio.shield(asyncio.wrap_future(_compressed[name]))
     return Response(body, 200, headers | {"Content-Encoding": "gzip"}, kind)
 
 
