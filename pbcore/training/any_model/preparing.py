@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.modules.batchnorm import _BatchNorm
 
-from pbcore.training.any_model.model_checks import check_structure
 from pbcore.training.layers import PACBayesLinear, PACBayesNet
 from pbcore.training.modules import is_plain
 from pbcore.training.stored_models import copy_model
@@ -31,7 +31,7 @@ class _FormerlyBayesian(nn.Linear):
 
 def private_copy(model: nn.Module) -> tuple[nn.Module, dict[str, OwnPrior]]:
     """A deterministic copy in evaluation mode, and the weights that bring a prior of their own."""
-    check_structure(model)
+    _check_structure(model)
     try:
         private = copy_model(model)
     except (TypeError, RuntimeError, pickle.PicklingError) as error:
@@ -91,3 +91,43 @@ def _at_prior(layer: PACBayesLinear, kind: type[nn.Linear], own: dict[int, OwnPr
         unit = layer.prior_std
         own[id(weight)] = OwnPrior(unit, mean / unit, log_std - math.log(unit))
     return plain
+
+
+def _check_structure(model: nn.Module) -> None:
+    """Refuse a model whose certificate would be false. Checks that need data are in `probes`."""
+    if not isinstance(model, nn.Module):
+        raise ValueError(f"model must be a torch.nn.Module, got {type(model).__name__}.")
+    for name, module in model.named_modules():
+        if isinstance(module, torch.jit.ScriptModule):
+            raise ValueError(
+                "model is TorchScript, whose weights cannot be given noise. Pass the nn.Module "
+                "that it was made from, and script the certified net afterwards."
+            )
+        if isinstance(module, _BatchNorm) and not module.track_running_stats:
+            raise ValueError(
+                f"model's layer {name!r} normalises by the statistics of each batch, so an answer "
+                "depends on other examples. Use track_running_stats=True, or GroupNorm."
+            )
+        if isinstance(module, nn.Embedding | nn.EmbeddingBag) and module.max_norm is not None:
+            raise ValueError(
+                f"model's layer {name!r} rewrites its weights as it reads the data, which would "
+                "change the prior. Use max_norm=None."
+            )
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    if not weights:
+        raise ValueError("model has no trainable weights. Set requires_grad on some of them.")
+    if any(nn.parameter.is_lazy(weight) for weight in weights):
+        raise ValueError("model has lazy layers. Call it once on zeros, to create their weights.")
+    for name, weight in model.named_parameters():
+        if not weight.detach().isfinite().all():
+            raise ValueError(
+                f"model's weight {name!r} holds NaN or infinity. Initialise it again, or repeat "
+                "the training that diverged at a lower learning rate."
+            )
+    kinds = {(weight.dtype, weight.device) for weight in weights}
+    if len(kinds) > 1 or weights[0].dtype not in (torch.float32, torch.float64):
+        found = ", ".join(sorted(f"{dtype} on {device}" for dtype, device in kinds))
+        raise ValueError(
+            f"model's weights must be float32 or float64 on one device, got {found}. "
+            "Call model.float().to(device)."
+        )

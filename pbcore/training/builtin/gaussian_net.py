@@ -9,12 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from pbcore.theory.validation import Domain, one_number
 from pbcore.training.arrays import Columns, in_order
 from pbcore.training.builtin import risks
 from pbcore.training.builtin.network import Network, add_noise
-from pbcore.training.builtin.probabilities import class_probabilities
 from pbcore.training.builtin.rows import (
     LARGEST_PRECISE_INPUT,
     ROWS_AT_ONCE,
@@ -28,6 +28,7 @@ from pbcore.training.scores import class_scores
 from pbcore.training.seeds import Stream, checked_seed
 
 _COUNT = Domain(1, 10_000, "be a whole number from 1 to 10,000", "It counts nets.", whole=True)
+_HIDDEN_DRAWS, _OUTPUT_DRAWS = 16, 8
 
 
 def tensor_of(rows: NDArray[np.float32]) -> Tensor:
@@ -99,7 +100,7 @@ class GaussianNet(Certified):
         """
         network = self._network(prior)
         return self._map_rows(
-            x, lambda rows: class_probabilities(network, rows, self._drawing_noise())
+            x, lambda rows: _class_probabilities(network, rows, self._drawing_noise())
         )
 
     @torch.inference_mode()
@@ -135,3 +136,44 @@ class GaussianNet(Certified):
         inputs = self._inputs(x)
         chunks = (inputs[at : at + ROWS_AT_ONCE] for at in range(0, len(inputs), ROWS_AT_ONCE))
         return torch.cat([function(tensor_of(chunk)) for chunk in chunks], -2).numpy()
+
+
+def _class_probabilities(network: Network, x: Tensor, generator: torch.Generator) -> Tensor:
+    """How often a drawn net answers each class: an approximation, quick enough for every frame."""
+    if network.classes == 2:
+        second = torch.special.ndtr(_two_class_margin(network, x))
+        return torch.stack([1 - second, second], 1)
+    votes = torch.zeros(len(x), network.classes, dtype=torch.float32)
+    inputs = network.inputs(x)
+    for _ in range(_HIDDEN_DRAWS):
+        activations = network.activate(inputs @ network.hidden.draw(generator).T)
+        weights = torch.cat([network.output.draw(generator) for _ in range(_OUTPUT_DRAWS)])
+        scores = network.read_out(activations, weights).view(len(x), _OUTPUT_DRAWS, -1)
+        winners = scores.argmax(2)
+        votes.scatter_add_(1, winners, torch.ones_like(winners, dtype=torch.float32))
+    return votes / (_HIDDEN_DRAWS * _OUTPUT_DRAWS)
+
+
+def _two_class_margin(network: Network, x: Tensor) -> Tensor:
+    """The margin if the score were Gaussian, as a sum over independent hidden units nearly is."""
+    mean, std = network.preactivations(x)
+    if std is None:
+        return risks.margin(*network.output_moments(mean))
+    # Two points, one σ either side, give each unit's mean and spread.
+    high, low = network.activate(mean + std), network.activate(mean.sub_(std))
+    half_range = (high - low).mul_(0.5)
+    score, variance = network.output.moments(network.features(low + half_range))
+    weight, weight_variance = _unrotated_moments(network)
+    lead = class_scores(weight).diff(dim=1)[:, 0]
+    from_hidden = half_range.square_() @ (lead.square() + weight_variance.sum(1))[:-1]
+    return risks.margin(
+        score, variance + functional.pad(from_hidden[:, None], (0, score.shape[1] - 1))
+    )
+
+
+def _unrotated_moments(network: Network) -> tuple[Tensor, Tensor]:
+    """The mean and variance of the weight from each hidden unit to each output."""
+    if network.projection is not None:
+        return network.output.moments(network.projection)
+    assert network.output.std is not None
+    return network.output.mean.T, network.output.std.square().T

@@ -1,20 +1,53 @@
 """What the server does when it starts, and every few seconds after that."""
 
 import asyncio
+import ctypes
 import gc
-from collections.abc import AsyncIterator
+import os
+import platform
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
+from types import FrameType
 
 from starlette.formparsers import MultiPartParser
 
 from pbcore.tables.reader import MAX_BYTES
-from pbcore.ui.server import allocator, sessions, stopping
+from pbcore.ui.server import sessions
 from pbcore.ui.server.limits import LIMITS
 from pbcore.ui.server.scheduler import SCHEDULER
 
 _TIDY_SECONDS = 5
 #: Torch waits this long, so that it does not slow the page that opens with the server.
 _WARM_UP_SECONDS = 4
+_GRACE_SECONDS = 2
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+#: The options M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX of glibc's `mallopt`.
+_MALLOC_OPTIONS = {-1: 2**23, -3: 2**21, -8: 2}
+
+
+def _stop(
+    gracefully: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None
+) -> None:
+    # The exit status is the one that a shell gives to a process ended by this signal.
+    deadline = threading.Timer(_GRACE_SECONDS, os._exit, [128 + number])
+    deadline.daemon = True
+    deadline.start()
+    gracefully(number, frame)
+
+
+def _set_deadline_on_signals() -> None:
+    """Make Ctrl-C stop the server within a few seconds. One on another thread has no handlers.
+
+    Uvicorn waits for every open request, so a slow upload would keep it running, and Streamlit does
+    not pass on Uvicorn's option for a deadline. The app writes no files, so nothing is lost.
+    """
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, partial(_stop, handler))
 
 
 async def _tidy() -> None:
@@ -22,17 +55,20 @@ async def _tidy() -> None:
         await asyncio.sleep(_TIDY_SECONDS)
         sessions.close_abandoned()
         SCHEDULER.tidy()
-        if not LIMITS.uploads:
-            allocator.trim()
+        if _GLIBC and not LIMITS.uploads:
+            # Return the free pages between a run's weights, where its steps' temporaries lay.
+            _GLIBC.malloc_trim(0)
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     # Starlette would otherwise pass an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    if not LIMITS.uploads:
-        allocator.return_freed_memory()
-    stopping.set_deadline_on_signals()
+    if _GLIBC and not LIMITS.uploads:
+        # By default glibc keeps what each thread has freed, a third of a public host's budget.
+        for option, value in _MALLOC_OPTIONS.items():
+            _GLIBC.mallopt(option, value)
+    _set_deadline_on_signals()
     # What is loaded by now stays for good, so no collection need walk it.
     gc.freeze()
     tidying = asyncio.create_task(_tidy())
