@@ -89,13 +89,9 @@ class Classes:
 
 
 def _kind(label: object) -> type:
-    return (
-        Number
-        if isinstance(label, Number | np.bool_)
-        else str
-        if isinstance(label, str)
-        else object
-    )
+    if isinstance(label, Number | np.bool_):
+        return Number
+    return str if isinstance(label, str) else object
 
 
 def looks_like_regression(y: NDArray[Any]) -> str | None:

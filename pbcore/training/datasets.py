@@ -23,6 +23,7 @@ Labels: TypeAlias = NDArray[np.int64]
 EXAMPLE_BLOBS = ((-1.0, 0.8, 0), (1.0, 0.8, 0), (0.0, -1.1, 0), (0.0, 0.2, 1), (1.2, -0.8, 1))
 _TEST_ROWS = 2000
 _RESERVED = 50
+_AXES = ("x₁", "x₂")
 _MOONS_CENTRE = (0.5, 0.25)
 _ROW_COUNT = Domain(1, 10**7, "be a whole number from 1 to 10**7", "It counts rows.", whole=True)
 _NOISE = Domain(0, 100, "lie between 0 and 100", "It is the σ of the jitter; 0.2 is usual.")
@@ -96,18 +97,8 @@ def _blob_centres(y: Labels, rng: np.random.Generator, blobs: Sequence[Sequence[
     return np.asarray(np.where(y[:, None] == 0, *picks))
 
 
-def _dataset(
-    x_train: Array,
-    y_train: Labels,
-    x_test: Array,
-    y_test: Labels,
-    classes: tuple[str, ...] = ("0", "1"),
-    features: tuple[str, ...] = ("x₁", "x₂"),
-    reserved: int = 0,
-) -> Dataset:
-    train = x_train.astype(np.float32), y_train.astype(np.int64)
-    test = x_test.astype(np.float32), y_test.astype(np.int64)
-    return Dataset(*train, *test, classes, features, reserved)
+def _rows(x: Array, y: Labels) -> tuple[NDArray[np.float32], Labels]:
+    return x.astype(np.float32), y.astype(np.int64)
 
 
 def _textbook() -> Dataset:
@@ -119,7 +110,7 @@ def _textbook() -> Dataset:
     x_train, x_test, y_train, y_test = train_test_split(
         x - _MOONS_CENTRE, y, test_size=0.3, random_state=42
     )
-    return _dataset(x_train, y_train, x_test, y_test)
+    return Dataset(*_rows(x_train, y_train), *_rows(x_test, y_test), ("0", "1"), _AXES)
 
 
 def _table(name: str, seed: int) -> Dataset:
@@ -127,16 +118,13 @@ def _table(name: str, seed: int) -> Dataset:
 
     table = load_digits() if name == "digits" else load_breast_cancer()
     order = numpy_stream(seed, Stream.SPLIT).permutation(len(table.target))
-    reserved, x, y = (
-        table.data[order[:_RESERVED]],
-        table.data[order[_RESERVED:]],
-        table.target[order[_RESERVED:]],
-    )
+    reserved, x = np.split(table.data[order], [_RESERVED])
+    y = table.target[order[_RESERVED:]]
     # Pixels share one unit, and some never vary, so they share one scale too.
     scale = math.sqrt(reserved.var(0).mean()) if name == "digits" else reserved.std(0)
     x, cut = (x - reserved.mean(0)) / scale, round(0.7 * len(y))
     classes, features = tuple(map(str, table.target_names)), tuple(map(str, table.feature_names))
-    return _dataset(x[:cut], y[:cut], x[cut:], y[cut:], classes, features, _RESERVED)
+    return Dataset(*_rows(x[:cut], y[:cut]), *_rows(x[cut:], y[cut:]), classes, features, _RESERVED)
 
 
 _SOURCES = (
@@ -215,11 +203,12 @@ def load_dataset(
 
     options = {each: {"blobs": blobs}[each] for each in source.options}
 
-    def draw(rows: int, stream: Stream) -> tuple[Array, Labels]:
+    def draw(rows: int, stream: Stream) -> tuple[NDArray[np.float32], Labels]:
         rng = numpy_stream(seed, stream)
         y = rng.integers(source.classes, size=rows)
         assert source.shape
-        return source.shape(y, rng, **options) + noise * rng.standard_normal((rows, 2)), y
+        return _rows(source.shape(y, rng, **options) + noise * rng.standard_normal((rows, 2)), y)
 
     classes = tuple(map(str, range(source.classes)))
-    return _dataset(*draw(n, Stream.TRAINING_DATA), *draw(_TEST_ROWS, Stream.TEST_DATA), classes)
+    train, test = draw(n, Stream.TRAINING_DATA), draw(_TEST_ROWS, Stream.TEST_DATA)
+    return Dataset(*train, *test, classes, _AXES)

@@ -4,8 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from pbcore.theory.arguments import DOMAINS
-from pbcore.theory.validation import one_number
+from pbcore.theory.arguments import checked_number
 
 
 class Stream(IntEnum):
@@ -26,7 +25,7 @@ class Stream(IntEnum):
 
 
 def checked_seed(seed: int) -> int:
-    return int(one_number("seed", seed, DOMAINS["seed"]))
+    return int(checked_number("seed", seed))
 
 
 def numpy_stream(seed: int, stream: Stream, index: int = 0) -> np.random.Generator:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from pbcore.certificates.certificate import share_delta
 from pbcore.certificates.json_format import Scalar
-from pbcore.theory.arguments import DOMAINS
+from pbcore.theory.arguments import checked_number
 from pbcore.theory.baselines import clopper_pearson
 from pbcore.theory.bounds.catoni import catoni_best_lambda
 from pbcore.theory.validation import Domain, one_number
@@ -119,10 +119,10 @@ def certify_model(
     >>> certified.certificate.value < 0.35
     True
     """
-    learning_rate = one_number("learning_rate", learning_rate, DOMAINS["learning_rate"])
-    delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
+    learning_rate = checked_number("learning_rate", learning_rate)
+    delta, seed = checked_number("delta", delta), checked_seed(seed)
     steps = int(one_number("steps", steps, _STEPS))
-    draws = int(one_number("draws", draws, DOMAINS["draws"]))
+    draws = int(checked_number("draws", draws))
     prior_fraction = one_number("prior_fraction", prior_fraction, _FRACTION)
     prior_steps = int(one_number("prior_steps", prior_steps, _STEPS))
     recipe, (delta_bound, _) = Recipe(objective=objective), share_delta(delta, exact=False)

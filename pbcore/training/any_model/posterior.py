@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from pbcore.certificates.certificate import Certificate
-from pbcore.theory.arguments import DOMAINS
+from pbcore.theory.arguments import checked_number
 from pbcore.theory.one_draw import draw_penalty
 from pbcore.theory.validation import one_number
 from pbcore.training.any_model import probes
@@ -96,7 +96,7 @@ class GaussianPosterior(nn.Module):
         self, model: nn.Module, prior_std: float = 0.03, *, prior_is_independent: bool = False
     ) -> None:
         super().__init__()
-        self.prior_std = one_number("prior_std", prior_std, DOMAINS["prior_std"])
+        self.prior_std = checked_number("prior_std", prior_std)
         # It is no submodule, so that no optimiser, checkpoint or train() can change the prior.
         self._noisy = NoisyModel(model, self.prior_std)
         mean, log_std = self._noisy.start().chunk(2)
@@ -169,7 +169,7 @@ class GaussianPosterior(nn.Module):
         estimate gets fresh noise and 1/(k(k+1)) of Monte Carlo's part of δ. A call that repeats an
         earlier one gives the same answer.
         """
-        claim, draws = self._claim(delta, seed), int(one_number("draws", draws, DOMAINS["draws"]))
+        claim, draws = self._claim(delta, seed), int(checked_number("draws", draws))
         measured = self._measurement(data, batch_size, rows_are_independent)
         # In another order, or on another device, the rows meet other noise: a new estimate.
         rows = _digest(*measured.examples.subsample(probes.BATCH_ROWS))
@@ -233,7 +233,7 @@ class GaussianPosterior(nn.Module):
     def _claim(self, delta: float, seed: int) -> dict[str, Any]:
         return {
             "bound": "maurer",
-            "delta": one_number("delta", delta, DOMAINS["delta"]),
+            "delta": checked_number("delta", delta),
             "seed": checked_seed(seed),
             "settings": {"model": self._name, "prior_std": self.prior_std},
         }

@@ -146,16 +146,12 @@ class ActivePhase:
 def _active_phase(setup: Setup, index: int, family: PosteriorFamily, lam: float) -> ActivePhase:
     recipe, phase = setup.recipe, setup.recipe.phases[index]
     rows = setup.rows_of(phase.kind)
-    n, delta = len(rows), setup.delta_bound
+    objective, n, kl_weight = phase.objective or recipe.objective, len(rows), recipe.kl_weight
     if phase.kind == "prior":
-        trade_off = TradeOff(
-            objective=OBJECTIVES["cross_entropy"], n=_PRIOR_BOLDNESS * n, delta=delta, lam=lam
-        )
-    else:
-        objective = OBJECTIVES[phase.objective or recipe.objective]
-        trade_off = TradeOff(
-            objective=objective, n=n, delta=delta, lam=lam, kl_weight=recipe.kl_weight
-        )
+        objective, n, kl_weight = "cross_entropy", _PRIOR_BOLDNESS * n, 1.0
+    trade_off = TradeOff(
+        objective=OBJECTIVES[objective], n=n, delta=setup.delta_bound, lam=lam, kl_weight=kl_weight
+    )
     first, last = recipe.phase_edges[index : index + 2]
     return ActivePhase(index, phase.kind, first, last, family, rows, trade_off, setup.seed)
 

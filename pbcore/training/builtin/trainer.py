@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from pbcore.tables.features.repeats import refuse_copies
-from pbcore.theory.arguments import DOMAINS
-from pbcore.theory.validation import Mask, one_number
+from pbcore.theory.arguments import checked_number
+from pbcore.theory.validation import Mask
 from pbcore.training.arrays import can_change, columns_of, in_order
 from pbcore.training.builtin.network import add_noise
 from pbcore.training.builtin.phases import ActivePhase, Setup, first_phase, next_phase
@@ -75,7 +75,7 @@ class Trainer:
         **overrides: Any,
     ) -> None:
         chosen = resolve_recipe(recipe, **overrides)
-        delta, seed = one_number("delta", delta, DOMAINS["delta"]), checked_seed(seed)
+        delta, seed = checked_number("delta", delta), checked_seed(seed)
         rows, known = _checked_rows(x, y, classes)
         if not rows_are_independent:
             refuse_copies(zip(rows.x, rows.y, strict=True))
