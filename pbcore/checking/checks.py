@@ -10,7 +10,7 @@ from pbcore.checking.results import Checked
 from pbcore.checking.sources import find_sources
 from pbcore.tables import limits
 from pbcore.tables.papers.printed import Bare, bare, has_latex
-from pbcore.tables.table import Table
+from pbcore.tables.table import Table, TableError
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.loss_range import LossRange, checked_range
 
@@ -194,7 +194,7 @@ def _bare_columns(
         distinct = set(cells)
         latex += sum(len(cell) for cell in distinct if has_latex(cell))
         if latex > limits.MAX_LATEX:
-            raise limits.too_much_latex()
+            raise TableError(limits.TOO_MUCH_LATEX)
         found = {cell: bare(cell) for cell in distinct}
         columns[field] = [found[cell].text for cell in cells]
         for row, cell in enumerate(cells):

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from pbcore.checking.fields import LABELS
 from pbcore.checking.results import Checked
 from pbcore.tables.table import distinct_names
-from pbcore.tables.typesetting import to_latex
-from pbcore.tables.writer import to_csv
+from pbcore.tables.writer import to_csv, to_latex
 
 
 def csv_report(checked: Checked) -> str:

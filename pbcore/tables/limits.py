@@ -15,6 +15,12 @@ MAX_ROW_LENGTH = 250_000
 MAX_LATEX = 200_000
 
 _FEWER_ROWS = f"The limit is {MAX_ROWS:,} rows: keep a random sample, or split the file."
+TOO_MANY_ROWS = f"The table has too many rows. {_FEWER_ROWS}"
+TOO_MANY_LINES = f"The file has more than {MAX_LINES:,} lines. {_FEWER_ROWS}"
+TOO_MUCH_LATEX = (
+    f"The table has more than {MAX_LATEX:,} characters of LaTeX, the limit. Keep one table, or "
+    "save it as CSV with plain numbers."
+)
 
 
 def too_large(what: str) -> TableError:
@@ -24,23 +30,8 @@ def too_large(what: str) -> TableError:
     )
 
 
-def too_many_rows() -> TableError:
-    return TableError(f"The table has too many rows. {_FEWER_ROWS}")
-
-
-def too_many_lines() -> TableError:
-    return TableError(f"The file has more than {MAX_LINES:,} lines. {_FEWER_ROWS}")
-
-
 def row_too_long(line: int) -> TableError:
     return TableError(
         f"Line {line} is too long for a row of a table. Give each row a line of its own, with at "
         f"most {MAX_COLUMNS:,} columns and {MAX_ROW_LENGTH:,} characters."
-    )
-
-
-def too_much_latex() -> TableError:
-    return TableError(
-        f"The table has more than {MAX_LATEX:,} characters of LaTeX, the limit. Keep one table, "
-        "or save it as CSV with plain numbers."
     )

@@ -128,7 +128,7 @@ def read_table(data: bytes | str, *, header: bool | None = None, sheet: str | No
 def _lines(data: bytes | str, notes: list[str]) -> list[str]:
     text = decode(data, notes)
     if text.count("\n") > limits.MAX_LINES:
-        raise limits.too_many_lines()
+        raise TableError(limits.TOO_MANY_LINES)
     lines = text.split("\n")
     for at, line in enumerate(lines):
         if len(line) > limits.MAX_ROW_LENGTH:
@@ -172,7 +172,7 @@ def _table(source: Source, header: bool | None, notes: list[str]) -> Table:
         line, units = body.pop(0)
         notes.append(f"Line {line} holds units or a rule, so it is no row of data.")
     if source.size - (len(head) - len(body)) > MAX_ROWS:
-        raise limits.too_many_rows()
+        raise TableError(limits.TOO_MANY_ROWS)
     width = _width(given, body)
     # numpy.savetxt writes its header as a comment.
     names = distinct_names([given[0].removeprefix("# "), *given[1:width]], notes)
@@ -238,7 +238,7 @@ def _build_table(
             problems.pop(len(rows), None)
             notes.append(f"Line {lines.pop()} is a row of totals, and was skipped.")
     if len(rows) > MAX_ROWS:
-        raise limits.too_many_rows()
+        raise TableError(limits.TOO_MANY_ROWS)
     if len(rows) * width > MAX_BYTES:
         raise TableError(
             f"The table has more than {MAX_BYTES:,} cells, the limit. Remove columns that you do "

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from pbcore.checking import check_table, latex_report
-from pbcore.tables import typesetting
+from pbcore.tables import writer
 from pbcore.tables.reader import read_table
 from pbcore.tables.writer import to_csv
 
@@ -19,7 +19,7 @@ NAMES = [
     "W" * 500,
     "many words " * 60,
     "中" * 300,
-    typesetting._STANDARD + "|" + "".join(f"z{mark}" for mark in typesetting._MARKS),
+    writer._STANDARD + "|" + "".join(f"z{mark}" for mark in writer._MARKS),
 ]
 TABLES = {
     "usual": (HEADER, [["wide net", *ROW, claim] for claim in ("0.153", "0.1526", "0.1422", "x")]),

@@ -3,8 +3,7 @@ import io
 
 import pytest
 
-from pbcore.tables.typesetting import to_latex
-from pbcore.tables.writer import to_csv
+from pbcore.tables.writer import to_csv, to_latex
 
 
 def read_back(text, delimiter=","):

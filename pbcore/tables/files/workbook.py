@@ -146,7 +146,7 @@ def _records(sheet: "Worksheet", merged: dict[int, dict[int, int]]) -> Iterator[
     above: dict[int, tuple[str, int]] = {}
     for line, row in enumerate(sheet.iter_rows(), 1):
         if line > limits.MAX_LINES:
-            raise limits.too_many_lines()
+            raise TableError(limits.TOO_MANY_LINES)
         cells = ["" if cell.value is None else _text(cell) for cell in row]
         for column, last in merged.get(line, {}).items():
             if last > line and column < len(cells):

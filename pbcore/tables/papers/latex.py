@@ -39,7 +39,7 @@ class _Row:
 def read_latex(text: str, notes: list[str]) -> Source:
     """The first table in this source, or its rows if they stand without an environment."""
     if len(text) > limits.MAX_LATEX:
-        raise limits.too_much_latex()
+        raise TableError(limits.TOO_MUCH_LATEX)
     text = _PARTIAL_RULE.sub(r"\\cline", _COMMENT.sub(r"\1", text))
     if not _BEGIN.search(text):
         text = "\\begin{tabular}{}" + text.replace("\\end{tabular}", "") + "\\end{tabular}"
