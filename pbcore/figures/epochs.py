@@ -44,7 +44,6 @@ class History:
 
     series: Mapping[str, Array]
     epochs: int
-    phases: Sequence[tuple[str, int]]
 
     @classmethod
     def of(cls, trainer: "Trainer", measured: Mapping[int, Progress]) -> "History":
@@ -56,7 +55,7 @@ class History:
         }
         # Before the last phase the KL is not the one that a certificate will be charged.
         series["kl"][~np.isfinite(series["bound"])] = np.nan
-        return cls(series, trainer.epochs, trainer.phases)
+        return cls(series, trainer.epochs)
 
     def bound_curve(self, bound: Bound, given: Mapping[str, float], **style: Any) -> Trace:
         """A provisional curve of this bound, at the `given` n, δ and λ."""
@@ -109,9 +108,9 @@ def over_epochs(
     return parts.figure(title, x, up, traces, labelled="ends", quiet=True, tops=reached)
 
 
-def _bound_starts(history: History) -> list[Trace]:
+def _bound_starts(trainer: "Trainer") -> list[Trace]:
     """An upright line where the last phase begins, unless that is the only one."""
-    _, at = history.phases[-1]
+    _, at = trainer.phases[-1]
     line = parts.line(f"phase{at}", [at] * 2, [0, 1.1], name="bound starts", width=1, dash="dash")
     return [line] if at else []
 
@@ -134,7 +133,7 @@ def bounds(history: History, trainer: "Trainer", others: Sequence[Bound] = ()) -
     mark = parts.points(
         "certificate", [], [], name="Certificate", colour=own.colour, symbol="diamond", size=14
     )
-    more = [parts.vacuous_line(Axis("", 0, 2 * history.epochs)), *_bound_starts(history), mark]
+    more = [parts.vacuous_line(Axis("", 0, 2 * history.epochs)), *_bound_starts(trainer), mark]
     drawn = over_epochs("Bound over epochs", ERROR_AXIS, history.epochs, lines, *more)
     return with_subtitle(drawn, "estimated; only the ◆ is proven")
 

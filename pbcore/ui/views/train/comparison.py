@@ -122,7 +122,8 @@ def content_so_far(values: Values, summaries: Sequence[Summary]) -> dict[str, An
 
 
 def python(values: Values) -> str:
-    return "\n\n".join(map(runs.python, kept.usable_runs(values)))
+    usable = (run for run in kept.kept_runs(values) if not runs.lacks_upload(run))
+    return "\n\n".join(map(runs.python, usable))
 
 
 def final_figures(values: Values) -> dict[str, Figure]:

@@ -45,13 +45,10 @@ def about_data(values: Values, *remarks: str) -> PageContent:
 
 
 def _about_run(values: Values, *remarks: str) -> PageContent:
-    if "tries" not in runs.settings_that_count(values):
-        return about_data(values, *remarks)
-    return about_data(
-        values,
-        f"δ is shared among {values['tries']} runs, which must be listed beforehand.",
-        *remarks,
-    )
+    if "tries" in runs.settings_that_count(values):
+        shared = f"δ is shared among {values['tries']} runs, which must be listed beforehand."
+        remarks = (shared, *remarks)
+    return about_data(values, *remarks)
 
 
 def watch(values: Values) -> PageContent:

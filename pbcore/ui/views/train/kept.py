@@ -16,11 +16,6 @@ def kept_runs(values: Values) -> list[dict[str, Any]]:
     return [runs.of_text(text, values.get("upload")) for text in values["kept"]]
 
 
-def usable_runs(values: Values) -> list[dict[str, Any]]:
-    """The kept runs but those whose upload is not at hand."""
-    return [run for run in kept_runs(values) if not runs.lacks_upload(run)]
-
-
 def _only(values: Values, texts: Sequence[str]) -> dict[str, str]:
     removed = [text for text in (*values["removed"], *values["kept"]) if text not in texts]
     return TRAIN.to_query({"kept": texts, "removed": removed[-MOST_REMOVED:]})
