@@ -293,19 +293,19 @@ def receipt_rows(
         return [
             ("Training error", error, f"of this net, on n = {c.n:,} examples"),
             ("+ A finite sample", sample, at_no_kl),
-            ("+ The draw", kl, ratio + _choosing(c, "among priors and draws")),
+            ("+ The draw", kl, ratio + _penalty_clause(c, "among priors and draws")),
             total,
         ]
     return [
         ("Training error", error, f"of nets drawn from the posterior, on n = {c.n:,} examples"),
-        ("+ Sampling allowance", allowance, _sampling(c)),
+        ("+ Sampling allowance", allowance, _sampling_reason(c)),
         ("+ A finite sample", sample, at_no_kl),
-        ("+ KL", kl, f"for a KL of {c.kl:,.2f}" + _choosing(c, "the prior")),
+        ("+ KL", kl, f"for a KL of {c.kl:,.2f}" + _penalty_clause(c, "the prior")),
         total,
     ]
 
 
-def _sampling(c: Certificate) -> str:
+def _sampling_reason(c: Certificate) -> str:
     if not c.draws:
         return "none is needed, since the training error is exact"
     reason = (
@@ -317,7 +317,7 @@ def _sampling(c: Certificate) -> str:
     return reason
 
 
-def _choosing(c: Certificate, what: str) -> str:
+def _penalty_clause(c: Certificate, what: str) -> str:
     return f", plus {c.penalty:.2f} for choosing {what}" if c.penalty > 0 else ""
 
 

@@ -93,7 +93,7 @@ def answers(model: nn.Module, rows: Tensor, form: InputForm) -> Tensor:
     return outputs.cpu()
 
 
-def _tied(model: nn.Module) -> dict[str, str]:
+def _tied_names(model: nn.Module) -> dict[str, str]:
     """Each later name of a weight that has several, and its first name."""
     first = {id(weight): name for name, weight in model.named_parameters()}
     every = model.named_parameters(remove_duplicate=False)
@@ -135,7 +135,7 @@ def model_contents(model: nn.Module, form: InputForm, witness: nn.Module) -> Con
         "form": asdict(form),
         "layers": describe_module(model),
         "class": type(model).__name__,
-        "tied": _tied(model),
+        "tied": _tied_names(model),
         "nested_tensors": bool(nesting_encoders(model)),
     }
     check = Contents({}, {"rows": rows, "answers": answers(witness, rows, form)})

@@ -30,7 +30,7 @@ _WARM_UP = 0.35
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _listing_overrides(function: _Function) -> _Function:
+def _list_overrides(function: _Function) -> _Function:
     """Spell out `**overrides` in the signature that `help` and notebooks show."""
     signature = inspect.signature(function)
     *named, _ = signature.parameters.values()
@@ -60,7 +60,7 @@ class Trainer:
     <Run of 'bound' at epoch 20 of 20>
     """
 
-    @_listing_overrides
+    @_list_overrides
     @torch.inference_mode(False)
     def __init__(
         self,
@@ -235,7 +235,7 @@ def _checked_rows(
     return LabelledRows(inputs, codes, np.arange(len(codes))), known
 
 
-@_listing_overrides
+@_list_overrides
 def train(
     x: ArrayLike,
     y: ArrayLike,

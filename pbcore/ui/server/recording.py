@@ -83,17 +83,17 @@ class RecordedRun:
         return len(self.runs) / (self.trainer.epochs + 1)
 
     @property
-    def finished(self) -> bool:
+    def is_finished(self) -> bool:
         return bool(self.failure) or len(self.runs) > self.trainer.epochs
 
     def has_reached(self, epoch: float) -> bool:
-        return self.finished or len(self.runs) > epoch
+        return self.is_finished or len(self.runs) > epoch
 
     def advance(self) -> None:
         """Record a few more epochs, or at first only epoch 0, since Play may never be pressed."""
         until = len(self.runs) + _TURN_EPOCHS if self.runs else 1
         deadline = time.monotonic() + _TURN_SECONDS
-        while not self.finished and len(self.runs) < until and time.monotonic() < deadline:
+        while not self.is_finished and len(self.runs) < until and time.monotonic() < deadline:
             snapshots = [] if self.runs else [self.trainer.snapshot()]
             try:
                 for _ in range(self._epochs_to_next_measured()):
@@ -148,7 +148,7 @@ class RecordedRun:
         edges = [edge - side for _, edge in trainer.phases for side in (0, 1)]
         return min(count, *(edge - now for edge in (*edges, trainer.epochs) if edge > now))
 
-    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def shared_answer(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A frame or a receipt, computed once for all the visitors who share this run."""
         if key not in self._answers:
             if self._answer_bytes > _ANSWERS_SHARE * LIMITS.one_run:

@@ -20,7 +20,7 @@ Handler: TypeAlias = Callable[..., Awaitable[bytes]]
 _computing = asyncio.Semaphore(2)
 
 
-async def computed(job: Callable[[], bytes]) -> bytes:
+async def run_in_thread(job: Callable[[], bytes]) -> bytes:
     """Do `job` off the event loop, a few at a time, which bounds their memory."""
     async with _computing:
         return await run_in_threadpool(job)

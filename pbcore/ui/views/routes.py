@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pbcore.ui import drag
 from pbcore.ui.answer import answer, parse_query, read_change
 from pbcore.ui.content import encoded
-from pbcore.ui.server.routes import Handler, computed
+from pbcore.ui.server.routes import Handler, run_in_thread
 from pbcore.ui.settings.kinds import Number
 from pbcore.ui.view import View
 from pbcore.ui.views.export import routes as export
@@ -21,7 +21,7 @@ _PAUSE_SECONDS = 0.001
 
 async def _computed(view: View, job: Callable[[], bytes]) -> bytes:
     # Content on arrays takes a few milliseconds, and handing it to a thread adds half again.
-    return await computed(job) if view.is_slow else job()
+    return await run_in_thread(job) if view.is_slow else job()
 
 
 async def page_answer(query: dict[str, str], name: str) -> bytes:

@@ -42,7 +42,7 @@ def summary(recorded: RecordedRun, run: Values) -> Summary:
         return Summary(f"Training: epoch {len(recorded.runs)} of {epoch}…")
     moment = Moment(recorded, {**TRAIN.read_strictly({}), **run, "view": "kept"}, epoch)
     draw = partial(draw_all, pictures_of_answers(moment)[:1], moment)
-    (picture,) = recorded.cached(("kept", epoch), draw).values()
+    (picture,) = recorded.shared_answer(("kept", epoch), draw).values()
     certified = json.loads(receipt.encoded_receipt(recorded, run, epoch))
     return Summary("", moment.history, picture, certified)
 

@@ -16,7 +16,7 @@ def kept_runs(values: Values) -> list[dict[str, Any]]:
     return [runs.of_text(text, values.get("upload")) for text in values["kept"]]
 
 
-def _only(values: Values, texts: Sequence[str]) -> dict[str, str]:
+def _query_to_keep_only(values: Values, texts: Sequence[str]) -> dict[str, str]:
     removed = [text for text in (*values["removed"], *values["kept"]) if text not in texts]
     return TRAIN.to_query({"kept": texts, "removed": removed[-MOST_REMOVED:]})
 
@@ -24,7 +24,7 @@ def _only(values: Values, texts: Sequence[str]) -> dict[str, str]:
 def query_to_keep(values: Values, texts: Sequence[str]) -> dict[str, str]:
     """The link parameters that keep these runs too. The oldest make room."""
     others = [text for text in values["kept"] if text not in texts]
-    return _only(values, [*others, *texts][-MOST_KEPT:])
+    return _query_to_keep_only(values, [*others, *texts][-MOST_KEPT:])
 
 
 def keep_button(values: Values) -> Link:
@@ -40,7 +40,7 @@ def keep_button(values: Values) -> Link:
 
 def remove_button(values: Values, text: str) -> Link:
     others = [each for each in values["kept"] if each != text]
-    return Link(label="Remove", sets=_only(values, others))
+    return Link(label="Remove", sets=_query_to_keep_only(values, others))
 
 
 def bring_back_buttons(values: Values) -> list[Link]:

@@ -69,13 +69,13 @@ def frames(recorded: RecordedRun, values: Values, first: int, *, exactly: bool =
     latest = Moment(recorded, values, last)
     figures = RUN_VIEWS[values["view"]].figures(latest)
     listed = [
-        recorded.cached((at, look), partial(_frame, Moment(recorded, values, at), figures))
+        recorded.shared_answer((at, look), partial(_frame, Moment(recorded, values, at), figures))
         for at in chosen
     ]
     head = {
         "epochs": recorded.trainer.epochs,
         "steps": steps,
-        "last": last if recorded.finished else None,
+        "last": last if recorded.is_finished else None,
         "failure": recorded.failure,
         "names": [each.name for each in figures],
         "curves": draw_all((each for each in figures if each.grows), latest),

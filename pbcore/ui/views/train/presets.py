@@ -19,19 +19,19 @@ def _ready_to_play(label: str, settings: Values) -> Link:
     return Link(label=label, sets=TRAIN.to_query({**settings, "epoch": 0}) | {"view": "watch"})
 
 
-def _keeping(values: Values, *recipes: str) -> dict[str, str]:
+def _query_to_keep(values: Values, *recipes: str) -> dict[str, str]:
     return kept.query_to_keep(
         values, [runs.to_text({**values, **_recipe(each)}) for each in recipes]
     )
 
 
 def fit_against_certificate(values: Values) -> Link:
-    sets = _keeping(values, "variational", "bound") | {"view": "kept"}
+    sets = _query_to_keep(values, "variational", "bound") | {"view": "kept"}
     return Link(label="A net trained to fit, and one trained to certify", sets=sets)
 
 
 def three_recipes(values: Values) -> Link:
-    sets = _keeping(values, "variational", "dziugaite_roy", "bound")
+    sets = _query_to_keep(values, "variational", "dziugaite_roy", "bound")
     sets |= runs.query_to_open({**values, **_recipe("bound"), "epoch": 0}) | {"view": "path"}
     return Link(label="Three recipes' paths", sets=sets)
 

@@ -156,4 +156,4 @@ def encoded_receipt(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
     def compute() -> bytes:
         return encoded(receipt(recorded.run_at(epoch), recorded.data, values))
 
-    return recorded.cached(("receipt", epoch), compute)
+    return recorded.shared_answer(("receipt", epoch), compute)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pbcore.ui.content import encoded
 from pbcore.ui.server.recording import RecordedRun
-from pbcore.ui.server.routes import computed
+from pbcore.ui.server.routes import run_in_thread
 from pbcore.ui.server.scheduler import SCHEDULER, Job, RunRequest
 from pbcore.ui.server.uploads import TRAINING_DATA
 from pbcore.ui.settings.kinds import Values
@@ -106,7 +106,7 @@ async def kept_runs(query: dict[str, str]) -> bytes:
     values = _values(query)
     results, done = await _one_after_another(kept.kept_runs(values), comparison.summary)
     summaries = [comparison.Summary(each) if isinstance(each, str) else each for each in results]
-    return await computed(
+    return await run_in_thread(
         lambda: encoded({"done": done, **comparison.content_so_far(values, summaries)})
     )
 

@@ -65,7 +65,7 @@ FigureList: TypeAlias = Callable[[Moment], Sequence[RunFigure]]
 def _in_plane(moment: Moment, title: str, **shows: bool) -> Figure:
     recorded, values = moment.recorded, moment.values
     reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
-    plane = recorded.cached(
+    plane = recorded.shared_answer(
         "plane", partial(Plane, recorded.data, recorded.trainer.prior_rows, reach)
     )
     size = 5 if values["view"] in ("weights", "kept") else 8
@@ -87,7 +87,7 @@ def _prior(moment: Moment) -> Figure:
     if moment.recorded.trainer.recipe.trains_prior_variance or not moment.run.certifiable:
         return draw()
     # From here on the prior is fixed, and drawing it is nearly half of a frame's work.
-    return moment.recorded.cached(("prior", moment.values["test_points"]), draw)
+    return moment.recorded.shared_answer(("prior", moment.values["test_points"]), draw)
 
 
 def _confusion(moment: Moment) -> Figure:
