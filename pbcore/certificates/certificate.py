@@ -346,10 +346,9 @@ def holdout_sentences(c: Certificate) -> list[str]:
     """How the hold-out bound compares, and then what it covers. Empty if there is none."""
     if c.holdout_bound is None:
         return []
-    verdict = "tighter than" if c.holdout_bound < c.value else "not as tight as"
+    verdict = "tighter" if c.holdout_bound < c.value else "less tight"
     return [
-        f"The hold-out bound on the same rows is {round_up(c.holdout_bound)}, {verdict} the "
-        "certificate.",
+        f"The hold-out bound on the same rows is {round_up(c.holdout_bound)}, which is {verdict}.",
         "It covers the prior's mean net, and spends a δ of its own.",
     ]
 
