@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.views.pages import PAGES
 from tests.serving import ROOT
 
@@ -48,7 +48,7 @@ ON_PLAN = {
 @pytest.mark.parametrize("query", ON_PLAN)
 def test_plan_shows_the_solution_s_numbers(query):
     shown = PAGES["plan"].content(PAGES["plan"].read_strictly(dict(parse_qsl(query))))
-    assert ON_PLAN[query] in encoded([shown.remark, shown.cards]).decode()
+    assert ON_PLAN[query] in to_json([shown.remark, shown.cards]).decode()
 
 
 def test_every_exercise_has_its_solution():
@@ -62,7 +62,7 @@ def test_the_link_leads_to_the_solution_s_numbers(title):
     page = PAGES[path or "compare"]
     for changes, results in ON_THE_PAGE[int(title.partition(".")[0])]:
         shown = page.content(page.read_strictly(dict(parse_qsl(query)) | changes))
-        words = encoded([shown.sentence, shown.remark, shown.cards, shown.ruler]).decode()
+        words = to_json([shown.sentence, shown.remark, shown.cards, shown.ruler]).decode()
         assert [each for each in results.split() if each not in words] == []
 
 

@@ -126,6 +126,6 @@ def as_json(value: np.ndarray | np.generic) -> object:
     return value.tolist()
 
 
-def encoded(payload: object, default: Callable[[np.ndarray], object] = as_json) -> bytes:
+def to_json(payload: object, default: Callable[[np.ndarray], object] = as_json) -> bytes:
     """JSON for a page's content, figures and arrays."""
     return msgspec.json.encode(payload, enc_hook=default)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pbcore.ui.content import PageContent, encoded
+from pbcore.ui.content import PageContent, to_json
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import View
 
@@ -41,5 +41,5 @@ def pack(content: PageContent) -> bytes:
             stored.extend(data)
         return {"start": start, "shape": value.shape, "type": kind}
 
-    head = encoded(content, place)
+    head = to_json(content, place)
     return b"".join([head, b"\n", stored])

@@ -10,7 +10,7 @@ import pytest
 
 import pbcore
 from pbcore.ui import drag
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.views.learn.threshold_task import ThresholdTask
 from pbcore.ui.views.learn.views import PAGE as LEARN
 from tests.ui.frames import at_rest, frame_of
@@ -64,7 +64,7 @@ def test_a_slider_moves_a_figure_in_sight_and_keeps_its_traces(lesson, slider):
     ]
     further = pages[0].lesson.further
     folded = further.figures if further else []
-    drawn = {encoded([f for name, f in p.figures.items() if name not in folded]) for p in pages}
+    drawn = {to_json([f for name, f in p.figures.items() if name not in folded]) for p in pages}
     assert len(drawn) == len(pages)
     uids = {tuple(t["uid"] for f in page.figures.values() for t in f["data"]) for page in pages}
     assert len(uids) == 1

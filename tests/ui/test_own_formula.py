@@ -9,7 +9,7 @@ from plotly import graph_objects as go
 from pbcore.figures.frames import format_each
 from pbcore.ui import drag
 from pbcore.ui.answer import answer, read_change
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.views.export.web_page import web_page
 from pbcore.ui.views.pages import PAGES
 
@@ -36,7 +36,7 @@ def test_any_formula_can_be_drawn_dragged_and_repeated_in_python(name, view, for
         query |= {"floor": "1", "parts": "1", "numbers": "1", "pin": "0.2 1 50 0.1 9 3"}
     values = page.read_strictly(query)
     whole = answer(page, {}, values, {})
-    assert not re.search(rb"\bnan\b", encoded(whole))
+    assert not re.search(rb"\bnan\b", to_json(whole))
     for figure in whole["content"].figures.values():
         for axis in ("xaxis", "yaxis"):
             low, high = figure["layout"][axis]["range"]

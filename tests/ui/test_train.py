@@ -12,7 +12,7 @@ import pbcore
 from pbcore.figures.boundary import confusion, short_names
 from pbcore.rounding import round_up
 from pbcore.training.recipes import RECIPES
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.views.train import (
     playback,
     presets,
@@ -87,7 +87,7 @@ def test_the_prior_s_picture_moves_only_while_the_prior_does():
             run_figures.draw_all([run_figures.PRIOR], run_figures.Moment(recorded, values, at))
             for at in (8, 20)
         )
-        return encoded(first) != encoded(last)
+        return to_json(first) != to_json(last)
 
     assert list(map(moves, ["bound", "learned_prior", "dziugaite_roy"])) == [False, True, True]
 

@@ -9,7 +9,7 @@ from plotly import graph_objects as go
 
 from pbcore.rounding import round_up
 from pbcore.ui.answer import actions_of
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.views.train import (
     comparison,
     kept,
@@ -143,7 +143,7 @@ def test_a_sweep_shares_delta_and_its_python_gives_its_points(name, monkeypatch,
 
 def test_a_point_of_a_sweep_opens_the_run_with_that_certificate():
     values = at("view=sweep&epochs=10&width=6")
-    shown = json.loads(encoded(sweep.content_so_far(values, outcomes := swept(values))["content"]))
+    shown = json.loads(to_json(sweep.content_so_far(values, outcomes := swept(values))["content"]))
     (point,) = (trace for trace in shown["figures"]["sweep"]["data"] if trace["uid"] == "point2")
     opened = PAGE.read_strictly(point["meta"]["opens"]["sets"])
     assert train_now(opened).runs[-1].certify().value == outcomes[2].certificate

@@ -11,7 +11,7 @@ from plotly import graph_objects as go
 from pbcore.rounding import round_up
 from pbcore.ui.answer import answer
 from pbcore.ui.component.assets import FILES
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.glossary import GLOSSARY
 from pbcore.ui.notebook import figures
 from pbcore.ui.views.pages import PAGES
@@ -30,7 +30,7 @@ def every_view(*, training):
 
 
 def answered(page, values):
-    return json.loads(encoded(answer(page, {}, values, {})))
+    return json.loads(to_json(answer(page, {}, values, {})))
 
 
 def links_of(shown):

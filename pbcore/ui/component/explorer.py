@@ -14,7 +14,7 @@ import streamlit as st
 
 from pbcore.ui.answer import answer, parse_query, read_change
 from pbcore.ui.component.assets import STATIC, VERSION
-from pbcore.ui.content import PageContent, encoded
+from pbcore.ui.content import PageContent, to_json
 from pbcore.ui.glossary import GLOSSARY
 from pbcore.ui.view import Page
 
@@ -60,4 +60,4 @@ class Explorer:
         page = self._page.name
         common = {"page": page, "version": VERSION, "glossary": GLOSSARY, "count": next(_messages)}
         # As bytes, because Streamlit would load pandas to look for tables in a dict.
-        _mount(key=f"{page}-{name}", data=encoded(message | common), on_link_change=lambda: None)
+        _mount(key=f"{page}-{name}", data=to_json(message | common), on_link_change=lambda: None)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pbcore.ui.component.assets import STATIC
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 
 #: The key of the container that holds an uploader and its notice. The script looks for it.
 PICKER = "file-picker"
@@ -22,4 +22,4 @@ def upload_notice(*, slot: str, storage: str, held: bool) -> None:
     """`storage` names the visitor's storage, and `held` says whether it has a file in `slot`."""
     guarded = st.get_option("server.enableXsrfProtection")
     state = {"slot": slot, "storage": storage, "held": held, "guarded": guarded}
-    _mount(key=f"{slot} notice", data=encoded(state))
+    _mount(key=f"{slot} notice", data=to_json(state))

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pbcore.ui.component import assets
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.server.seats import ServerFull
 
 #: Takes the query as a dict, and the parts of the path as keywords. A ValueError is a message.
@@ -31,11 +31,11 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         try:
             body, status = await handler(dict(request.query_params), **request.path_params), 200
         except ServerFull as full:
-            body, status = encoded({"wait": str(full), "full": True}), 200
+            body, status = to_json({"wait": str(full), "full": True}), 200
         except ReferenceError:
-            body, status = encoded({"error": "The server no longer holds your file."}), 400
+            body, status = to_json({"error": "The server no longer holds your file."}), 400
         except ValueError as error:
-            body, status = encoded({"error": str(error)}), 400
+            body, status = to_json({"error": str(error)}), 400
         # Naming an encoding keeps Streamlit from compressing, which costs more than the answer.
         headers = {"Content-Encoding": "identity", "Cache-Control": "no-store"}
         headers["Pbcore-Version"] = assets.VERSION

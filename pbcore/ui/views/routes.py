@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from pbcore.ui import drag
 from pbcore.ui.answer import answer, parse_query, read_change
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.server.routes import Handler, run_in_thread
 from pbcore.ui.settings.kinds import Number
 from pbcore.ui.view import View
@@ -19,7 +19,7 @@ _drag_turn = asyncio.Lock()
 _PAUSE_SECONDS = 0.001
 
 
-async def _computed(view: View, job: Callable[[], bytes]) -> bytes:
+async def _compute(view: View, job: Callable[[], bytes]) -> bytes:
     # Content on arrays takes a few milliseconds, and handing it to a thread adds half again.
     return await run_in_thread(job) if view.is_slow else job()
 
@@ -28,8 +28,8 @@ async def page_answer(query: dict[str, str], name: str) -> bytes:
     """The page at rest. "asked" and "shown" are queries: the new settings, and those on screen."""
     page, asked = page_named(name), parse_query(query.get("asked", ""))
     values, problems = read_change(page, asked, parse_query(query.get("shown", "")))
-    return await _computed(
-        page.view(values), lambda: encoded(answer(page, asked, values, problems))
+    return await _compute(
+        page.view(values), lambda: to_json(answer(page, asked, values, problems))
     )
 
 
@@ -47,7 +47,7 @@ async def drag_frames(
         raise ValueError(f"The page {name!r} has no slider {slider!r} with such stops.")
     async with _drag_turn:
         await asyncio.sleep(_PAUSE_SECONDS)
-        return await _computed(view, lambda: drag.frames(view, values, slider, stops))
+        return await _compute(view, lambda: drag.frames(view, values, slider, stops))
 
 
 HANDLERS: dict[str, Handler] = {

@@ -15,7 +15,7 @@ from plotly.offline import get_plotlyjs, get_plotlyjs_version
 
 from pbcore.rounding import readable
 from pbcore.ui.answer import answer
-from pbcore.ui.content import Actions, encoded
+from pbcore.ui.content import Actions, to_json
 from pbcore.ui.glossary import GLOSSARY
 from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Several, Values
 from pbcore.ui.view import Page
@@ -95,7 +95,7 @@ def document(
     return _DOCUMENT.format(
         policy=_POLICY,
         title=html.escape(title),
-        saved=_compress(encoded(saved)),
+        saved=_compress(to_json(saved)),
         frames=_compress(frames),
         **_common_parts(),
     )

@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.server.routes import Handler, run_in_thread
 from pbcore.ui.server.seats import ServerFull
 from pbcore.ui.settings.kinds import Values
@@ -42,7 +42,7 @@ async def _replay(query: dict[str, str], values: Values) -> bytes:
         if waiting := [each for each in earlier if "wait" in json.loads(each)]:
             return waiting[0]
         answers = [*earlier, frame]
-        return await run_in_thread(lambda: encoded({"file": replay_page(values, answers, receipt)}))
+        return await run_in_thread(lambda: to_json({"file": replay_page(values, answers, receipt)}))
 
 
 async def _export(query: dict[str, str], name: str) -> bytes:
@@ -53,7 +53,7 @@ async def _export(query: dict[str, str], name: str) -> bytes:
     if page.view(values).training:
         return await _replay(query, values)
     async with _one_at_a_time():
-        return await run_in_thread(lambda: encoded({"file": slider_page(page, values, slider)}))
+        return await run_in_thread(lambda: to_json({"file": slider_page(page, values, slider)}))
 
 
 HANDLERS: dict[str, Handler] = {"export/{name}": _export}

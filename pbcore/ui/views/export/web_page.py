@@ -9,7 +9,7 @@ from pbcore.rounding import exact
 from pbcore.tables.numbers import quote
 from pbcore.training.atomic_save import write_atomically
 from pbcore.ui import drag
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.settings.kinds import Number, Values
 from pbcore.ui.view import Page
 from pbcore.ui.views.addresses import read_link
@@ -72,7 +72,7 @@ def chosen_slider(page: Page, values: Values, name: str | None) -> Number:
 def slider_page(page: Page, values: Values, name: str | None) -> str:
     """The file with a view's content at each stop of one slider."""
     view, slider = page.view(values), chosen_slider(page, values, name)
-    stride = math.ceil(len(slider.stops) * len(encoded(page.content(values))) / _MOST_FRAME_BYTES)
+    stride = math.ceil(len(slider.stops) * len(to_json(page.content(values))) / _MOST_FRAME_BYTES)
     stops = sorted({values[slider.name], *slider.stops[::stride], slider.stops[-1]})
     held = [each for each in view.controls(values).in_use if each != slider.name]
     # A switch that is off, an empty list or an empty box is not worth naming.

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pbcore.figures.parts import Figure
 from pbcore.rounding import is_vacuous
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.server.recording import RecordedRun, visible_change
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views.train.run_figures import Moment, RunFigure, draw_all
@@ -44,7 +44,7 @@ def _frame(moment: Moment, figures: Sequence[RunFigure]) -> bytes:
         frame["estimate"] = "vacuous" if is_vacuous(bound) else f"≈ {bound:.2f}"
         for each in figures:
             frame |= each.beside(moment)
-    return encoded(frame)
+    return to_json(frame)
 
 
 def played_epochs(recorded: RecordedRun) -> list[int]:
@@ -80,4 +80,4 @@ def frames(recorded: RecordedRun, values: Values, first: int, *, exactly: bool =
         "names": [each.name for each in figures],
         "curves": draw_all((each for each in figures if each.grows), latest),
     }
-    return b'%b,"frames":[%b]}' % (encoded(head)[:-1], b",".join(listed))
+    return b'%b,"frames":[%b]}' % (to_json(head)[:-1], b",".join(listed))

@@ -14,7 +14,7 @@ from pbcore.tables.dataset import Dataset
 from pbcore.theory.bounds import Bound
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.training.datasets import DATASETS
-from pbcore.ui.content import Bar, Ruler, encoded
+from pbcore.ui.content import Bar, Ruler, to_json
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.views import links, phrases
@@ -105,7 +105,7 @@ def encoded_net(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
         classes=recorded.data.classes,
         encoder=values["upload"].encoded.encoder if values.get("upload") else None,
     )
-    return encoded({"file": base64.b64encode(named.to_bytes()).decode()})
+    return to_json({"file": base64.b64encode(named.to_bytes()).decode()})
 
 
 def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
@@ -154,6 +154,6 @@ def receipt(run: "Run", data: Dataset, values: Values) -> dict[str, Any]:
 
 def encoded_receipt(recorded: RecordedRun, values: Values, epoch: int) -> bytes:
     def compute() -> bytes:
-        return encoded(receipt(recorded.run_at(epoch), recorded.data, values))
+        return to_json(receipt(recorded.run_at(epoch), recorded.data, values))
 
     return recorded.shared_answer(("receipt", epoch), compute)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from pbcore.ui.content import encoded
+from pbcore.ui.content import to_json
 from pbcore.ui.server.recording import RecordedRun
 from pbcore.ui.server.routes import run_in_thread
 from pbcore.ui.server.scheduler import SCHEDULER, Job, RunRequest
@@ -57,7 +57,7 @@ async def _at_epoch(
     def when_reached(recorded: RecordedRun) -> bytes:
         if recorded.has_reached(epoch):
             return job(recorded, values, epoch)
-        return encoded({"wait": f"Training on to epoch {epoch}: at {len(recorded.runs) - 1}…"})
+        return to_json({"wait": f"Training on to epoch {epoch}: at {len(recorded.runs) - 1}…"})
 
     return await _with_run(values, epoch, when_reached)
 
@@ -107,7 +107,7 @@ async def kept_runs(query: dict[str, str]) -> bytes:
     results, done = await _one_after_another(kept.kept_runs(values), comparison.summary)
     summaries = [comparison.Summary(each) if isinstance(each, str) else each for each in results]
     return await run_in_thread(
-        lambda: encoded({"done": done, **comparison.content_so_far(values, summaries)})
+        lambda: to_json({"done": done, **comparison.content_so_far(values, summaries)})
     )
 
 
@@ -123,7 +123,7 @@ async def other_curves(query: dict[str, str]) -> bytes:
     results, done = await _one_after_another(others, overlays.curves_of)
     curves = [None if isinstance(each, str) else each for each in results]
     pairs = list(zip(others, curves, strict=True))
-    return encoded({"done": done, "figures": overlays.figures(values, own, pairs, bool(previous))})
+    return to_json({"done": done, "figures": overlays.figures(values, own, pairs, bool(previous))})
 
 
 async def sweep_so_far(query: dict[str, str]) -> bytes:
@@ -137,4 +137,4 @@ async def sweep_so_far(query: dict[str, str]) -> bytes:
     job = SCHEDULER.held(request)
     share, outcomes = (job.share, job.outcomes[:]) if job else (0, [])
     done = bool(job and job.has_reached(0))
-    return encoded({"done": done, "share": share, **sweep.content_so_far(values, outcomes)})
+    return to_json({"done": done, "share": share, **sweep.content_so_far(values, outcomes)})
