@@ -28,9 +28,7 @@ async def page_answer(query: dict[str, str], name: str) -> bytes:
     """The page at rest. "asked" and "shown" are queries: the new settings, and those on screen."""
     page, asked = page_named(name), parse_query(query.get("asked", ""))
     values, problems = read_change(page, asked, parse_query(query.get("shown", "")))
-    return await _compute(
-        page.view(values), lambda: to_json(answer(page, asked, values, problems))
-    )
+    return await _compute(page.view(values), lambda: to_json(answer(page, asked, values, problems)))
 
 
 async def drag_frames(
