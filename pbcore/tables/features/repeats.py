@@ -76,8 +76,12 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
     Each class is also judged alone, since oversampling copies only the rare ones.
     """
     examples = iter(examples)
-    first = list(islice(examples, _FIRST_ROWS))
-    varied, rows, measurements = _varied_columns([x for x, _ in first]), [], []
+    first, varied = list(islice(examples, 1)), []
+    # Only a table has columns, and a thousand images would take much memory.
+    if first and first[0][0].ndim == 1:
+        first += islice(examples, _FIRST_ROWS - 1)
+        varied = _varied_columns([x for x, _ in first])
+    rows, measurements = [], []
     for x, label in chain(first, examples):
         rows.append(_hash_row(x.ravel(), int(label)))
         if len(varied) > 1:
@@ -92,9 +96,7 @@ def refuse_copies(examples: Iterable[tuple[NDArray[np.number], int]]) -> None:
 
 
 def _varied_columns(rows: Sequence[NDArray[np.number]]) -> list[int]:
-    """The columns of a table that take many values. Images and the like have none."""
-    if not rows or rows[0].ndim != 1:
-        return []
+    """The columns that take many values."""
     return [at for at, cells in enumerate(np.transpose(rows)) if len(set(cells)) > _FEW_VALUES]
 
 
