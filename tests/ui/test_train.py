@@ -196,6 +196,15 @@ def test_a_frame_s_lines_are_those_of_the_figure(data):
             assert received == pytest.approx(line[axis], abs=1e-12, nan_ok=True)
 
 
+def test_a_slice_through_many_features_says_so_before_training_too():
+    values = at("epochs=2&data=breast_cancer")
+    recorded = train_now(values)
+    for epoch, source in enumerate(["prior", "posterior"]):
+        drawn = run_figures.BOUNDARY.draw(run_figures.Moment(recorded, values, epoch))
+        said = f"lines are nets from the {source}, in a flat slice through 30 features"
+        assert drawn["layout"]["title"]["subtitle"]["text"] == said
+
+
 def test_curves_are_sent_exactly_from_the_epoch_that_the_browser_has():
     values = at("epochs=6")
     recorded = train_now(values)

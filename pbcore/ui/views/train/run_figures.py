@@ -92,12 +92,9 @@ def _in_plane(moment: Moment, title: str, **shows: bool) -> Figure:
 
 def _boundary(moment: Moment) -> Figure:
     shows = {"has_nets": moment.values["samples"], "has_mean": moment.values["mean"]}
-    figure = _in_plane(moment, "Decision boundary", **shows)
     # Most recipes start with a posterior that is the prior itself.
     is_untrained = moment.epoch == 0 and moment.run.certifiable and moment.kl_and_penalty[0] == 0
-    if is_untrained and shows["has_nets"]:
-        return epochs.with_subtitle(figure, "lines are nets from the prior")
-    return figure
+    return _in_plane(moment, "Decision boundary", prior=is_untrained, **shows)
 
 
 def _prior(moment: Moment) -> Figure:
