@@ -12,7 +12,7 @@ from pbcore.figures import parts
 from pbcore.figures.boundary import PALETTE, Plane, png_address, short_names
 from pbcore.figures.epochs import with_subtitle
 from pbcore.figures.net_units import votes
-from pbcore.figures.parts import GREY, Figure, Trace
+from pbcore.figures.parts import GREY, Axis, Figure, Trace
 from pbcore.tables.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -153,20 +153,17 @@ class NetPicture:
         bands, lines = zip(*pairs, strict=True)
         shaded = (*self._input_tiles[:named], *tiles[: len(units)])
         marks = _marks(shaded, (*self._input_tiles[named:], *tiles[len(units) :]), named)
-        axis = {"title": {"text": ""}, "type": "linear", "range": [0, 1], "tickvals": []}
-        layout = {
-            "title": {"text": "The net"},
-            "xaxis": axis | {"zeroline": False},
-            "yaxis": axis | {"zeroline": False},
-            "images": self._images(wiring, units, shaded),
-            "meta": {"bare": True, "columns": ["Mean weight", "σ"]},
-        }
+        traces, side = [*bands, *lines, *marks], Axis("", 0, 1)
+        drawn = parts.figure("The net", side, side, traces, bare=True, columns=["Mean weight", "σ"])
+        for axis in ("xaxis", "yaxis"):
+            drawn["layout"][axis] |= {"tickvals": [], "zeroline": False}
+        drawn["layout"]["images"] = self._images(wiring, units, shaded)
         first = self._first_weights
         moved = np.linalg.norm(wiring.hidden[0] - first) / np.linalg.norm(first)
         subtitle = "hidden weights moved " + (f"{moved:.0%}" if moved < 1 else "far")
         if len(units) < width:
             subtitle = f"{len(units)} of {width:,} units; {subtitle}"
-        return with_subtitle({"data": [*bands, *lines, *marks], "layout": layout}, subtitle)
+        return with_subtitle(drawn, subtitle)
 
     def _into(self, wiring: "Wiring", units: Sequence[int], tiles: Sequence[Tile]) -> Connections:
         weights = _with_rest(_with_rest(wiring.hidden, self._inputs).swapaxes(1, 2), units)

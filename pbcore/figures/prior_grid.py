@@ -4,17 +4,12 @@ import numpy as np
 
 from pbcore.figures import parts
 from pbcore.figures.epochs import KL_COLOUR, with_subtitle
-from pbcore.figures.parts import Axis, Figure, Trace
+from pbcore.figures.parts import Axis, Figure
 from pbcore.theory.monte_carlo import GRID_DENSITY, GRID_TOP, grid_penalty
 from pbcore.theory.validation import Array
 
 #: The heights of the two rows, and how many grid points the close-up reaches to each side.
 _WHOLE, _CLOSE, _REACH = 0.1, 0.58, 3
-
-
-def _ticks(uid: str, places: Array, height: float, width: float) -> Trace:
-    y = np.tile([height - 0.1, height + 0.1, np.nan], len(places))
-    return parts.line(uid, np.repeat(places, 3), y, name="Grid", width=width, legend=False)
 
 
 def figure(start: float, variance: float, j: int, *, lands: bool) -> Figure:
@@ -28,12 +23,13 @@ def figure(start: float, variance: float, j: int, *, lands: bool) -> Figure:
         return np.asarray(x.low * (x.high / x.low) ** share)
 
     near = np.arange(max(1, np.ceil(exact_j - _REACH)), exact_j + _REACH)
+    ticks = in_close_up(near).repeat(3), np.tile([_CLOSE - 0.1, _CLOSE + 0.1, np.nan], len(near))
     left, middle, right = in_close_up(exact_j + np.array([_REACH, 0, -_REACH]))
     lens = [left, left, variance, right, right], [0.72, 0.44, _WHOLE, 0.44, 0.72]
     now = parts.points("now", [variance, middle], [_WHOLE, _CLOSE], name="As trained", size=9)
     traces = [
         parts.shade(parts.line("lens", *lens, name="Close-up", width=0, legend=False), 0.15),
-        _ticks("grid", in_close_up(near), _CLOSE, 1.5),
+        parts.line("grid", *ticks, name="Grid", width=1.5, legend=False),
         parts.line("way", [start, variance], [_WHOLE] * 2, name="Its way", legend=False),
         parts.with_meta(parts.points("start", start, _WHOLE, name="Start", size=5), label="start"),
     ]

@@ -12,8 +12,7 @@ from pbcore.figures.net_units import votes
 from pbcore.training.recipes import RECIPES
 from pbcore.ui import notebook
 from pbcore.ui.views.train import playback, runs
-from pbcore.ui.views.train.net_figure import NET
-from pbcore.ui.views.train.run_figures import Moment
+from pbcore.ui.views.train.run_figures import NET, Moment
 from pbcore.ui.views.train.views import PAGE
 
 

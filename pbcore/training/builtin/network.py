@@ -40,9 +40,8 @@ class GaussianLayer:
 
     def moments(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The mean and variance of each unit's output, which is Gaussian given the inputs."""
+        assert self.std is not None
         mean = inputs @ self.mean.T
-        if self.std is None:
-            return mean, torch.zeros_like(mean)
         if self.block is None:
             return mean, inputs.square() @ self.std.square().T
         k = self.block.shape[1]

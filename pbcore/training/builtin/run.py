@@ -173,7 +173,13 @@ class Run(GaussianNet):
 
     def progress(self, x_test: ArrayLike, y_test: ArrayLike) -> Progress:
         """Provisional figures, from at most 1,000 training and 1,000 test rows."""
-        return self._progress(*self._watched_test_rows(x_test, y_test))
+        # The subsample is taken before the checks, so that they too cost little.
+        inputs = as_array("x", in_order(x_test, self._columns))
+        if inputs.ndim != 2:
+            self._inputs(inputs)
+        chosen = subsample(len(inputs), self._phase.watched_count)
+        codes = self._classes.encode(checked_labels(y_test, len(inputs))[chosen])
+        return self._progress(tensor_of(self._inputs(inputs[chosen])), torch.from_numpy(codes))
 
     @torch.inference_mode()
     def _progress(self, x_new: Tensor, y_new: Tensor) -> Progress:
@@ -279,12 +285,3 @@ class Run(GaussianNet):
     def _contents(self) -> Contents:
         nets = {"posterior": self._network(), "prior": self._network(prior=True)}
         return saved_run.run_contents(nets, self._classes, self._columns, self.weights())
-
-    def _watched_test_rows(self, x: ArrayLike, y: ArrayLike) -> tuple[Tensor, Tensor]:
-        """A subsample, taken before the checks so that they too cost little."""
-        inputs = as_array("x", in_order(x, self._columns))
-        if inputs.ndim != 2:
-            self._inputs(inputs)
-        chosen = subsample(len(inputs), self._phase.watched_count)
-        codes = self._setup.classes.encode(checked_labels(y, len(inputs))[chosen])
-        return tensor_of(self._inputs(inputs[chosen])), torch.from_numpy(codes)

@@ -47,7 +47,7 @@ async def _while_connected(request: Request, handler: Handler) -> bytes:
     return b"" if work.cancel() else work.result()
 
 
-def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+def _route(path: str, handler: Handler) -> Route:
     async def answer(request: Request) -> Response:
         try:
             body, status = await _while_connected(request, handler), 200
@@ -68,17 +68,10 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
             headers["Connection"] = "close"
         return Response(body, status, headers, "application/octet-stream")
 
-    return answer
-
-
-def _takes_body(handler: Handler) -> bool:
-    return "body" in inspect.signature(handler).parameters
+    method = "POST" if "body" in inspect.signature(handler).parameters else "GET"
+    return Route(f"{root_path()}api/{path}", answer, methods=[method])
 
 
 def routes(handlers: Mapping[str, Handler]) -> list[Route]:
     """These handlers, by their paths under /api/."""
-    root = f"{root_path()}api/"
-    return [
-        Route(root + path, _endpoint(each), methods=["POST" if _takes_body(each) else "GET"])
-        for path, each in handlers.items()
-    ]
+    return [_route(path, handler) for path, handler in handlers.items()]

@@ -80,15 +80,12 @@ class Upload:
             self.size = max(len(self.data), sum(map(len, table.rows.joined)))
             return table
 
-        if isinstance(table := self._last_or_new("table", (header, sheet), read), str):
+        if isinstance(table := self.result((header, sheet), read, kind="table"), str):
             raise TableError(table)
         return table
 
-    def result(self, choices: object, compute: Callable[[], _Result]) -> _Result:
-        """What `compute` gives. It is computed again only when `choices` differ from the last."""
-        return self._last_or_new("result", choices, compute)
-
-    def _last_or_new(self, kind: str, choices: object, compute: Callable[[], _Result]) -> _Result:
+    def result(self, choices: object, compute: Callable[[], _Result], kind: str = "") -> _Result:
+        """What `compute` gives. The last result of each `kind` is kept until `choices` differ."""
         if kind not in self._last or self._last[kind][0] != choices:
             # The old result goes first, since the two together may not fit.
             self._last.pop(kind, None)

@@ -130,10 +130,8 @@ def _promise_text(value: Value) -> Text:
 
 def _for_one_rule(best: Integers, rules: Count, originals: Count) -> _Promise:
     values, is_search = _hold_out_bounds()[best], rules > 1
-    now, fails = (
-        values[..., -1:],
-        format_text(partial(_failure_text, _hold_out_bounds()), originals),
-    )
+    now = values[..., -1:]
+    fails = format_text(partial(_failure_text, _hold_out_bounds()), originals)
     subject = either(
         is_search,
         format_text("The best of {:,} rules, taken for the only one,", rules),

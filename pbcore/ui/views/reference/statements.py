@@ -38,8 +38,7 @@ class Statement(Bound):
 
 def _input(like: Input, key: str, symbol: str, label: str, name: str = "") -> Input:
     """An input with the slider of another. `name` is its keyword, if that is not its `key`."""
-    named = replace(like, key=key, name=name or key, symbol=symbol, label=label)
-    return replace(named, meaning="")
+    return replace(like, key=key, name=name or key, symbol=symbol, label=label, meaning="")
 
 
 _SIGNED = replace(KL, domain=FINITE, limits=(-100, 1e15), usual=(-5, 50), step=0.25)

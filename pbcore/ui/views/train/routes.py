@@ -54,20 +54,10 @@ async def _with_run(
     return await SCHEDULER.use(_request(values, runs.start_recording), epoch, job, certifies)
 
 
-def _when_reached(
-    job: Callable[[RecordedRun, int], bytes], epoch: int, recorded: RecordedRun
-) -> bytes:
+def _when_reached(job: Callable[[RecordedRun], bytes], epoch: int, recorded: RecordedRun) -> bytes:
     if recorded.reached >= epoch:
-        return job(recorded, epoch)
+        return job(recorded)
     return to_json({"wait": f"Training on to epoch {epoch}: at {recorded.reached}…"})
-
-
-async def _certified(
-    query: dict[str, str], epoch: int, job: Callable[[RecordedRun, int], bytes]
-) -> bytes:
-    return await _with_run(
-        _values(query), epoch, partial(_when_reached, job, epoch), certifies=True
-    )
 
 
 async def frames(query: dict[str, str], epoch: int, since: int) -> bytes:
@@ -78,22 +68,19 @@ async def frames(query: dict[str, str], epoch: int, since: int) -> bytes:
     return await _with_run(values, until, job)
 
 
-def _one_frame(values: Values, recorded: RecordedRun, epoch: int) -> bytes:
-    return playback.frames(recorded, values, epoch, exactly=True)
-
-
 async def frame(query: dict[str, str], epoch: int) -> bytes:
     values = _values(query)
-    job = partial(_one_frame, _without_rows(values))
+    job = partial(playback.frames, values=_without_rows(values), first=epoch, exactly=True)
     return await _with_run(values, epoch, partial(_when_reached, job, epoch))
 
 
-async def certificate(query: dict[str, str], epoch: int) -> bytes:
-    return await _certified(query, epoch, receipt.encoded_receipt)
+async def _certified(encode: Callable[..., bytes], query: dict[str, str], epoch: int) -> bytes:
+    job = partial(_when_reached, partial(encode, epoch=epoch), epoch)
+    return await _with_run(_values(query), epoch, job, certifies=True)
 
 
-async def net(query: dict[str, str], epoch: int) -> bytes:
-    return await _certified(query, epoch, receipt.encoded_net)
+certificate = partial(_certified, receipt.encoded_receipt)
+net = partial(_certified, receipt.encoded_net)
 
 
 def _so_far(

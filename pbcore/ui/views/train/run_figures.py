@@ -1,5 +1,6 @@
 """The figures of one run, each as one record. A view lists those that it shows."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,6 +10,8 @@ import numpy as np
 
 from pbcore.figures import epochs, parts, prior_grid, risk_against_kl, weights
 from pbcore.figures.boundary import Plane, confusion
+from pbcore.figures.net import NetPicture
+from pbcore.figures.net_units import first_units, revised_units
 from pbcore.figures.parts import INK, Figure
 from pbcore.theory.catalogue import BOUNDS, MAIN
 from pbcore.theory.prices import running_totals
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     from pbcore.training.builtin.run import Run
 
 _CONFUSION_ROWS = 2000
+#: By a recipe's start, the shares of its run after which the choice of units is looked at again.
+#: Under the other starts the hidden units hardly move, so the first choice stays good.
+_REVISIONS = {"textbook": (0.5, 0.75, 0.9), "fan_in": (0.5,)}
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ class RunFigure:
 FigureList: TypeAlias = Callable[[Moment], Sequence[RunFigure]]
 
 
-def plane_of(moment: Moment) -> Plane:
+def _plane_of(moment: Moment) -> Plane:
     recorded, values = moment.recorded, moment.values
     reach = 1.15 * PAINT_REACH if values["data"] == "painted" else None
     return recorded.shared_answer(
@@ -81,7 +87,7 @@ def plane_of(moment: Moment) -> Plane:
 
 
 def _in_plane(moment: Moment, title: str, **shows: bool) -> Figure:
-    plane, values = plane_of(moment), moment.values
+    plane, values = _plane_of(moment), moment.values
     is_small = values["view"] in ("weights", "kept")
     with_test, size = values["test_points"] and not is_small, 5 if is_small else 8
     drawn = plane.figure(moment.run, title, with_test=with_test, dot_size=size, **shows)
@@ -139,7 +145,24 @@ def _path(moment: Moment) -> Figure:
     return figure
 
 
-def where_kl_goes(moment: Moment) -> dict[str, object]:
+def _units(recorded: RecordedRun, epoch: int) -> list[int]:
+    """They depend on no later epoch, so a frame is the same however far the run has got."""
+    first = partial(first_units, recorded.runs[0], recorded.data)
+    units = recorded.shared_answer("units", first)
+    for share in _REVISIONS.get(recorded.trainer.recipe.start, ()):
+        if (at := math.ceil(share * recorded.trainer.epochs)) <= epoch:
+            revise = partial(revised_units, units, recorded.runs[at], recorded.data)
+            units = recorded.shared_answer(("units", share), revise)
+    return units
+
+
+def _net(moment: Moment) -> Figure:
+    recorded, plane = moment.recorded, _plane_of(moment)
+    build = partial(NetPicture, recorded.data, plane, recorded.runs[0], _units(recorded, 0))
+    return recorded.shared_answer("net", build).figure(moment.run, _units(recorded, moment.epoch))
+
+
+def _where_kl_goes(moment: Moment) -> dict[str, object]:
     """To one decimal, with each total the sum of its printed parts."""
     if not moment.run.certifiable:
         return {}
@@ -173,6 +196,7 @@ BOUNDARY = RunFigure("boundary", _boundary)
 CONFUSION = RunFigure("confusion", _confusion)
 PRIOR = RunFigure("prior", _prior)
 POSTERIOR = RunFigure("posterior", partial(_in_plane, title="The posterior"))
+NET = RunFigure("net", _net, beside=_where_kl_goes)
 WEIGHTS = RunFigure("weights", lambda moment: weights.against_prior(moment.run.weights()))
 BOUND = RunFigure("bound", _bounds, grows=True, beside=_parts_of_bound)
 LOSS = RunFigure("loss", lambda moment: epochs.loss(moment.history), grows=True, beside=_objective)

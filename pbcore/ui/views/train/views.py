@@ -9,7 +9,6 @@ from pbcore.training.datasets import DATASETS
 from pbcore.ui.settings.kinds import Values
 from pbcore.ui.view import Controls, Page, TrainingSource, View
 from pbcore.ui.views.train import comparison, content, player, run_figures, runs, sweep
-from pbcore.ui.views.train.net_figure import NET
 from pbcore.ui.views.train.run_figures import FigureList, Moment, RunFigure
 from pbcore.ui.views.train.settings import DRAWING, OVERRIDES, RUN_SETTINGS, TABLE_RECIPE, TRAIN
 
@@ -143,7 +142,7 @@ VIEWS = (
     _of_one_run(
         name="weights",
         title="Inside the net",
-        figures=lambda moment: [NET, run_figures.PRIOR, run_figures.POSTERIOR],
+        figures=lambda moment: [run_figures.NET, run_figures.PRIOR, run_figures.POSTERIOR],
         in_notebook=[run_figures.WEIGHTS],
         content=content.weights,
         controls=_controls(),
