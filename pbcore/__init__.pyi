@@ -2,6 +2,8 @@
 
 from . import tables as tables
 from .certificates.certificate import Certificate as Certificate
+from .planning.experiment import ExperimentPlan as ExperimentPlan
+from .planning.experiment import plan_experiment as plan_experiment
 from .planning.inverses import delta_needed as delta_needed
 from .planning.inverses import kl_allowed as kl_allowed
 from .planning.inverses import risk_allowed as risk_allowed

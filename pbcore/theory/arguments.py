@@ -52,6 +52,9 @@ DOMAINS = {
         sys.float_info.min, 1, "be above 0 and at most 1", "Pass the risk to give away, like 0.002."
     ),
     "draws": whole_from(1, "Pass the number of independent evaluations."),
+    "rows": whole_from(1, "Pass the number of labelled examples that you have."),
+    "prior_fraction": Domain(0, 1 - 1e-9, "be 0 or more, and below 1", "For half, pass 0.5."),
+    "priors": whole_from(1, "Pass the number of priors that you will try."),
     "j": whole_from(1, "It is the index of the prior's variance on its grid."),
     "errors": whole_from(0, "Pass the number of mistakes, not their rate."),
     "bits": non_negative("Pass the length of the model's description."),

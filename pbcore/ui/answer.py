@@ -40,7 +40,7 @@ def actions_of(page: Page, values: Values, content: PageContent) -> Actions:
     actions = view.actions(values, content)
     # A link holds no uploaded file, so it could not draw the figures of a run on one.
     has_figures = bool(content.figures or view.training) and not values.get("upload")
-    link = f"/{page.link(values)}" if has_figures else ""
+    link = f"/{page.link(values)}" if has_figures and actions.redraws_figures else ""
     return replace(actions, code=script(actions.code, link))
 
 

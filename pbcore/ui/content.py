@@ -115,6 +115,8 @@ class Actions:
     caption: Text = ""
     #: Python that reproduces the numbers.
     code: str = ""
+    #: Whether that Python goes on to draw the figures, from the page's link.
+    redraws_figures: bool = True
 
 
 def as_json(value: np.ndarray | np.generic) -> object:

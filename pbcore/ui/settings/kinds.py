@@ -83,6 +83,10 @@ class Number(Setting):
     #: The range of the loss whose units it is in. `within` sets it.
     loss: LossRange = UNIT
 
+    def as_kind(self, kind: type["Number"], **changes: Any) -> "Number":
+        """The same setting as an instance of a subclass."""
+        return kind(**{name: getattr(self, name) for name in self.__dataclass_fields__} | changes)
+
     def within(self, earlier: Values) -> Self:
         loss, in_units = loss_of(earlier), self.in_units
         if not loss.is_rescaled or not in_units:

@@ -56,10 +56,6 @@ class _Cell(Number):
         return value
 
 
-def _as(kind: type[Number], number: Number, **changes: Any) -> Number:
-    return kind(**{name: getattr(number, name) for name in number.__dataclass_fields__} | changes)
-
-
 def _example_risk(values: Values) -> str:
     return loss_of(values).say(float(_EXAMPLE["risk"]))
 
@@ -86,13 +82,12 @@ CHECK = PageSettings(
     LOSS_RANGE,
     GRADED,
     BOUND,
-    _as(_Cell, RISK, default=_example_risk, remedy=OTHER_RANGE),
-    _as(_Cell, KL, default=_EXAMPLE["kl"]),
-    _as(_Count, N, default=55_000),
+    RISK.as_kind(_Cell, default=_example_risk, remedy=OTHER_RANGE),
+    KL.as_kind(_Cell, default=_EXAMPLE["kl"]),
+    N.as_kind(_Count, default=55_000),
     replace(DELTA, default=0.025),
-    _as(
+    RISK.as_kind(
         _Cell,
-        RISK,
         name="claimed",
         label=LABELS["claimed"],
         help="",
@@ -102,16 +97,15 @@ CHECK = PageSettings(
         default=lambda values: "0.161" if _is_example(values) else "",
     ),
     *(
-        _as(_Cell, INPUTS[each.key], default="", optional=True)
+        INPUTS[each.key].as_kind(_Cell, default="", optional=True)
         if each.measured
         else replace(INPUTS[each.key], default=None, optional=True)
         for each in FURTHER_INPUTS
     ),
     replace(FORMULA, label="The paper's own formula"),
     *(replace(each, default=None, optional=True) for each in OWN_INPUTS),
-    _as(
+    N.as_kind(
         _Count,
-        N,
         name="draws",
         label=LABELS["draws"],
         help="Leave it empty if the training error is exact, or includes the sampling allowance.",

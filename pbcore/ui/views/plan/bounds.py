@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from pbcore.figures import planning
-from pbcore.figures.comparison import BoundCurves
+from pbcore.figures import planning, trade_offs
+from pbcore.figures.comparison import BoundCurves, arguments
 from pbcore.figures.frames import Text, format_text
 from pbcore.figures.parts import Figure
-from pbcore.rounding import confidence, readable, round_up_each
+from pbcore.planning.experiment import Experiment
+from pbcore.rounding import confidence, readable, round_down, round_up_each
 from pbcore.theory.bounds import Predictor
 from pbcore.theory.catalogue import by_predictor
 from pbcore.theory.divergences import gaussian_kl_isotropic
-from pbcore.theory.validation import Value
+from pbcore.theory.validation import Array, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds
@@ -27,7 +28,7 @@ _BITS = {"bits": 1, "kB": 8000}
 _MAPS = {Predictor.GIBBS: "map", Predictor.VOTE: "votes"}
 
 
-def _content(values: Values, figures: dict[str, Figure], remark: str) -> PageContent:
+def _content(values: Values, figures: dict[str, Figure], remark: Text) -> PageContent:
     results = Results(chosen_bounds(values), inputs_of(values), loss=loss_of(values))
     return PageContent(
         sentence=results.sentence(),
@@ -68,7 +69,7 @@ class _Estimate(NamedTuple):
     #: What writes Python for that KL, the model in words, and what the estimate assumes.
     source: Callable[[], str]
     subject: Text
-    condition: str
+    condition: Text
 
 
 def _estimate(values: Values) -> _Estimate:
@@ -92,18 +93,51 @@ def _estimate(values: Values) -> _Estimate:
     )
 
 
+def _price_of_noise(values: Values) -> tuple[Figure, Text]:
+    """What the target asks of the noisy net, as both σ grow or shrink together."""
+    loss, inputs = loss_of(values), arguments(inputs_of(values))
+    plan = Experiment(rows=inputs.pop("n"), prior_fraction=0, priors=1, draws=0, **inputs)
+
+    def allowed(factor: Value) -> Array:
+        spreads = {name: factor * values[name] for name in ("sigma_q", "sigma_p")}
+        return plan.risk_allowed(
+            _estimate({**values, **spreads}).kl, loss.to_unit(values["target"])
+        )
+
+    def limit(risk: float) -> str:
+        return "none" if math.isnan(risk) else f"at most {round_down(risk)}"
+
+    remark = format_text(
+        "More noise lowers KL but raises that error. At this σ, a target of {} allows {}.",
+        format_text(readable, values["target"]),
+        format_text(limit, loss.from_unit(allowed(1))),
+    )
+    title, across = (
+        "The error that each σ allows Maurer's bound",
+        "Posterior's σ",
+    )
+    present = values["sigma_q"], plan.empirical_risk
+    return trade_offs.allowed_error(title, across, allowed, present, loss), remark
+
+
 def estimated_kl(values: Values) -> PageContent:
     estimate = _estimate(values)
     at = {**values, "kl": estimate.kl}
     curves = BoundCurves(chosen_bounds(at), inputs_of(at), "kl", loss=loss_of(values))
+    figures, remarks = {"kl": curves.overlay("The bounds against KL")}, [estimate.condition]
+    if values["model"] == "gaussian":
+        figure, remark = _price_of_noise(values)
+        figures, remarks = {"noise": figure} | figures, [remark, *remarks]
     return replace(
-        _content(at, {"kl": curves.overlay("The bounds against KL")}, estimate.condition),
+        _content(at, figures, phrases.sentences(*remarks)),
         sentence=format_text(
-            "{} has a KL of {}. With {} confidence, its true {} is at most{}:",
+            "{} has a KL of {}. If its training {} is {}, its true one is, with {} confidence, at "
+            "most{}:",
             estimate.subject,
             round_up_each(estimate.kl),
-            format_text(confidence, values["delta"]),
             phrases.quantity(loss_of(values)),
+            format_text(readable, values["risk"]),
+            format_text(confidence, values["delta"]),
             " each proven bound" if values["formula"] else "",
         ),
     )

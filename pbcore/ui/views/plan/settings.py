@@ -1,6 +1,7 @@
 """The settings of Plan. Names, options and their meanings are public: links hold them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pbcore.planning.unknowns import UNKNOWNS
 from pbcore.theory.loss_range import LossRange
@@ -16,12 +17,28 @@ from pbcore.ui.settings.common import (
 )
 from pbcore.ui.settings.formula import FORMULA, OWN_INPUTS
 from pbcore.ui.settings.inputs import GRADED, LOSS_RANGE, OTHER_RANGE
-from pbcore.ui.settings.kinds import Choice, Number
+from pbcore.ui.settings.kinds import Choice, Number, Values
 from pbcore.ui.settings.page import PageSettings
 
 _UNKNOWNS = {name: LABELS[name] for name in UNKNOWNS}
 _EXAMPLE = {"risk": 0.02, "kl": 100.0, "n": 10_000, "lam": 10_000.0}
 _SIGMA = Number(name="", label="", default=None, limits=(1e-12, 1e12), slider=(0.001, 10))
+#: On the view of an experiment, what the inputs that all views share are called.
+_IN_AN_EXPERIMENT = {"risk": "Guess of the error", "kl": "Guess of KL", "delta": "Total δ"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Input(Number):
+    def on_screen(self, values: Values) -> Self:
+        if values.get("view") != "experiment":
+            return self.within(values)
+        return replace(self.within(values), label=_IN_AN_EXPERIMENT[self.name], hint="")
+
+
+def _with_example(each: Number) -> Number:
+    each = replace(each, default=_EXAMPLE.get(each.name, each.default))
+    return each.as_kind(_Input) if each.name in _IN_AN_EXPERIMENT else each
+
 
 PLAN = PageSettings(
     "plan",
@@ -38,7 +55,7 @@ PLAN = PageSettings(
         remedy=OTHER_RANGE,
         in_units=LossRange.from_unit,
     ),
-    *(replace(each, default=_EXAMPLE.get(each.name, each.default)) for each in INPUTS_IN_UNITS),
+    *map(_with_example, INPUTS_IN_UNITS),
     FORMULA,
     *OWN_INPUTS,
     TUNE,
@@ -83,5 +100,25 @@ PLAN = PageSettings(
         label="Its failure chance δ′",
         hint="spent on top of the bound's δ",
         default=0.01,
+    ),
+    replace(N, name="rows", label="Rows in all", help="", default=60_000, limits=(1, 1e10)),
+    Number(
+        name="prior_fraction",
+        label="The prior's share",
+        help="These rows train the prior, and the others certify.",
+        default=0.5,
+        limits=(0, 0.999),
+        slider=(0, 0.95),
+        step=0.01,
+    ),
+    replace(N, name="priors", label="Priors to try", help="", default=10, slider=(1, 1e4)),
+    Number(
+        name="draws",
+        label="Models to draw",
+        help="Independent evaluations that estimate the training error. 0 if it is exact.",
+        default=1000,
+        limits=(0, 1e15),
+        slider=(10, 1e8),
+        whole=True,
     ),
 )

@@ -13,13 +13,14 @@ from pbcore.ui.settings.inputs import loss_controls
 from pbcore.ui.settings.kinds import Values, loss_of
 from pbcore.ui.view import Controls, Page, View
 from pbcore.ui.views import phrases
-from pbcore.ui.views.plan import bounds, draws, solving
+from pbcore.ui.views.plan import bounds, draws, experiment, solving
 from pbcore.ui.views.plan.settings import PLAN
 
 _MODEL_CONTROLS = {
     "gaussian": ["dim", "distance", "sigma_q", "sigma_p"],
     "compressed": ["size", "unit"],
 }
+_EXPERIMENT_CONTROLS = ("rows", "prior_fraction", "priors", "draws", "delta", "risk", "kl")
 
 
 def _inputs(values: Values, without: str = "") -> list[str]:
@@ -53,7 +54,7 @@ def _draws_controls(values: Values) -> Controls:
 def _estimate_controls(values: Values) -> Controls:
     main = ["model", *_MODEL_CONTROLS[values["model"]], "n", "risk"]
     rest = [name for name in _inputs(values, without="kl") if name not in main]
-    return _with_bounds(values, main, rest)
+    return _with_bounds(values, main, ["target", *rest] if values["model"] == "gaussian" else rest)
 
 
 VIEWS = (
@@ -70,6 +71,16 @@ VIEWS = (
             "with n. What you need is rounded up, and what you are allowed is rounded down.",
             phrases.ASSUMPTIONS,
         ),
+    ),
+    View(
+        name="experiment",
+        title="An experiment",
+        content=experiment.content,
+        controls=lambda values: Controls(main=_EXPERIMENT_CONTROLS, options=loss_controls(values)),
+        actions=experiment.actions,
+        is_slow=lambda values: values["rows"] > 1e7 or values["delta"] < 1e-9,
+        conditions="A forecast rests on your guesses. Only measured values give a bound.",
+        notes=experiment.NOTES,
     ),
     View(
         name="map",
@@ -89,7 +100,13 @@ VIEWS = (
         actions=bounds.estimate_actions,
         is_slow=has_other_bounds,
         conditions=phrases.CONDITIONS,
-        notes=(phrases.ASSUMPTIONS, phrases.TIGHTEST),
+        notes=(
+            "For a Gaussian, the training error is that of the noisy net, and must be measured "
+            "anew for each σ. Along the curve of σ, the prior's σ changes in step with the "
+            "posterior's. Its target is under “More settings”.",
+            phrases.ASSUMPTIONS,
+            phrases.TIGHTEST,
+        ),
     ),
     View(
         name="draws",

@@ -130,7 +130,9 @@ export class Stage {
     });
     const nodes = this.#cards.map((card) => card.node);
     const areTooMany = cards.every(({ formula }) => formula) || (CRAMPED.matches && cards.length > IN_A_ROW);
-    const count = areTooMany ? IN_A_ROW : cards.length;
+    // On a phone, cards that hold only words would take the figures' room.
+    const fitting = cards.filter(({ readout }) => readout.value || !CRAMPED.matches);
+    const count = areTooMany ? IN_A_ROW : fitting.length;
     arrange(this.#firstCards, nodes.slice(0, count));
     arrange(this.furtherCards, nodes.slice(count));
     arrange(
