@@ -18,6 +18,7 @@ PUBLIC = {
 RESULTS = {
     "Counterexample",
     "Dataset",
+    "ExperimentPlan",
     "LayerWeights",
     "Certificate",
     "CertifiedModel",

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from pbcore.checking.fields import LABELS, TEXT_FIELDS
+from pbcore.checking.fields import LABELS, TEXT_FIELDS, is_accuracy
 from pbcore.checking.scales import Scale
 from pbcore.tables.numbers import (
     Mark,
@@ -75,6 +75,8 @@ class Cells:
     #: For the rows whose claim was printed with a spread, its size as a share of the claim.
     claim_spreads: Mapping[int, float] = field(default_factory=dict)
     loss: LossRange = UNIT
+    #: How many rows share each Monte Carlo δ′: all of them in a log.
+    sharing: int = 1
     #: What `numbers` has found for each field that was given.
     found: dict[str, tuple[Array, Array]] = field(default_factory=dict)
 
@@ -142,8 +144,15 @@ class Cells:
         # A bare 0 or 1 is meant exactly; nobody rounds a risk to a whole number.
         is_zero_or_one = number.half_unit >= 0.5 and number.value <= 1
         if is_zero_or_one and name != "kl" and not self._has_units(name):
-            return Printed(number.value, 0.0)
+            number = Printed(number.value, 0.0)
+        if name == "empirical_risk" and not typed and self._holds_accuracy:
+            error = Decimal(repr(sum(self.loss.limits))) - Decimal(repr(number.value))
+            return Printed(float(error), number.half_unit)
         return number
+
+    @cached_property
+    def _holds_accuracy(self) -> bool:
+        return is_accuracy(self.names["empirical_risk"])
 
     def _has_units(self, name: str) -> bool:
         return self.loss.is_rescaled and name in _IN_UNITS

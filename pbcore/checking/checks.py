@@ -1,11 +1,14 @@
 """Checking a table, or one typed row, by the same code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from pbcore.checking import log_rows
 from pbcore.checking.arranging import arrange
 from pbcore.checking.cells import Cells
 from pbcore.checking.fields import LABELS, filled_fields, own_names
 from pbcore.checking.findings import MEANS, Findings, RowResult
+from pbcore.checking.logs import LOGGED_ERRORS, CheckedLog
 from pbcore.checking.results import Checked
 from pbcore.checking.sources import find_sources
 from pbcore.tables import limits
@@ -93,8 +96,12 @@ def check_table(
     formula: Formula | None = None,
     loss_range: Sequence[float] = (0, 1),
     graded: bool = False,
+    logged_error: str | None = None,
 ) -> Checked:
     r"""Recompute the bound of every row of a table, and compare each with its claim.
+
+    A table with epochs or steps and no claims is a training log. Its rows share the Monte Carlo δ′,
+    and the notes name the best of them.
 
     Parameters
     ----------
@@ -119,11 +126,15 @@ def check_table(
         The least and the most that the loss can be. Risks, claims and results are in its units.
     graded
         Whether a loss from 0 to 1 takes values in between. If not, its variance is r(1 − r).
+    logged_error
+        What the error column of a log holds: "exact" for the posterior's error on all n examples,
+        "draws" for its mean over drawn models, or "other". Only the first two give a bound.
 
     Returns
     -------
     Checked
-        The table with its verdicts. A bad row gets the verdict "error".
+        The table with its verdicts. A bad row gets the verdict "error". For a log it is a
+        `CheckedLog`, whose `best` is the position of the best row.
 
     Raises
     ------
@@ -139,6 +150,10 @@ def check_table(
     ('0.1532', 'matches')
     """
     own, loss = own_names(formula), checked_range(loss_range, graded=graded)
+    if logged_error not in (None, *LOGGED_ERRORS):
+        raise ValueError(
+            f"logged_error must be one of {list(LOGGED_ERRORS)}, got {logged_error!r}."
+        )
     if (
         transposed is None
         and columns
@@ -152,6 +167,15 @@ def check_table(
         notes.append(loss.remark)
     if formula:
         notes.append(f"Every row is recomputed with your formula, which is {NOT_PROVEN}.")
+    make: Callable[..., Checked] = Checked
+    if is_log := log_rows.is_log(table, sources.columns, sources.constants):
+        read = {f: name for f, name in sources.columns.items() if f not in sources.constants}
+        measured = [read[field] for field in ("empirical_risk", "kl", "kl_over_n") if field in read]
+        joined, tested = log_rows.join_rows(table, measured), log_rows.test_column(table, read)
+        table = log_rows.complete_rows(joined, measured, notes)
+        make = partial(CheckedLog, logged_error=logged_error, joined=joined, test_column=tested)
+    elif log_rows.counters(table):
+        notes.append("To see this table as a training log, read no column as the claim.")
     typed, spreads = _bare_constants(sources.constants, rows=len(table))
     texts = _bare_columns(table, sources.columns, spreads)
     cells = Cells(
@@ -164,10 +188,11 @@ def check_table(
         scales=sources.scales,
         claim_spreads=spreads,
         loss=loss,
+        sharing=len(table) if is_log else 1,
     )
     if spreads:
         notes.append(MEANS)
-    checked = Checked(table, cells, sources.phrases(), notes, exact=exact, formula=formula)
+    checked = make(table, cells, sources.phrases(), notes, exact=exact, formula=formula)
     if sources.doubts and checked.counts.keys() - {"error"} != {"matches"}:
         raise sources.doubts[0]
     return checked

@@ -219,6 +219,8 @@ def read_claims(cells: Cells, *, exact: bool, formula: Formula | None) -> Claims
     )
     refuse(sampled & ~(delta_mc >= sys.float_info.min), "Draws need a Monte Carlo δ′ above 0.")
     refuse(sampled & (delta + delta_mc >= 1), "δ and δ′ add up to 1 or more. Lower them.")
+    # In place, so that a report shows the share that was used.
+    delta_mc /= cells.sharing
     # One delta_mc for the whole table says nothing about a row whose draws are blank.
     if "delta_mc" in cells.columns or "draws" not in cells.columns:
         refuse(

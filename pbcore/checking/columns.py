@@ -74,5 +74,7 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 def unused_columns(table: Table, names: Mapping[str, str], hint: str = "") -> list[str]:
     """The first few columns of numbers that no field reads, and whose names hold the `hint`."""
-    free = (name for name in table.header[:200] if name not in names.values())
+    # An exported chart has a __MIN and a __MAX beside each curve.
+    curves = (name for name in table.header[:200] if not name.endswith(("__MIN", "__MAX")))
+    free = (name for name in curves if name not in names.values())
     return [n for n in free if re.search(hint, spelling(n)) and holds_numbers(table, n)][:5]

@@ -89,6 +89,12 @@ def says_kl_over_n(name: str) -> bool:
     return bool(re.search("(kl|div).*(over[nm]|per(n|sample|example))|^kln$", spelling(name)))
 
 
+def is_accuracy(name: str) -> bool:
+    """Whether a column's name says that it holds 1 − error, as "train_acc" does."""
+    name = name[:100].casefold()
+    return bool(re.search("accura|acc(?![a-z])", name)) and not re.search("err|1 ?[-−] ?acc", name)
+
+
 def candidates(header: Iterable[str]) -> dict[str, list[str]]:
     """For each field, the columns whose names suggest it, the likeliest first."""
     spelled: dict[str, list[str]] = {}

@@ -1,6 +1,7 @@
 """A checked table: the given cells, with what the check found beside them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pbcore.checking.cells import Cells
 from pbcore.checking.findings import Findings
@@ -62,11 +63,18 @@ class Checked(Findings):
             if table.lines[row]:
                 self._errors[row] = f"Line {table.lines[row]}. {why}"
         self.header = (*(_without_clash(name, table.header) for name in table.header), *_ADDED)
-        self.rows = JoinedRows(
-            JOINER.join((row, *self._added_cells(at))) for at, row in enumerate(table.rows.joined)
-        )
+        self.table = table
         asked = list(dict.fromkeys(each for row in self._questions.values() for each in row))
         self.notes, self.sources = (*notes, *asked[:_MOST_QUESTIONS]), sources
+
+    @cached_property
+    def rows(self) -> JoinedRows:
+        return self.first_rows(len(self))
+
+    def first_rows(self, count: int) -> JoinedRows:
+        """The start of `rows`, which is far quicker to write than the whole of a long table."""
+        given = enumerate(self.table.rows.joined[:count])
+        return JoinedRows(JOINER.join((row, *self._added_cells(at))) for at, row in given)
 
     def _added_cells(self, row: int) -> tuple[str, ...]:
         if row in self._errors:

@@ -19,6 +19,7 @@ from pbcore.checking.fields import (
     bound_named,
     candidates,
     filled_fields,
+    is_accuracy,
     missing_fields,
     own_names,
     says_kl_over_n,
@@ -48,13 +49,17 @@ _HINTS = {
 class Unanswered(TableError):
     """A table cannot be checked until the caller gives this field's source, or its scale."""
 
-    def __init__(self, question: str, field: str = "", *, of_scale: bool = False) -> None:
+    def __init__(
+        self, question: str, field: str = "", *, of_scale: bool = False, also: Sequence[str] = ()
+    ) -> None:
         arguments = "scales" if of_scale else "columns or constants"
         key = f" In {arguments}, the key is {field!r}." if field else ""
         super().__init__(question + key)
         #: The message for someone who sees labels, and not the arguments of `check_table`.
         self.question = question
         self.field, self.of_scale = field, of_scale
+        #: Further fields that the same question is about.
+        self.also = also
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ class Sources:
                 scale = self.scales.get(field, Scale())
                 times = "" if scale == Scale() else f", times {scale}"
                 blanks = f", or {constant} where that is blank" if constant else ""
-                phrases[field] = f"column {quote(column)}{times}{blanks}"
+                phrases[field] = f"{_one_less(field, column)}column {quote(column)}{times}{blanks}"
             elif constant or field == "bound":
                 phrases[field] = f"{constant or 'Maurer'} for all rows"
         return phrases
@@ -253,8 +258,12 @@ def _has_value_above_one(table: Table, name: str) -> bool:
     return False
 
 
-def _one_of(names: list[str]) -> str:
-    return " or ".join(map(quote, names))
+def _one_less(field: str, name: str) -> str:
+    return "1 − " if field == "empirical_risk" and is_accuracy(name) else ""
+
+
+def _one_of(names: list[str], field: str = "") -> str:
+    return " or ".join(_one_less(field, name) + quote(name) for name in names)
 
 
 def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> Unanswered:
@@ -266,7 +275,9 @@ def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> U
         likely["kl_over_n"] = ratios
         if asked_field == "kl" and not likely["kl"]:
             asked_field = "kl_over_n"
-    parts = [f"{LABELS[field]} may be {_one_of(found)}" for field, found in likely.items() if found]
+    parts = [
+        f"{LABELS[field]} may be {_one_of(each, field)}" for field, each in likely.items() if each
+    ]
     confidences = unused_columns(table, names, "conf") if "delta" in missing else []
     mentioned = {*confidences, *(name for found in likely.values() for name in found)}
     free = [name for name in unused_columns(table, names) if name not in mentioned]
@@ -282,7 +293,7 @@ def _asking_for(missing: list[str], table: Table, names: Mapping[str, str]) -> U
             "0.05."
         )
     sentences += ["Choose a column, or give one value for all rows.", *table.notes]
-    return Unanswered(" ".join(sentences), asked_field)
+    return Unanswered(" ".join(sentences), asked_field, also=missing[1:])
 
 
 def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str]) -> list[str]:
@@ -292,6 +303,8 @@ def _notes(table: Table, names: Mapping[str, str], constants: Mapping[str, str])
         notes.append(
             f"Column {quote(names['claimed'])} holds numbers, so it was read as the claim."
         )
+    if is_accuracy(risk := names.get("empirical_risk", "")):
+        notes.append(f"Column {quote(risk)} is an accuracy, so the error is 1 less its value.")
     possible = possible_columns(table, names)
     for field, columns in candidates(table.header).items():
         others = [c for c in dict.fromkeys(possible[field] + columns) if c not in names.values()]

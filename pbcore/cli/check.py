@@ -9,6 +9,7 @@ from pbcore.checking import check_table, csv_report, latex_report
 from pbcore.checking.arranging import arrange
 from pbcore.checking.columns import complete_columns
 from pbcore.checking.fields import FIELDS, filled_fields, own_names
+from pbcore.checking.logs import LOGGED_ERRORS, QUESTION
 from pbcore.checking.sources import Unanswered
 from pbcore.cli.inputs import (
     assignments_option,
@@ -36,6 +37,11 @@ _EXAMPLE = 'pbcore check table.csv --column claimed="Our bound" --set delta=0.05
 @loss_range_option
 @graded_option
 @click.option("--exact", is_flag=True, help="Take the risk and KL as exact, not as rounded.")
+@click.option(
+    "--logged-error",
+    type=click.Choice(list(LOGGED_ERRORS)),
+    help="Whether a log's error is the posterior's exact one, a mean over draws, or neither.",
+)
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook (default: the first).")
 @click.option("--header/--no-header", default=None, help="Whether the table names its columns.")
 @click.option(
@@ -52,13 +58,14 @@ def check(
     loss_range: Sequence[str],
     graded: bool,
     exact: bool,
+    logged_error: str | None,
     sheet: str | None,
     header: bool | None,
     transposed: bool | None,
     full: bool,
     latex: bool,
 ) -> int:
-    """Check a table of published bounds.
+    """Check a table of published bounds, or a training log.
 
     FILE is text or .xlsx, or - for standard input. Each row is recomputed, and the table is printed
     as CSV. Exits 0 when all is well, 1 when a row is unsupported, is an error or waits for the
@@ -88,10 +95,12 @@ def check(
             formula=formula,
             loss_range=read_loss(loss_range, graded=graded).limits,
             graded=graded,
+            logged_error=logged_error,
         )
     except Unanswered as error:
         hint = "--scale {0}=FACTOR" if error.of_scale else "--column {0}=NAME or --set {0}=VALUE"
-        raise ValueError(f"{error.question} Use {hint.format(error.field or 'FIELD')}.") from None
+        hints = "; and ".join(map(hint.format, [error.field or "FIELD", *error.also]))
+        raise ValueError(f"{error.question} Use {hints}.") from None
     if latex or full:
         click.echo((latex_report if latex else csv_report)(checked), nl=False)
     else:
@@ -99,7 +108,9 @@ def check(
     tally = ", ".join(f"{verdict or 'no claim'}: {n:,}" for verdict, n in checked.counts.items())
     if checked.too_low:
         tally += f". Too low for any bound of r, KL, n and δ: {checked.too_low:,}"
-    click.echo("\n".join([*checked.notes, tally]), err=True)
+    way_out = f"{QUESTION} Answer with --logged-error {'|'.join(LOGGED_ERRORS)}."
+    notes = [way_out if note == QUESTION else note for note in checked.notes]
+    click.echo("\n".join([*notes, tally]), err=True)
     # A formula with inputs of its own may rightly go lower.
     is_impossible = checked.too_low and not own
     is_wrong = checked.counts.keys() & {"unsupported", "error"}

@@ -10,7 +10,7 @@ from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
 from pbcore.theory.prices import last_within
-from pbcore.theory.validation import Array, Value, one_number, whole_from
+from pbcore.theory.validation import Array, Mask, Value, one_number, whole_from
 
 _DRAWS = whole_from(0, "Pass the number of independent evaluations, or 0 if the error is exact.")
 
@@ -70,7 +70,7 @@ class Experiment:
             at = np.argmin(forecasts, axis=-1, keepdims=True)
             best = np.take_along_axis(np.broadcast_to(tried, np.shape(forecasts)), at, axis=-1)
         found = np.where(self.draws > 0, self.delta * best / 1000, 0)
-        return found if found.ndim == 2 else found.item()
+        return found if found.ndim == 2 else float(found[0])
 
     @cached_property
     def value(self) -> Value:
@@ -113,7 +113,7 @@ class Experiment:
         """The highest error that meets `target` at another KL, or NaN if even 0 is too high."""
         budget = replace(self, kl=kl)._budget(self.delta_mc)
 
-        def exceeds(risk: Array) -> Array:
+        def exceeds(risk: Array) -> Mask:
             upper = replace(self, empirical_risk=risk)._risk_upper(self.delta_mc)
             return np.asarray((upper >= target) | (bernoulli_kl(upper, target) < budget))
 

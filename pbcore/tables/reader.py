@@ -18,6 +18,8 @@ from pbcore.tables.table import JOINER, JoinedRows, Table, TableError, distinct_
 __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_file", "read_table"]
 
 _MOST_PRINTED_COLUMNS = 50
+#: The commas in tensor(0.1, grad_fn=<MeanBackward0>) part no cells.
+_TENSOR_KEYWORDS = re.compile(r"(tensor\([^,()\n]{1,40}), \w+=[^()\n]{0,100}\)")
 _FENCE = re.compile(r"```[\w-]*\s*")
 #: A line that opens a table or ends a row of one, and is no row of CSV that quotes LaTeX.
 _LATEX = re.compile(
@@ -126,7 +128,7 @@ def read_table(data: bytes | str, *, header: bool | None = None, sheet: str | No
 
 
 def _lines(data: bytes | str, notes: list[str]) -> list[str]:
-    text = decode(data, notes)
+    text = _TENSOR_KEYWORDS.sub(r"\1)", decode(data, notes))
     if text.count("\n") > limits.MAX_LINES:
         raise TableError(limits.TOO_MANY_LINES)
     lines = text.split("\n")

@@ -43,7 +43,7 @@ def test_a_row_gets_one_verdict_dragged_typed_pasted_or_uploaded(visit):
     risk, text = seen["inconclusive"]
     visitor.open(urljoin(page.url, link)).type("risk", risk)
     expect(visitor.value("Verdict")).to_have_text("inconclusive")
-    visitor.open_view("A table")
+    visitor.open_view("A table or a log")
     paste(page, text)
     expect(page.get_by_text("The pasted table, 1 row checked: 1 inconclusive")).to_be_visible()
     visitor.upload(text.encode())

@@ -32,6 +32,8 @@ _DECORATED = re.compile(
 )
 _SPREAD_SIZE = re.compile(r"[ _^(±+/−-]*(\d*[.,]?\d+(?:[eE][-+]?\d+)?) ?%?\)?")
 _MULTIPLE = re.compile(r"(.*\d) ?([kKM])")
+#: A number as torch and NumPy print it.
+_WRAPPED = re.compile(r"(?:tensor|[Aa]rray|(?:np|numpy)\.\w+)\(\[*([^,()\[\]]+)\]*(?:, \w+=.*)?\)")
 _LONGEST = 200
 
 
@@ -87,6 +89,8 @@ def bare(cell: str) -> Bare:
     """
     if len(cell) > _LONGEST or _PLAIN.fullmatch(cell):
         return Bare(cell)
+    if wrapped := _WRAPPED.fullmatch(cell):
+        return Bare(wrapped[1])
     text = plain_text(cell)
     if enclosed := _ENCLOSED.fullmatch(text):
         return Bare(bare(enclosed[1] + enclosed[3]).text, True, _share(enclosed[2], enclosed[1]))

@@ -32,6 +32,8 @@ class TableAtHand:
     tick: str = ""
     #: The field that Check has asked about, if any.
     asked: str = ""
+    #: Whether Check reads it as a training log.
+    is_log: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,9 +61,10 @@ class TableSetting(Setting):
 class Question(TableSetting):
     pattern: str = "[01]?"
     expected: str = "1 (yes) or 0 (no)"
+    options: Sequence[tuple[str, str]] = (("", "Work it out"), ("1", "Yes"), ("0", "No"))
 
     def _look(self) -> dict[str, Any]:
-        return {"kind": "segments", "options": [("", "Work it out"), ("1", "Yes"), ("0", "No")]}
+        return {"kind": "segments", "options": self.options}
 
 
 @dataclass(frozen=True, kw_only=True)

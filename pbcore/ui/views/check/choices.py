@@ -65,6 +65,7 @@ def check_arguments(values: Values, table: Table) -> dict[str, Any]:
         "scales": {f: text for f, text in _by_field(values, "scale").items() if f in columns},
         "exact": not values["rounded"],
         "formula": values["formula"],
+        "logged_error": values["logged_error"] or None,
         **loss_of(values).keywords,
     }
 

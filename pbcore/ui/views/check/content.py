@@ -39,11 +39,11 @@ _COUNTED = {
     "": ("without a claim", "without a claim"),
 }
 INVITATION = PageContent(
-    sentence=f"{'Paste or upload' if LIMITS.uploads else 'Paste'} a table from a paper, and every "
-    "row is recomputed.",
+    sentence=f"{'Paste or upload' if LIMITS.uploads else 'Paste'} a table from a paper, or your "
+    "own training log.",
     remark="It needs the training error, KL (or KL/n), the number of examples n and the failure "
     "chance δ. It may also give the claimed bound, a name, which bound it is, Catoni's λ, and the "
-    "number of models drawn with their δ′.",
+    "number of models drawn with their δ′. A log has epochs or steps, and no claims.",
 )
 
 

@@ -1,9 +1,10 @@
 """The settings of Check. Names, options and their meanings are public: links hold them."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
-from pbcore.checking.fields import FIELDS, LABELS, TEXT_FIELDS
+from pbcore.checking.fields import FIELDS, LABELS, TEXT_FIELDS, is_accuracy
+from pbcore.checking.logs import LOGGED_ERRORS
 from pbcore.tables.numbers import is_number, parse_number
 from pbcore.tables.papers.printed import bare, without_multiple
 from pbcore.theory import catalogue
@@ -64,12 +65,19 @@ def _is_example(values: Values) -> bool:
     return all(parse_number(_plain(values[name])) == float(_EXAMPLE[name]) for name in _EXAMPLE)
 
 
+@dataclass(frozen=True, kw_only=True)
+class _ErrorColumn(Column):
+    def on_screen(self, values: Values) -> Self:
+        table = super().on_screen(values).at_hand
+        names = [f"1 − {name}" if is_accuracy(name) else name for name in table.header]
+        return replace(self, at_hand=replace(table, header=names))
+
+
 def _field_settings(field: str) -> list[TableSetting]:
     """A field's column, one value for all rows, and the column's scale."""
     label, hint = LABELS[field], _EXPLAINED.get(field, FIELDS[field])
-    column = Column(
-        name=f"column_{field}", label=label, hint=hint, pattern=rf"\d{{0,4}}|{NO_COLUMN}"
-    )
+    kind = _ErrorColumn if field == "empirical_risk" else Column
+    column = kind(name=f"column_{field}", label=label, hint=hint, pattern=rf"\d{{0,4}}|{NO_COLUMN}")
     value = TableSetting(name=f"all_{field}", label=f"{label} for all rows without one")
     scale = TableSetting(name=f"scale_{field}", label=f"Scale of {label}")
     if field in TEXT_FIELDS:
@@ -129,6 +137,15 @@ CHECK = PageSettings(
         name="transposed",
         label="Does each column hold one model?",
         also={f"column_{field}": None for field in FIELDS},
+    ),
+    Question(
+        name="logged_error",
+        label="The error column holds",
+        hint="the mean net's error, a running mean over batches and a surrogate loss are "
+        "“Something else”",
+        pattern=f"({'|'.join(LOGGED_ERRORS)})?",
+        expected=f"one of {', '.join(LOGGED_ERRORS)}",
+        options=list(LOGGED_ERRORS.items()),
     ),
     *(setting for field in FIELDS for setting in _field_settings(field)),
 )

@@ -5,13 +5,15 @@ from functools import partial
 
 import streamlit as st
 
+from pbcore.checking import log_rows
+from pbcore.checking.logs import CheckedLog
 from pbcore.checking.sources import Unanswered
 from pbcore.tables.table import TableError
 from pbcore.ui.component.explorer import Explorer
 from pbcore.ui.server.sessions import visitor_storage
 from pbcore.ui.settings.table import TableAtHand
 from pbcore.ui.views import upload_widgets
-from pbcore.ui.views.check import choices, content, downloads, verdict_table
+from pbcore.ui.views.check import choices, content, downloads, log, verdict_table
 from pbcore.ui.views.check.choices import CheckChoices
 from pbcore.ui.views.check.settings import CHECK
 
@@ -25,6 +27,18 @@ a cautious claim,10.0%,5.00,"1,000",0.05,17.8%
 λ tuned in hindsight,0.100,5.00,1000,0.05,0.1422
 few digits,0.03,5144,55000,0.025,0.161
 """
+#: From `pbcore.train` on two moons with kl_weight=0.05. Its error is the posterior's exact one.
+_EXAMPLE_LOG = """epoch,train_error,kl,test_error,n,delta
+0,0.50000,0.000,0.500,140,0.05
+10,0.49028,0.048,0.492,140,0.05
+20,0.42893,1.598,0.445,140,0.05
+30,0.23080,14.381,0.290,140,0.05
+40,0.07094,40.763,0.122,140,0.05
+50,0.02105,57.809,0.081,140,0.05
+60,0.00070,81.570,0.059,140,0.05
+70,0.00002,91.672,0.058,140,0.05
+"""
+_EXAMPLES = {"Try an example": _EXAMPLE, "Try a training log": _EXAMPLE_LOG}
 
 
 def _choices(slot: str) -> CheckChoices:
@@ -46,7 +60,7 @@ def _paste() -> None:
 def _replace_paste(text: str, its_choices: CheckChoices) -> None:
     """Put `text` into the box. The visitor's own text, if it was there, is set aside."""
     before = st.session_state[_BOX]
-    if before.strip() and before != _EXAMPLE:
+    if before.strip() and before not in _EXAMPLES.values():
         visitor_storage()[_SET_ASIDE] = before, _choices(_PASTED)
     st.session_state[_BOX] = text
     _store(_PASTED, its_choices)
@@ -85,9 +99,8 @@ def _latest_slot() -> str:
     with right:
         upload_widgets.file_picker(_UPLOADED, on_change=partial(_use, _UPLOADED))
         with st.container(horizontal=True):
-            st.button(
-                "Try an example", on_click=_replace_paste, args=(_EXAMPLE, CheckChoices(CHECK))
-            )
+            for label, example in _EXAMPLES.items():
+                st.button(label, on_click=_replace_paste, args=(example, CheckChoices(CHECK)))
             if _SET_ASIDE in visitor_storage():
                 st.button("Bring my table back", on_click=_bring_back)
     slot: str = visitor_storage().get(_LATEST, _PASTED)
@@ -107,7 +120,8 @@ def table_panel(explorer: Explorer) -> None:
         arguments = choices.check_arguments(values, table)
         used = {f"column_{field}": name for field, name in arguments["columns"].items()}
         guesses = {setting: name for setting, name in used.items() if not values[setting]}
-        values["at_hand"] = TableAtHand(upload.sheets, table.header, guesses)
+        is_log = log_rows.is_log(table, arguments["columns"], arguments["constants"])
+        values["at_hand"] = TableAtHand(upload.sheets, table.header, guesses, is_log=is_log)
         checked = choices.check(upload, values, table, arguments)
     except TableError as error:
         question = str(error)
@@ -122,11 +136,16 @@ def table_panel(explorer: Explorer) -> None:
     if checked is None:
         upload_widgets.warnings(_choices(slot).notes)
         return
-    verdict_table.show_sources(checked, table, arguments["columns"])
-    upload_widgets.warnings([*_choices(slot).notes, *checked.notes])
+    verdict_table.show_sources(checked, arguments["columns"])
+    notes = checked.reading_notes if isinstance(checked, CheckedLog) else checked.notes
+    upload_widgets.warnings([*_choices(slot).notes, *notes])
     if not explorer.is_settled:
         return
-    explorer.show_inset(content.summary(upload.name, checked), "summary")
+    if isinstance(checked, CheckedLog):
+        st.text("This is a training log. Its chart is at the top of the page.")
+        values["log"], values["log_inputs"] = log.content(checked), log.inputs_in_words(checked)
+    else:
+        explorer.show_inset(content.summary(upload.name, checked), "summary")
     verdict_table.show_verdicts(checked)
     with st.expander("Python that repeats this"):
         st.code(choices.python(upload, values, arguments), wrap_lines=True)

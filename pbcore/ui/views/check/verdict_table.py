@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from pbcore.checking.fields import LABELS, TEXT_FIELDS
+from pbcore.checking.logs import CheckedLog
 from pbcore.checking.results import Checked
 from pbcore.checking.verdicts import VERDICTS
-from pbcore.tables.table import Table
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1000, 40, 60
 _ADDED_HEADINGS = ("Verdict", "Recomputed", "Range from rounding")
@@ -25,13 +25,13 @@ _STYLE = """<style>
 </style>"""
 
 
-def show_sources(checked: Checked, table: Table, columns: Mapping[str, str]) -> None:
+def show_sources(checked: Checked, columns: Mapping[str, str]) -> None:
     """Where each field came from, and what its first cell was taken to mean."""
     row = next((at for at in range(min(len(checked), 100)) if checked.values_used(at)), 0)
     lines = []
     for field, source in checked.sources.items():
         if field in columns:
-            printed = table.rows[row][table.position(columns[field])][:40]
+            printed = checked.table.rows[row][checked.table.position(columns[field])][:40]
             source += _first_cell(field, printed, checked.values_used(row).get(field, printed))
         lines.append(
             f"<div><b>{html.escape(LABELS.get(field, field))}</b>: {html.escape(source)}</div>"
@@ -52,13 +52,18 @@ def _first_cell(field: str, printed: str, used: str) -> str:
 def show_verdicts(checked: Checked) -> None:
     """Each row's first cell, then what the check found, then the row's other cells."""
     first, *others = map(_short_cell, checked.header[:-4][:_MOST_COLUMNS])
-    headings = [first, *_ADDED_HEADINGS, *others]
+    verdict, value, span = _ADDED_HEADINGS
+    if isinstance(checked, CheckedLog):
+        verdict, value = "", "Estimate" if checked.doubt else "Bound"
+    headings = [first, verdict, value, span, *others]
     groups = [f"<thead>{_line('th', headings)}</thead>"]
-    for *given, recomputed, verdict, span, note in checked.rows[:_MOST_ROWS]:
+    for *given, recomputed, verdict, span, note in checked.first_rows(_MOST_ROWS):
         first, *others = map(_short_cell, given[:_MOST_COLUMNS])
         lines = _line("td", [first, verdict, recomputed, span, *others])
         # The summary explains each verdict, which leaves the note's room to its likely causes.
-        if why := note.removeprefix(VERDICTS.get(verdict, "")).strip():
+        why = note.removeprefix(VERDICTS.get(verdict, "")).strip()
+        # What a log's rows have in common is said above them.
+        if why and (verdict or not isinstance(checked, CheckedLog)):
             lines += f'<tr><td colspan="{len(headings)}"><p>{html.escape(why)}</p></td></tr>'
         groups.append(f"<tbody>{lines}</tbody>")
     st.html(

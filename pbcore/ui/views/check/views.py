@@ -42,11 +42,15 @@ def _table_controls(values: Values) -> Controls:
     own = [key for key in further_controls(*own_bound(values)) if key in OWN_KEYS]
     main, folded = ["formula", *own], []
     if table := values.get("at_hand"):
+        if table.is_log:
+            main, folded = ["logged_error"], main
         main += ["sheet"] if len(table.sheets) > 1 else []
         folded += ["header", "transposed", "rounded"]
         guessed = [field for field in FIELDS if f"column_{field}" in table.guesses]
         # What the table needs and does not give by itself is in sight.
         needed = [*missing_fields(guessed), table.asked]
+        if table.is_log and values["logged_error"] == "draws":
+            needed += [field for field in ("draws", "delta_mc") if field not in guessed]
         for field in FIELDS if table.header else ():
             has_column = field in guessed or values[f"column_{field}"] not in ("", NO_COLUMN)
             kinds = ("column", "all", "scale") if has_column else ("column", "all")
@@ -55,10 +59,14 @@ def _table_controls(values: Values) -> Controls:
     return Controls(main=main, folded=folded, options=loss_controls(values))
 
 
-def _table_actions(values: Values, _: PageContent) -> Actions:
+def _table_actions(values: Values, shown: PageContent) -> Actions:
     made = [name for name in CHECK.about_table if values[name] and name not in ("table", "sheet")]
     forget = Link(label="Forget my choices", sets=dict.fromkeys(made, ""))
-    return Actions(buttons=[forget] if made and "at_hand" in values else [])
+    return Actions(
+        buttons=[forget] if made and "at_hand" in values else [],
+        caption=phrases.sentences(shown.sentence, shown.warning, values.get("log_inputs", "")),
+        redraws_figures=False,
+    )
 
 
 _view = partial(
@@ -79,11 +87,12 @@ VIEWS = (
     ),
     _view(
         name="table",
-        title="A table",
-        content=lambda values: content.INVITATION,
+        title="A table or a log",
+        content=lambda values: values.get("log", content.INVITATION),
         controls=_table_controls,
         actions=_table_actions,
         layout="text",
+        follows_drags=False,
     ),
 )
 PAGE = Page(CHECK, VIEWS, introduction="Does a published bound follow from its printed inputs?")

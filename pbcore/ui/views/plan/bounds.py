@@ -69,7 +69,7 @@ class _Estimate(NamedTuple):
     #: What writes Python for that KL, the model in words, and what the estimate assumes.
     source: Callable[[], str]
     subject: Text
-    condition: Text
+    condition: str
 
 
 def _estimate(values: Values) -> _Estimate:
@@ -100,9 +100,8 @@ def _price_of_noise(values: Values) -> tuple[Figure, Text]:
 
     def allowed(factor: Value) -> Array:
         spreads = {name: factor * values[name] for name in ("sigma_q", "sigma_p")}
-        return plan.risk_allowed(
-            _estimate({**values, **spreads}).kl, loss.to_unit(values["target"])
-        )
+        kl = _estimate({**values, **spreads}).kl
+        return plan.risk_allowed(kl, loss.to_unit(values["target"]))
 
     def limit(risk: float) -> str:
         return "none" if math.isnan(risk) else f"at most {round_down(risk)}"
@@ -112,24 +111,21 @@ def _price_of_noise(values: Values) -> tuple[Figure, Text]:
         format_text(readable, values["target"]),
         format_text(limit, loss.from_unit(allowed(1))),
     )
-    title, across = (
-        "The error that each σ allows Maurer's bound",
-        "Posterior's σ",
-    )
+    title = "The error that each σ allows, by Maurer's bound"
     present = values["sigma_q"], plan.empirical_risk
-    return trade_offs.allowed_error(title, across, allowed, present, loss), remark
+    return trade_offs.allowed_error(title, "Posterior's σ", allowed, present, loss), remark
 
 
 def estimated_kl(values: Values) -> PageContent:
     estimate = _estimate(values)
     at = {**values, "kl": estimate.kl}
     curves = BoundCurves(chosen_bounds(at), inputs_of(at), "kl", loss=loss_of(values))
-    figures, remarks = {"kl": curves.overlay("The bounds against KL")}, [estimate.condition]
+    figures = {"kl": curves.overlay("The bounds against KL")}
+    remark: Text = ""
     if values["model"] == "gaussian":
-        figure, remark = _price_of_noise(values)
-        figures, remarks = {"noise": figure} | figures, [remark, *remarks]
+        figures["noise"], remark = _price_of_noise(values)
     return replace(
-        _content(at, figures, phrases.sentences(*remarks)),
+        _content(at, figures, phrases.sentences(remark, estimate.condition)),
         sentence=format_text(
             "{} has a KL of {}. If its training {} is {}, its true one is, with {} confidence, at "
             "most{}:",

@@ -117,10 +117,11 @@ def content(values: Values) -> PageContent:
 
 def _certificate_code(plan: Experiment, loss: LossRange) -> str:
     delta_mc, lam = float(plan.delta_mc), _short(float(plan.lam), 3)
+    delta_bound = _short(float(plan.delta) - delta_mc)
     inputs = "empirical_risk=risk, kl=kl, n=n, delta=delta_bound / priors"
     lines = [
         "# Fixed before the run. The priors share each δ.",
-        f"n, priors, delta_bound = {plan.n:.0f}, {plan.priors}, {_short(plan.delta - delta_mc)}",
+        f"n, priors, delta_bound = {plan.n:.0f}, {plan.priors}, {delta_bound}",
         "# These two are guesses. The result is a bound once they are what you measured",
         "# on the n rows that no prior saw, with the loss scaled to [0, 1].",
         f"risk, kl = {plan.empirical_risk}, {plan.kl}",

@@ -74,7 +74,7 @@ VIEWS = (
     ),
     View(
         name="experiment",
-        title="An experiment",
+        title="Experiment",
         content=experiment.content,
         controls=lambda values: Controls(main=_EXPERIMENT_CONTROLS, options=loss_controls(values)),
         actions=experiment.actions,
