@@ -12,6 +12,7 @@ from pbcore.checking.claims import Claims
 from pbcore.checking.fields import LABELS, spelling
 from pbcore.checking.results import Checked
 from pbcore.rounding import confidence, exact, is_vacuous, readable, round_up, summands
+from pbcore.tables.numbers import quote
 from pbcore.tables.table import Table
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.validation import Array
@@ -88,7 +89,9 @@ class CheckedLog(Checked):
         if not bound.proven:
             return f"Your formula is {NOT_PROVEN}."
         chosen = [each.name for each in bound.inputs if not each.measured]
-        for field in ("name", "bound", "n", "delta_mc", *chosen):
+        if "name" in cells.names and len(set(self.table.column(cells.names["name"]))) > 1:
+            return f"Column {quote(cells.names['name'])} names several runs. {_ONE_RUN}"
+        for field in ("bound", "n", "delta_mc", *chosen):
             if len(set(cells.texts(field))) > 1:
                 return f"{LABELS[field]} differs between the rows. {_ONE_RUN}"
         if self.counter == "row":

@@ -11,6 +11,7 @@ from itertools import pairwise
 from pbcore.checking.fields import TEXT_FIELDS, candidates, is_known
 from pbcore.tables.numbers import quote
 from pbcore.tables.papers.aligned import GROUPED, ONE_CELL_OR_TWO
+from pbcore.tables.papers.printed import WRAPPED
 from pbcore.tables.table import Table, TableError, distinct_names
 
 
@@ -45,7 +46,7 @@ def _require_none(table: Table, pattern: re.Pattern[str], gaps: Sequence[int]) -
     for number, cells, line in zip(table.lines, table.rows, table.spaced, strict=False):
         for gap in gaps:
             pair = f"{cells[gap].rpartition(' ')[2]} {cells[gap + 1]}"
-            if pattern.match(pair) and pair in line:
+            if pattern.match(pair) and pair in line and not WRAPPED.search(pair):
                 raise TableError(
                     f"On line {number}, {quote(pair)} may be one cell or two, which would move "
                     "the other columns. Throughout the table, remove such a space if it is inside "

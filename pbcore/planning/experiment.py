@@ -173,6 +173,10 @@ def plan_experiment(
         **{name: checked_number(name, value) for name, value in given.items()},
         draws=one_number("draws", 0 if draws is None else draws, _DRAWS),
     )
+    if round(rows * prior_fraction) >= rows:
+        raise ValueError(
+            f"prior_fraction must leave a row to certify, got {prior_fraction} of {rows}. Lower it."
+        )
     delta_mc = float(experiment.delta_mc)
     return ExperimentPlan(
         value=float(experiment.value),

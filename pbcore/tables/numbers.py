@@ -23,6 +23,8 @@ _GROUPED = re.compile(
     r"[1-9][0-9]{0,2}([.,' _])[0-9]{3}(?:\1[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 )
 _EITHER = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+#: Most cells of a long log, which need none of the slower reading. Three decimals are ambiguous.
+_PLAIN_DECIMAL = re.compile(r"[0-9]{1,15}\.([0-9]{1,2}|[0-9]{4,30})")
 _SUPERSCRIPT = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _LOWERED = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456789")
 _LOOKALIKES = str.maketrans(
@@ -81,6 +83,8 @@ def read_number(text: str, mark: Mark = None) -> Printed:
     >>> read_number("1,234", mark=",")
     Printed(value=1.234, half_unit=0.0005)
     """
+    if plain := _PLAIN_DECIMAL.fullmatch(text):
+        return Printed(float(text), float(f"5e-{len(plain[1]) + 1}"))
     parts = _parts(text)
     split = parts and _split(parts, mark)
     if not parts or not split:

@@ -33,8 +33,9 @@ def counts(visitor):
     return visitor.page.evaluate(_COUNTS)
 
 
-def test_compare_opens_on_few_controls_and_words(visit):
-    counted = counts(visit())
+@pytest.mark.parametrize("link", ["", "plan?view=experiment"])
+def test_compare_and_an_experiment_open_on_few_controls_and_words(visit, link):
+    counted = counts(visit(link))
     assert counted["controls"] <= 24 and counted["words"] <= 180
 
 

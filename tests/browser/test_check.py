@@ -146,3 +146,26 @@ def test_a_row_s_question_is_shown_whole_and_its_cells_stay_text(visit):
     assert note.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
     assert note.evaluate("(cell) => cell.getBoundingClientRect().right <= innerWidth")
     assert "support it" not in page.locator("body").inner_text()
+
+
+def test_a_log_is_drawn_at_once_and_is_a_bound_only_after_the_answer(visit):
+    visitor = visit("check?view=table")
+    page = visitor.page
+    page.get_by_role("button", name="Try a training log").click()
+    sentence = page.locator(".pb-sentence").first
+    expect(sentence).to_contain_text("is 50, with an estimate of 0.4246")
+    page.get_by_role("radio", name="The posterior's exact error").click()
+    expect(sentence).to_contain_text("With 95% confidence, the Gibbs risk there is at most 0.4246")
+    visitor.expect_on_first_screen("[data-figure=log]")
+    assert not visitor.overprinted()
+    assert b"0.4246" in visitor.download("SVG") and b"0.4245" in visitor.download("CSV")
+
+    # Another log starts without that answer, and asks once which column is which.
+    visitor.upload(b"Step,a - train_acc,a - kl,a - kl__MAX\n0,0.6,1,1\n5,0.9,5,5\n9,0.9,50,50")
+    expect(visitor.problems).to_contain_text("may be 1 − 'a - train_acc'; KL may be 'a - kl'")
+    expect(page.locator("[data-figure=log]")).to_have_count(0)
+    choose(visitor, "column_empirical_risk", "1 − a - train_acc")
+    choose(visitor, "column_kl", "a - kl")
+    visitor.type("all_n", "1000")
+    visitor.type("all_delta", "0.05")
+    expect(sentence).to_contain_text("The best step is 5, with an estimate of 0.1532")

@@ -68,7 +68,9 @@ def test_the_python_download_runs_and_gives_the_page_s_numbers_and_figures(
     monkeypatch.setattr(go.Figure, "show", lambda figure: drawn.append(figure.layout.title.text))
     exec(shown["actions"]["code"], {})
     content = shown["content"]
-    assert drawn == [figure["layout"]["title"]["text"] for figure in content["figures"].values()]
+    titles = [figure["layout"]["title"]["text"] for figure in content["figures"].values()]
+    # An experiment's Python is for measured values, and its figures are about guesses.
+    assert drawn == ([] if view.get("view") == "experiment" else titles)
     words = json.dumps([content["sentence"], content["cards"], content["ruler"]]).replace(",", "")
     output = capsys.readouterr().out
     # A counterexample is printed as the page's own sentence.

@@ -33,7 +33,7 @@ _DECORATED = re.compile(
 _SPREAD_SIZE = re.compile(r"[ _^(±+/−-]*(\d*[.,]?\d+(?:[eE][-+]?\d+)?) ?%?\)?")
 _MULTIPLE = re.compile(r"(.*\d) ?([kKM])")
 #: A number as torch and NumPy print it.
-_WRAPPED = re.compile(r"(?:tensor|[Aa]rray|(?:np|numpy)\.\w+)\(\[*([^,()\[\]]+)\]*(?:, \w+=.*)?\)")
+WRAPPED = re.compile(r"(?:tensor|[Aa]rray|(?:np|numpy)\.\w+)\(\[*([^,()\[\]]+)\]*(?:, \w+=.*)?\)")
 _LONGEST = 200
 
 
@@ -89,7 +89,7 @@ def bare(cell: str) -> Bare:
     """
     if len(cell) > _LONGEST or _PLAIN.fullmatch(cell):
         return Bare(cell)
-    if wrapped := _WRAPPED.fullmatch(cell):
+    if wrapped := WRAPPED.fullmatch(cell):
         return Bare(wrapped[1])
     text = plain_text(cell)
     if enclosed := _ENCLOSED.fullmatch(text):
