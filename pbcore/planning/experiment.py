@@ -10,7 +10,7 @@ from pbcore.theory.bounds.maurer import kl_budget
 from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
 from pbcore.theory.prices import last_within
-from pbcore.theory.validation import Array, Mask, Value, one_number, whole_from
+from pbcore.theory.validation import Array, Mask, Value, one_number, unwrap, whole_from
 
 _DRAWS = whole_from(0, "Pass the number of independent evaluations, or 0 if the error is exact.")
 
@@ -58,7 +58,7 @@ class Experiment:
 
     @cached_property
     def n(self) -> Value:
-        return np.maximum(self.rows - np.round(self.rows * self.prior_fraction), 1)
+        return unwrap(np.maximum(self.rows - np.round(self.rows * self.prior_fraction), 1))
 
     @cached_property
     def delta_mc(self) -> Value:

@@ -32,7 +32,8 @@ class _Input(Number):
     def on_screen(self, values: Values) -> Self:
         if values.get("view") != "experiment":
             return self.within(values)
-        return replace(self.within(values), label=_IN_AN_EXPERIMENT[self.name], hint="")
+        label = _IN_AN_EXPERIMENT[self.name]
+        return replace(self.within(values), label=label, hint="", explained=False)
 
 
 def _with_example(each: Number) -> Number:

@@ -85,6 +85,7 @@ VIEWS = (
     View(
         name="map",
         title="Which is tightest",
+        is_tab=False,
         content=bounds.tightest_map,
         controls=lambda values: _with_bounds(values, _inputs(values), options=["x", "y"]),
         actions=bounds.actions,
@@ -111,6 +112,7 @@ VIEWS = (
     View(
         name="draws",
         title="Models to draw",
+        is_tab=False,
         content=draws.content,
         controls=_draws_controls,
         actions=draws.actions,
