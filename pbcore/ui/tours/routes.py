@@ -19,20 +19,12 @@ from pbcore.ui.workers.worker import WorkerDied
 T = TypeVar("T")
 
 
-async def _read(reader: Callable[[T], Tour], source: T) -> bytes:
-    return await PAGE_WORKER.call(partial(encoded_tour, partial(reader, source)), "tours")
+async def _read(reader: Callable[[T], Tour], query: dict[str, str], body: T) -> bytes:
+    return await PAGE_WORKER.call(partial(encoded_tour, partial(reader, body)), "tours")
 
 
 async def _named(query: dict[str, str]) -> bytes:
-    return await _read(tour_named, query.get("name", ""))
-
-
-async def _file(query: dict[str, str], body: bytes) -> bytes:
-    return await _read(read_tour, body)
-
-
-async def _draft(query: dict[str, str], body: bytes) -> bytes:
-    return await _read(read_draft, body)
+    return await _read(tour_named, query, query.get("name", ""))
 
 
 async def _shell(query: dict[str, str], body: bytes) -> bytes:
@@ -55,6 +47,6 @@ HANDLERS: dict[str, Handler] = {
     "tour/shell": _shell,
     "tour/part": _part,
     "tour/named": _named,
-    "tour/file": _file,
-    "tour/draft": _draft,
+    "tour/file": partial(_read, read_tour),
+    "tour/draft": partial(_read, read_draft),
 }

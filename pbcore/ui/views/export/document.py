@@ -23,17 +23,8 @@ from pbcore.ui.settings.kinds import Choice, Flag, Number, Setting, Several, Val
 from pbcore.ui.view import Page
 from pbcore.version import __version__
 
-_STYLES = (
-    "page/frame.css",
-    "page/controls.css",
-    "page/stage.css",
-    "figure/figure.css",
-    "train/train.css",
-    "page/lesson.css",
-    "page/theorem.css",
-    "tour/tour.css",
-    "export/saved.css",
-)
+#: Those of the app, in the order in which it loads them, and the file's own.
+_STYLES = (*re.findall(r"\w+/\w+\.css", FILES["page/loader.js"].decode()), "export/saved.css")
 _IMPORT = re.compile(r'(?<=from ")[./\w-]+\.js(?=";)')
 #: With no host among its sources, the browser itself keeps the file from asking any.
 _POLICY = (
