@@ -47,13 +47,8 @@ function answerAtStop(first, frameAt, asked, shown) {
  */
 function replayPlayer(frame, { answer: { content }, replay }) {
   const { run, receipt, opens_at } = /** @type {SavedRun} */ (replay);
-  const nothing = () => {};
   const player = new Player(frame, {
     draw: (parts, motion) => frame.draw({ ...content, ...parts, remark: `${content.remark} ${parts.remark}` }, motion),
-    prepare: nothing,
-    tell: nothing,
-    reached: nothing,
-    rested: nothing,
     toCertify: `Epoch ${run.last} has the certificate.`,
   });
   player.node.toggleAttribute("data-playable");

@@ -22,8 +22,7 @@ export class Handles {
     this.state = state;
     this.sliders = sliders;
     this.node = el("div.pb-handles");
-    /** @type {(uid: string, build: () => HTMLElement) => HTMLElement} */
-    this.handle = kept();
+    this.handle = kept(el);
   }
 
   /**
@@ -34,9 +33,7 @@ export class Handles {
     const movable = figure.data.filter((trace) => trace.meta?.opens || this.#slidersOf(trace).length);
     const nodes = movable.map((trace) => {
       const [opens, sliders] = [trace.meta?.opens, this.#slidersOf(trace)];
-      const node = this.handle(trace.uid, () =>
-        el(opens ? "button.pb-handle" : "div.pb-handle", { "data-handle": trace.uid }),
-      );
+      const node = this.handle(trace.uid, opens ? "button.pb-handle" : "div.pb-handle", { "data-handle": trace.uid });
       node.dataset.along = sliders.map(([axis]) => axis).join("");
       node.style.translate = `${geometry.x.pixel(trace.x[0])}px ${geometry.y.pixel(trace.y[0])}px`;
       node.hidden = !Number.isFinite(trace.x[0] + trace.y[0]);

@@ -3,7 +3,6 @@
 import { el } from "../page/dom.js";
 import { screenColour } from "./plotly-figure.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string>} */
 const DASHES = { solid: "", dot: "2,3", dash: "7,5", longdash: "12,5", dashdot: "7,3,2,3", longdashdot: "12,3,2,3" };
 /** @type {Record<string, string>} */
@@ -29,19 +28,11 @@ export function legendTraces({ data, layout }) {
 
 /** @param {Trace} trace */
 export function legendEntry(trace) {
-  const { line, marker, opacity } = trace;
+  const { line, marker, opacity = 1 } = trace;
   const colour = screenColour((line ?? marker)?.color);
   if (!line)
     return el("span", {}, el("i", { style: `color:${colour}`, "aria-hidden": "true" }, glyph(trace)), trace.name);
-  const swatch = document.createElementNS(SVG, "svg");
-  const path = swatch.appendChild(document.createElementNS(SVG, "path"));
-  swatch.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", "M0,5H26");
-  Object.assign(path.style, {
-    stroke: colour,
-    strokeWidth: line.width,
-    strokeDasharray: dashLengths(line.dash).join(),
-    opacity,
-  });
-  return el("span", {}, swatch, trace.name);
+  const dashes = dashLengths(line.dash).join();
+  const style = `stroke:${colour};stroke-width:${line.width};stroke-dasharray:${dashes};opacity:${opacity}`;
+  return el("span", {}, el("svg", { "aria-hidden": "true" }, el("path", { d: "M0,5H26", style })), trace.name);
 }

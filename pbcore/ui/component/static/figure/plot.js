@@ -70,12 +70,11 @@ export class Plot {
   ondraw = () => {};
   /** @type {Label[]} */
   #labels = [];
-  /** @type {(uid: string, build: () => HTMLElement) => HTMLElement} */
-  #labelNode = kept();
+  #labelNode = kept(() => el("span"));
+  #leaderNode = kept(() => el("i"));
   #look = "";
   #shading = el("div.pb-shading");
-  /** @type {(at: string, build: () => HTMLCanvasElement) => HTMLCanvasElement} */
-  #canvas = kept();
+  #canvas = kept(() => el("canvas"));
   /** @type {WeakMap<HTMLCanvasElement, string>} */
   #sources = new WeakMap();
   #drawing = el("div");
@@ -158,21 +157,21 @@ export class Plot {
     if (!this.figure || !this.geometry) return;
     this.#labels = placeLabels(this.figure, this.geometry, this.#labels);
     const nodes = this.#labels.map((label) => {
-      const node = this.#labelNode(label.uid, () => el("span"));
+      const node = this.#labelNode(label.uid);
       setText(node, label.lines.join("\n"));
       node.style.cssText = labelStyle(label);
       return node;
     });
     const leaders = this.#labels.flatMap(({ leader = [] }) => leader);
     const leaderNodes = leaders.map(({ left, top, width, height }, i) => {
-      const node = this.#labelNode(`leader ${i}`, () => el("i"));
+      const node = this.#leaderNode(`${i}`);
       node.style.cssText = `translate:${left}px ${top}px;width:${width}px;height:${height}px`;
       return node;
     });
     arrange(this.#words, [...nodes, ...leaderNodes]);
     this.#handles.show(this.figure, this.geometry);
     const canvases = (this.figure.layout.images ?? []).map(({ source, x, y, sizex, sizey }, at) => {
-      const canvas = this.#canvas(`${at}`, () => el("canvas"));
+      const canvas = this.#canvas(`${at}`);
       canvas.style.cssText = `left:${100 * x}%;top:${100 - 100 * y}%;width:${100 * sizex}%;height:${100 * sizey}%`;
       this.#shade(canvas, source);
       return canvas;

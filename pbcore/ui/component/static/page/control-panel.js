@@ -26,8 +26,7 @@ export class ControlPanel {
   options = new Menu("Options", this.places.options, this.#links.options);
   node = el("div.pb-settings", {}, this.places.main, this.#unfold, this.places.folded);
   buttons = el("div.pb-row.pb-actions", {}, this.#presets.node, this.#bounds.node, this.#links.buttons);
-  /** @type {(key: string, build: () => Labelled) => Labelled} */
-  #built = kept();
+  #built = kept((/** @type {Widget} */ widget) => this.#build(widget));
   /** @type {Map<string, Labelled>} */
   #shown = new Map();
   /** @type {Answer["controls"] | undefined} */
@@ -93,7 +92,7 @@ export class ControlPanel {
    */
   #showControl(widget, { idle, changed }) {
     const { name } = widget;
-    const control = this.#built(`${name} ${widget.label} ${widget.options} ${widget.stops}`, () => this.#build(widget));
+    const control = this.#built(`${name} ${widget.label} ${widget.options} ${widget.stops}`, widget);
     this.#shown.set(name, control);
     control.show(this.#state.value(name), widget.placeholder);
     for (const input of control.node.querySelectorAll("input, select")) input.toggleAttribute("disabled", name in idle);

@@ -2,7 +2,8 @@
 
 export function el(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  const node = document.createElement(name);
+  const isSvg = name === "svg" || name === "path";
+  const node = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
   node.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) node[key] = value;
@@ -32,10 +33,10 @@ export function arrange(parent, nodes) {
   });
 }
 
-// A lookup that builds each item once.
-export function kept() {
+// A lookup that builds the item for each key once, from the arguments that follow the key.
+export function kept(build) {
   const items = new Map();
-  return (key, build) => items.get(key) ?? items.set(key, build()).get(key);
+  return (key, ...parts) => items.get(key) ?? items.set(key, build(...parts)).get(key);
 }
 
 export function save(name, blob) {

@@ -27,10 +27,8 @@ export class Ruler {
   #top = 1;
   #head = el("thead");
   #body = el("tbody");
-  /** @type {(key: string, build: () => ReturnType<typeof barRow>) => ReturnType<typeof barRow>} */
-  #row = kept();
-  /** @type {(key: string, build: () => ReturnType<typeof headRow>) => ReturnType<typeof headRow>} */
-  #headRow = kept();
+  #row = kept(barRow);
+  #headRow = kept(headRow);
   node = el("table.pb-ruler", { hidden: "" }, this.#head, this.#body);
 
   /**
@@ -47,7 +45,7 @@ export class Ruler {
     this.node.classList.toggle("pb-with-numbers", ruler.numbers);
     const percent = (/** @type {number} */ value) => 100 * Math.min(value / this.#top, 1);
 
-    const head = this.#headRow(`${names} ${ruler.total_name}`, () => headRow(ruler));
+    const head = this.#headRow(`${names} ${ruler.total_name}`, ruler);
     head.node.style.setProperty("--colour", bars[0].colour);
     const { ends: first } = bars[0];
     for (const [i, key] of head.keys.entries())
@@ -55,7 +53,7 @@ export class Ruler {
     arrange(this.#head, [head.node]);
 
     const rows = bars.map(({ title, colour, ends, parts, total, pinned }) => {
-      const row = this.#row(`${title} ${names}`, () => barRow(title, names.length));
+      const row = this.#row(`${title} ${names}`, title, names.length);
       row.node.style.setProperty("--colour", colour);
       for (const [i, piece] of row.pieces.entries())
         piece.style.cssText = `left:${percent(ends[i - 1] ?? 0)}%;right:${100 - percent(ends[i])}%`;

@@ -1,6 +1,6 @@
 // A view's content: its sentence, cards, figures, table and ruler. The styles give each its room.
 /** @import { Figure } from "../figure/types" */
-/** @import { Content, Motion, Sliders } from "./types" */
+/** @import { Card as CardContent, Content, Motion, Sliders } from "./types" */
 /** @import { State } from "./state.js" */
 import { legendEntry, legendTraces } from "../figure/legend.js";
 import { Plot } from "../figure/plot.js";
@@ -50,10 +50,9 @@ export class Stage {
   /** The frame finds a place for these two. */
   furtherCards = el("div.pb-cards.pb-further-cards");
   cardNotes = el("div");
-  /** @type {(key: string, build: () => Card) => Card} */
-  #card = kept();
-  /** @type {(key: string, build: () => ReturnType<typeof panel>) => ReturnType<typeof panel>} */
-  #panel = kept();
+  #card = kept((/** @type {CardContent} */ content) => new Card(content, this.#state));
+  /** A figure's panel, by the figure's name. */
+  panel = kept(() => panel(new Plot(this.#state, this.#sliders)));
   /** @type {Card[]} */
   #cards = [];
   #stressed = "";
@@ -103,11 +102,6 @@ export class Stage {
       this.panel(name).plot.draw(figure, motion === "drag", Object.values(figures));
   }
 
-  /** @param {string} name */
-  panel(name) {
-    return this.#panel(name, () => panel(new Plot(this.#state, this.#sliders)));
-  }
-
   /**
    * Returns the figures to draw: those inside the cards, and the others.
    * @param {Content} content
@@ -121,7 +115,7 @@ export class Stage {
     const free = { ...figures };
     this.#cards = cards.map((content, at) => {
       const { title, colour, bound, formula, figure: name } = content;
-      const card = this.#card(`${title} ${colour} ${bound} ${formula}`, () => new Card(content, this.#state));
+      const card = this.#card(`${title} ${colour} ${bound} ${formula}`, content);
       card.show(content, isCramped);
       if (name && !isCramped) inCards[name] = arePanels ? inRow(figures[name], at % IN_A_ROW === 0) : figures[name];
       if (!isCramped || name !== this.#stressed) delete free[name];

@@ -12,8 +12,7 @@ export class Tabs {
   #title = el("b");
   #list = el("div.pb-list");
   #more = new Menu("More", this.#list);
-  /** @type {(name: string, build: () => HTMLButtonElement) => HTMLButtonElement} */
-  #button = kept();
+  #button = kept(button);
   #state;
 
   /** @param {State} state */
@@ -24,7 +23,7 @@ export class Tabs {
   /** @param {Answer} answer */
   show({ tabs: { setting, views }, view: current }) {
     const buttonOf = (/** @type {{name: string, title: string}} */ { name, title }) => {
-      const node = this.#button(name, () => button(title, () => this.#state.change({ [setting]: name })));
+      const node = this.#button(name, title, () => this.#state.change({ [setting]: name }));
       node.ariaCurrent = `${name === current.name}`;
       return node;
     };

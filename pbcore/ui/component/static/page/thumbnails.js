@@ -3,18 +3,9 @@
 import { button, el, setText } from "./dom.js";
 import { Menu } from "./menu.js";
 
-const SVG = "http://www.w3.org/2000/svg";
-
 /** @param {[colour: string, path: string][]} groups */
 function picture(groups) {
-  const node = document.createElementNS(SVG, "svg");
-  node.setAttribute("viewBox", "0 0 100 100");
-  for (const [colour, dots] of groups) {
-    const path = node.appendChild(document.createElementNS(SVG, "path"));
-    path.setAttribute("d", dots);
-    path.setAttribute("stroke", colour);
-  }
-  return node;
+  return el("svg", { viewBox: "0 0 100 100" }, ...groups.map(([stroke, d]) => el("path", { d, stroke })));
 }
 
 /** @type {Builder} */

@@ -149,10 +149,9 @@ function picks(widget, { state, changesFor }) {
     state.change(changesFor(after.join(" ")));
   };
   input.onchange = () => put(input.value, true);
-  /** @type {(value: string, build: () => HTMLElement) => HTMLElement} */
-  const built = kept();
+  const built = kept(button);
   const remover = (/** @type {string[]} */ [value, label]) =>
-    built(value, () => button(label, () => put(value, false), { "aria-label": `Remove ${label}` }));
+    built(value, label, () => put(value, false), { "aria-label": `Remove ${label}` });
   const show = () => {
     const values = current();
     input.value = "";

@@ -10,13 +10,13 @@ import { Receipt } from "./receipt.js";
 const FRAMES_A_SECOND = 32;
 
 /**
- * What the player needs of the page round it.
+ * What the player needs of the page round it, and what it reports if that page is live.
  * @typedef {object} Host
  * @property {(content: Partial<Content>, motion: Motion) => void} draw
- * @property {() => void} prepare Another run is on its way.
- * @property {(why: string) => void} tell
- * @property {(epoch: number) => void} reached Any epoch has been shown.
- * @property {(epoch: number) => void} rested The player has stopped at this epoch.
+ * @property {() => void} [prepare] Another run is on its way.
+ * @property {(why: string) => void} [tell]
+ * @property {(epoch: number) => void} [reached] Any epoch has been shown.
+ * @property {(epoch: number) => void} [rested] The player has stopped at this epoch.
  * @property {string} toCertify How to get a certificate from a run that is playing.
  */
 
@@ -93,7 +93,7 @@ export class Player {
    */
   async load(ask, epoch) {
     const playing = this.#playing && epoch === null;
-    if (playing && !ask) this.host.rested(this.#aim);
+    if (playing && !ask) this.host.rested?.(this.#aim);
     this.#halt();
     this.#aim = epoch ?? this.#aim;
     this.#overlays = {};
@@ -103,7 +103,7 @@ export class Player {
       this.#frame = undefined;
       this.#certificate = null;
       this.#receipt.show(undefined, null);
-      if (frames) this.host.prepare();
+      if (frames) this.host.prepare?.();
     }
     if (!frames) return;
     if (playing) this.#start(false);
@@ -113,7 +113,7 @@ export class Player {
     if (!first) {
       this.#starting = false;
       this.#halt();
-      this.host.tell(frames.failure);
+      this.host.tell?.(frames.failure);
       return this.host.draw({ sentence: "This run cannot start.", figures: {} }, "");
     }
     if (epoch !== null) this.#show(first);
@@ -181,7 +181,7 @@ export class Player {
     // A certificate belongs to the epoch that it was issued for.
     if (frame.epoch !== this.#frame?.epoch) this.#certificate = null;
     this.#frame = frame;
-    if (frame.epoch) this.host.reached(frame.epoch);
+    if (frame.epoch) this.host.reached?.(frame.epoch);
     this.redraw(inMotion);
   }
 
@@ -272,15 +272,15 @@ export class Player {
     this.#resting = this.#resting.then(async () => {
       const frame = wanted() ? await frames.at(this.#aim, wanted, this.#restedAt) : undefined;
       if (!wanted()) return;
-      this.host.tell(frame && frame.epoch !== frames.last ? "" : frames.failure);
+      this.host.tell?.(frame && frame.epoch !== frames.last ? "" : frames.failure);
       if (!frame) return;
       this.#aim = this.#restedAt = frame.epoch;
       this.#show(frame);
-      this.host.rested(frame.epoch);
+      this.host.rested?.(frame.epoch);
       if (!frame.epoch || !frame.estimate || this.#certificate) return;
       const receipt = await frames.ask(`certificate/${frame.epoch}`, wanted);
       if (!receipt) return;
-      this.host.tell(receipt.error ?? (frame.epoch === frames.last ? frames.failure : ""));
+      this.host.tell?.(receipt.error ?? (frame.epoch === frames.last ? frames.failure : ""));
       this.#certificate = receipt.error ? null : receipt;
       this.redraw();
     });
