@@ -151,3 +151,12 @@ def test_a_frozen_net_s_kl_weights_are_tries_for_the_bound_on_one_net(visit):
     warning = visitor.page.locator(".pb-tries")
     expect(warning).to_contain_text("You have tried 4 settings")
     expect(warning).to_contain_text("The best certificate still holds")
+
+
+def test_tries_are_counted_in_a_browser_that_refuses_storage(visit):
+    visitor = visit("train?epochs=4&width=8")
+    visitor.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error(); }; }")
+    visitor.train()
+    visitor.type("width", "4")
+    visitor.train()
+    expect(visitor.page.locator(".pb-tries")).to_contain_text("You have tried 2 settings")

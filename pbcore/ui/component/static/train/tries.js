@@ -4,6 +4,9 @@
 import { el, remembered, setText } from "../page/dom.js";
 import { showLinks } from "../page/links.js";
 
+/** Each try as JSON. They are kept here too, since a browser may refuse to store them. */
+const texts = new Set();
+
 export class Tries {
   #words = el("span");
   #remedy = el("span");
@@ -20,7 +23,8 @@ export class Tries {
    * @param {Try[]} seen
    */
   count(run, seen) {
-    const texts = new Set([...JSON.parse(remembered("tries") ?? "[]"), ...seen.map((each) => JSON.stringify(each))]);
+    for (const text of JSON.parse(remembered("tries") ?? "[]")) texts.add(text);
+    for (const each of seen) texts.add(JSON.stringify(each));
     remembered("tries", JSON.stringify([...texts]));
     /** @type {Try[]} */
     const made = [...texts].map((text) => JSON.parse(text));
