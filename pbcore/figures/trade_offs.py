@@ -25,6 +25,10 @@ def _kl_label(kl: float) -> str:
     return "" if math.isnan(kl) else readable(math.floor(10 * kl + 1e-6) / 10)
 
 
+def _twice_label(risk: float) -> str:
+    return "" if math.isnan(risk) else f"2σ: {round_down(risk)}"
+
+
 def _curve(across: Value, up: Array, name: str) -> Trace:
     """On screen the figure's title names it."""
     line = parts.line("limit", across, up, name=name, colour=_COLOUR, width=3)
@@ -77,6 +81,6 @@ def allowed_error(
     curve = _curve(sigma * _FACTORS, at_factor(_FACTORS), "Error allowed")
     doubled = at_factor(2)
     twice = parts.points("twice", 2 * sigma, doubled, name="At twice σ", colour=_COLOUR, size=7)
-    label = format_text(lambda r: "" if math.isnan(r) else round_down(r), loss.from_unit(doubled))
+    label = format_text(_twice_label, loss.from_unit(doubled))
     traces = [curve, parts.with_meta(twice, label=label), _your_plan(sigma, risk, x, y)]
     return parts.figure(title, x, y.in_units(loss), traces, labelled=True, quiet=True)

@@ -111,4 +111,4 @@ def test_the_view_of_kl_says_what_error_the_noise_allows(sigma, allowed):
     assert f"a target of 0.2 allows {allowed}." in content.remark
     assert "If its training error is 0.02" in content.sentence
     if sigma == "0.1":
-        assert labels(content.figures["noise"])["twice"] == "0.0756"
+        assert labels(content.figures["noise"])["twice"] == "2σ: 0.0756"

@@ -121,19 +121,21 @@ def estimated_kl(values: Values) -> PageContent:
     at = {**values, "kl": estimate.kl}
     curves = BoundCurves(chosen_bounds(at), inputs_of(at), "kl", loss=loss_of(values))
     figures = {"kl": curves.overlay("The bounds against KL")}
+    quantity = phrases.quantity(loss_of(values))
     remark: Text = ""
     if values["model"] == "gaussian":
         figures["noise"], remark = _price_of_noise(values)
     return replace(
         _content(at, figures, phrases.sentences(remark, estimate.condition)),
         sentence=format_text(
-            "{} has a KL of {}. If its training {} is {}, its true one is, with {} confidence, at "
-            "most{}:",
+            "{} has a KL of {}. If its training {} is {}, then with {} confidence its true {} is "
+            "at most{}:",
             estimate.subject,
             round_up_each(estimate.kl),
-            phrases.quantity(loss_of(values)),
+            quantity,
             format_text(readable, values["risk"]),
             format_text(confidence, values["delta"]),
+            quantity,
             " each proven bound" if values["formula"] else "",
         ),
     )
