@@ -174,8 +174,11 @@ def check_table(
         joined, tested = log_rows.join_rows(table, measured), log_rows.test_column(table, read)
         table = log_rows.complete_rows(joined, measured, notes)
         make = partial(CheckedLog, logged_error=logged_error, joined=joined, test_column=tested)
-    elif log_rows.counters(table):
-        notes.append("To see this table as a training log, read no column as the claim.")
+    elif logged_error or log_rows.counters(table):
+        notes.append(
+            "This was not read as a training log, which has a column of epochs or steps, and none "
+            "that is read as the claim or as a name for each row."
+        )
     typed, spreads = _bare_constants(sources.constants, rows=len(table))
     texts = _bare_columns(table, sources.columns, spreads)
     cells = Cells(

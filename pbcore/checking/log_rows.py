@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from pbcore.checking.cells import Cells, is_blank
-from pbcore.checking.columns import holds_numbers
 from pbcore.checking.fields import is_accuracy, spelling
 from pbcore.checking.scales import Scale, header_scale
 from pbcore.tables.numbers import is_number, parse_number, quote
@@ -23,18 +22,29 @@ MOST_POINTS = 1000
 _COUNTER = re.compile(
     r"(train(er|ing)?(over)?|global|current|num)*(epoch|step|iter(ation)?)s?(num(ber)?|idx|no)?"
 )
-_TEST_ERROR = re.compile(r"(?=.*(test|val|holdout|heldout)).*(err|risk|acc)")
+_NO_VALUE = re.compile(r"([\w.]+\()?(nan|inf)\)?", re.I)
+_TEST_ERROR = re.compile(r"(?=.*(test|(?<!inter)val|holdout|heldout)).*(err|risk|acc)")
 
 
 def counters(table: Table) -> list[str]:
     """The columns that count epochs or steps, with those of epochs first."""
     names = (name for name in table.header[:200] if _COUNTER.fullmatch(spelling(name)))
-    found = [name for name in names if holds_numbers(table, name)]
+    found = [name for name in names if np.isfinite(counts(_first_cells(table, name))).any()]
     return sorted(found, key=lambda name: "epoch" not in spelling(name))
 
 
+def _first_cells(table: Table, name: str) -> list[str]:
+    return [row[table.position(name)] for row in table.rows[:20]]
+
+
 def is_log(table: Table, columns: Mapping[str, str], constants: Mapping[str, str]) -> bool:
-    """Whether the table, read from these sources, has epochs or steps and no claims."""
+    """Whether the table, read from these sources, has epochs or steps and no claims.
+
+    One with a name for each row lists models, and its epochs are one of their settings.
+    """
+    names = _first_cells(table, columns["name"]) if "name" in columns else ()
+    if len(set(names)) == len(names) > 1:
+        return False
     claims = table.column(columns["claimed"]) if "claimed" in columns else ()
     return "claimed" not in constants and all(map(is_blank, claims)) and bool(counters(table))
 
@@ -68,19 +78,20 @@ def test_curve(table: Table, counter: str, name: str, loss: LossRange) -> tuple[
 
 
 def counts(cells: Sequence[str]) -> Array:
-    """The numbers in such a column, or NaN."""
+    """The numbers in such a column, or NaN. Epoch 3/10 is 3."""
 
     def read(cell: str) -> float:
         if cell.isdecimal() and len(cell) < 16:
             return int(cell)
-        return parse_number(text) if is_number(text := bare(cell).text) else math.nan
+        text = bare(cell.partition("/")[0]).text
+        return parse_number(text) if is_number(text) else math.nan
 
     return np.array(list(map(read, cells)), dtype=float)
 
 
 def is_missing(cell: str) -> bool:
     """Loggers write NaN where they have no value, and so does a run that has diverged."""
-    return is_blank(cell) or cell.lower() == "nan"
+    return is_blank(cell) or bool(_NO_VALUE.fullmatch(cell))
 
 
 def join_rows(table: Table, measured: Sequence[str]) -> Table:

@@ -1,5 +1,6 @@
 """A checked training log: its best row, and whether that row's value is a bound."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -11,9 +12,10 @@ from pbcore.checking.cells import Cells
 from pbcore.checking.claims import Claims
 from pbcore.checking.fields import LABELS, spelling
 from pbcore.checking.results import Checked
-from pbcore.rounding import confidence, exact, is_vacuous, readable, round_up, summands
+from pbcore.rounding import confidence, exact, readable, round_up, summands
 from pbcore.tables.numbers import quote
 from pbcore.tables.table import Table
+from pbcore.theory.bounds import Bound
 from pbcore.theory.formulas.formula import NOT_PROVEN, Formula
 from pbcore.theory.validation import Array
 
@@ -33,6 +35,11 @@ _OTHER = (
 )
 _NEEDS_DRAWS = "A mean over drawn models needs the number of draws in every row, and their δ′."
 _ONE_RUN = "The best row is free only within one run, with one prior. Check each run by itself."
+#: A column whose name says that it would be the same throughout one run with one prior.
+_OF_A_RUN = re.compile(
+    r"prior.*(std|sigma|var|scale|rho)|(std|sigma|var|rho).*prior|^(seed|fold|trial|runid|runname)$"
+)
+_ROW = "row"
 _PARTS = ("the training error", "the draws", "a finite sample", "KL")
 
 
@@ -49,9 +56,9 @@ class CheckedLog(Checked):
         The position of the row with the least value, or None if every row is an error.
     doubt
         Why that value is only an estimate. It is "" if the value is a bound.
-    headline, breakdown
-        Sentences on the best row, and on what its value is made of. `notes` has them and
-        the doubt, after the `reading_notes`.
+    headline, caveat, breakdown
+        Sentences on the best row, on the doubt or else the conditions, and on what the value is
+        made of. `notes` has them after the `reading_notes`.
     """
 
     def __init__(
@@ -68,66 +75,86 @@ class CheckedLog(Checked):
         test_column: str,
     ) -> None:
         super().__init__(table, cells, sources, notes, exact=exact, formula=formula)
-        self.counter, self.steps = _distinct_counter(table)
+        self.counter, self.steps = _finest_counter(table)
         self.joined, self.test_column = joined, test_column
         self.reading_notes = self.notes
         self.best: int | None = None
-        self.doubt = self.headline = self.breakdown = ""
+        self.doubt = self.headline = self.caveat = self.breakdown = ""
         if not len(self._value):
             return
         at = int(self._value.argmin())
         self.best = self._claims.row.item(at)
         best = self._claims.where(self._claims.row == self.best)
         self.doubt = self._find_doubt(best, cells, logged_error)
-        self.headline, self.breakdown = self._headline(best, cells.size), _breakdown(best)
-        if round_up(self._high[at]) != round_up(self._value[at]):
-            self.breakdown += f" If the log is rounded, it may be {round_up(self._high[at])}."
-        self.notes = (*self.notes, *filter(None, (self.headline, self.doubt, self.breakdown)))
+        self.headline, self.breakdown = self._headline(best), _breakdown(best)
+        self.caveat = self.doubt or self._conditions()
+        self.notes = (*self.notes, *filter(None, (self.headline, self.caveat, self.breakdown)))
 
     def _find_doubt(self, best: Claims, cells: Cells, logged_error: str | None) -> str:
         bound = best.bounds[best.bound.item()]
         if not bound.proven:
             return f"Your formula is {NOT_PROVEN}."
-        chosen = [each.name for each in bound.inputs if not each.measured]
-        if "name" in cells.names and len(set(self.table.column(cells.names["name"]))) > 1:
-            return f"Column {quote(cells.names['name'])} names several runs. {_ONE_RUN}"
-        for field in ("bound", "n", "delta_mc", *chosen):
-            if len(set(cells.texts(field))) > 1:
-                return f"{LABELS[field]} differs between the rows. {_ONE_RUN}"
-        if self.counter == "row":
-            return f"An epoch or step is missing or comes twice, as in several runs. {_ONE_RUN}"
+        if self._errors:
+            return f"{self.first_error} Until that is mended, the other rows may be misread too."
+        if several := self._several_runs(bound, cells):
+            return f"{several} {_ONE_RUN}"
         if logged_error == "draws" and not self._claims.draws.all():
             return _NEEDS_DRAWS
         if questions := self._questions.get(best.row.item()):
             return " ".join(questions)
         return {None: QUESTION, "other": _OTHER}.get(logged_error, "")
 
-    def _headline(self, best: Claims, rows: int) -> str:
-        value, step = best.values().item(), readable(self.steps[best.row.item()])
-        start = f"The best {self.counter_word} is {step}"
-        printed = round_up(best.loss.from_unit(value))
+    def _several_runs(self, bound: Bound, cells: Cells) -> str:
+        """Why the rows may not all be covered by one event of the bound, or ""."""
+        chosen = [each.name for each in bound.inputs if not each.measured]
+        fixed = {f: cells.found[f][0] for f in ("n", "delta_mc", *chosen) if f in cells.found}
+        for field, values in {"bound": self._claims.bound, **fixed}.items():
+            if len(np.unique(values)) > 1:
+                return f"{LABELS[field]} differs between the rows."
+        for name in self.table.header[:200]:
+            is_of_a_run = name == cells.names.get("name") or _OF_A_RUN.search(spelling(name))
+            if is_of_a_run and len(set(self.table.column(name))) > 1:
+                return f"Column {quote(name)} differs between the rows."
+        if self.counter == _ROW or len(np.unique(self.steps)) < len(self.steps):
+            return "An epoch or step is missing, or comes twice."
+        for name in set(log_rows.counters(self.table)) - {self.counter}:
+            epochs = log_rows.counts(self.table.column(name))[self.steps.argsort()]
+            if "epoch" in spelling(name) and (np.diff(epochs) < 0).any():
+                return f"Column {quote(name)} starts again."
+        return ""
+
+    def _headline(self, best: Claims) -> str:
+        at = self._places.item(best.row.item())
+        printed, highest = round_up(self._value[at]), round_up(self._high[at])
+        start = f"The best {self.counter_word} is {readable(self.steps[best.row.item()])}"
         if self.doubt:
             return f"{start}, with an estimate of {printed}, which is not a proven bound."
-        # Each row has its share of δ′, and the best of them is safe only if all shares hold.
-        delta_mc = float(f"{rows * best.delta_mc.item():.12g}")
-        sure = confidence(float(Decimal(exact(best.delta.item())) + Decimal(exact(delta_mc))))
+        sure = confidence(float(Decimal(exact(best.delta.item())) + Decimal(self._delta_mc())))
         covered = best.bounds[best.bound.item()].covers.value
-        vacuous = " That is vacuous." if is_vacuous(value) else ""
-        return f"{start}. With {sure} confidence, {covered} there is at most {printed}.{vacuous}"
+        rounded = "" if highest == printed else f", or {highest} if the log is rounded"
+        vacuous = " That is vacuous." if self._is_vacuous[at] else ""
+        promise = f"With {sure} confidence, {covered} there is at most {printed}{rounded}."
+        return f"{start}. {promise}{vacuous}"
+
+    def _delta_mc(self) -> str:
+        """The δ′ of all rows together, since the best is safe only if every row's share holds."""
+        return f"{len(self) * self._claims.delta_mc.max():.12g}"
+
+    def _conditions(self) -> str:
+        shared = f" Its {len(self):,} rows share δ′ = {self._delta_mc()}."
+        assumed = "The log must be of one whole run, whose prior never saw the n examples."
+        return assumed + (shared if self._claims.draws.any() else "")
 
     @property
     def counter_word(self) -> str:
-        if self.counter == "row":
+        if self.counter == _ROW:
             return "row"
         return "epoch" if "epoch" in spelling(self.counter) else "step"
 
     @property
     def first_error(self) -> str:
-        if not self._errors:
-            return ""
-        return (
-            f"Rows that could not be read: {len(self._errors):,}. {self._errors[min(self._errors)]}"
-        )
+        first = self._errors[min(self._errors)]
+        return f"Rows that could not be read: {len(self._errors):,}. {first}"
 
     def sample(self) -> Claims:
         """The inputs of the rows to draw, evenly spread. The best row is among them."""
@@ -141,13 +168,12 @@ class CheckedLog(Checked):
         return " ".join(filter(None, (best, kind, *self._questions.get(row, ()))))
 
 
-def _distinct_counter(table: Table) -> tuple[str, Array]:
-    """The first column of epochs or steps in which no two rows agree, or else the rows' numbers."""
-    for name in log_rows.counters(table):
-        steps = log_rows.counts(table.column(name))
-        if np.isfinite(steps).all() and len(np.unique(steps)) == len(steps):
-            return name, steps
-    return "row", np.arange(1.0, len(table) + 1)
+def _finest_counter(table: Table) -> tuple[str, Array]:
+    """The column of epochs or steps that tells the most rows apart, or else the rows' numbers."""
+    found = {name: log_rows.counts(table.column(name)) for name in log_rows.counters(table)}
+    whole = [(name, steps) for name, steps in found.items() if np.isfinite(steps).all()]
+    numbered = _ROW, np.arange(1.0, len(table) + 1)
+    return max(whole, key=lambda each: len(np.unique(each[1])), default=numbered)
 
 
 def _breakdown(best: Claims) -> str:

@@ -38,7 +38,7 @@ from pbcore.theory.inputs import Input
 _FLAT = re.compile("10[2-9]")
 #: Parts of a name that make a column worth a mention for a field, though not a guess.
 _HINTS = {
-    "empirical_risk": "train|emp|rhat",
+    "empirical_risk": "train(?!er(over)?(global)?step)|emp|rhat|^(acc|accuracy|err|error)$",
     "kl": "kl|div",
     "n": "size|sample|example|^num|^[nm].?$",
     "delta": "delta",

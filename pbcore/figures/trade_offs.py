@@ -9,7 +9,7 @@ from pbcore.figures import parts
 from pbcore.figures.frames import format_text
 from pbcore.figures.parts import Axis, Figure, Trace
 from pbcore.planning.experiment import Experiment
-from pbcore.rounding import readable, round_down
+from pbcore.rounding import round_down
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.theory.loss_range import LossRange
 from pbcore.theory.validation import Array, Value
@@ -22,7 +22,7 @@ _FACTORS = 10 ** np.linspace(-1, 1, 41)
 
 
 def _kl_label(kl: float) -> str:
-    return "" if math.isnan(kl) else readable(math.floor(10 * kl + 1e-6) / 10)
+    return "" if math.isnan(kl) else f"{math.floor(10 * kl + 1e-6) / 10:,.1f}"
 
 
 def _twice_label(risk: float) -> str:
@@ -47,7 +47,9 @@ def prior_share(plan: Experiment) -> Figure:
     traces = [_curve(_SHARES, plan.break_even_kl(_SHARES), "KL that breaks even")]
     for share in _QUARTERS:
         kl = np.where(plan.prior_fraction == share, np.nan, plan.break_even_kl(share))
-        point = parts.points(f"at{share}", share, kl, name=f"At {share}", colour=_COLOUR, size=7)
+        point = parts.points(
+            f"at{100 * share:.0f}", share, kl, name=f"At {share}", colour=_COLOUR, size=7
+        )
         traces.append(parts.with_meta(point, label=format_text(_kl_label, kl)))
     traces.append(_your_plan(plan.prior_fraction, plan.kl, x, y))
     return parts.figure(

@@ -19,7 +19,7 @@ __all__ = ["MAX_BYTES", "MAX_COLUMNS", "MAX_ROWS", "Table", "TableError", "read_
 
 _MOST_PRINTED_COLUMNS = 50
 #: The commas in tensor(0.1, grad_fn=<MeanBackward0>) part no cells.
-_TENSOR_KEYWORDS = re.compile(r"(tensor\([^,()\n]{1,40}), \w+=[^()\n]{0,100}\)")
+_TENSOR_KEYWORDS = re.compile(r"((?:tensor|[Aa]rray)\([^,()\n]{1,40}), \w+=[^()\n]{0,100}\)")
 _FENCE = re.compile(r"```[\w-]*\s*")
 #: A line that opens a table or ends a row of one, and is no row of CSV that quotes LaTeX.
 _LATEX = re.compile(

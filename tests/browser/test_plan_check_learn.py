@@ -89,3 +89,16 @@ def test_on_a_phone_reference_opens_on_its_list_of_bounds(visit):
     visitor.expect_on_first_screen("#pb-bound, .pb-formula")
     visitor.slider("n").evaluate("slider => slider.scrollIntoView({block: 'end'})")
     expect(visitor.page.locator(".pb-plot")).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_experiment_follows_a_drag_and_its_figures_can_be_taken_away(visit):
+    visitor = visit("plan?view=experiment")
+    expect(visitor.value("Forecast")).to_have_text("0.0588")
+    visitor.expect_on_first_screen(".pb-ruler")
+    assert not visitor.overprinted()
+    visitor.grab("priors", 0.5)
+    visitor.slide_to("priors", 0)
+    expect(visitor.value("Forecast")).to_have_text("0.0528")
+    expect(visitor.page.locator("[data-card='Fix beforehand']")).to_contain_text("δ = 0.0016 for")
+    visitor.page.mouse.up()
+    assert b"0.0528" in visitor.download("SVG")

@@ -10,7 +10,7 @@ from pbcore.checking.logs import QUESTION, CheckedLog
 from pbcore.cli.main import main
 from pbcore.rounding import round_up
 from pbcore.tables.reader import read_table
-from pbcore.ui.views.check.log import content
+from pbcore.ui.views.check.log import caption, content
 
 GIVEN = {"n": "2000", "delta": "0.05"}
 #: Epoch, error, KL and test error.
@@ -47,15 +47,14 @@ def curves(log):
         ("epoch,train_error,kl", "{e},tensor({r}),np.float64({kl}.0)"),
         ("epoch,train_error,kl", "{e},array([{r}]),\"tensor({kl}., device='cuda:0')\""),
         ("epoch,train_error,kl", "{e},{r},tensor({kl}., device='cuda:0', grad_fn=<SumBackward0>)"),
+        ("epoch,train_error,kl", "{e}/4,Array({r}, dtype=float32),{kl}\n{e}/4,tensor(nan),inf"),
         ("epoch train_error kl", "{e} tensor({r}) tensor({kl}., grad_fn=<SumBackward0>)"),
     ],
 )
 def test_one_run_gives_the_same_bounds_however_it_was_logged(header, line):
     log = checked(written(header, line))
     assert [row[-4] for row in log.rows] == BOUNDS and log.counts == {"": 4}
-    assert log.headline.endswith(
-        f"is 3. With 95% confidence, the Gibbs risk there is at most {BOUNDS[2]}."
-    )
+    assert f"is 3. With 95% confidence, the Gibbs risk there is at most {BOUNDS[2]}" in log.headline
 
 
 def test_an_error_is_never_joined_to_the_kl_of_another_step():
@@ -63,7 +62,7 @@ def test_an_error_is_never_joined_to_the_kl_of_another_step():
         checked(written("epoch,step,train_error,kl", "{e},{e},{r},\n{e},{s},,{kl}"))
 
 
-@pytest.mark.parametrize("name", ["train_acc", "trainAcc", "Train accuracy"])
+@pytest.mark.parametrize("name", ["train_acc", "trainAcc", "trainAccuracy", "Train accuracy"])
 def test_an_accuracy_is_offered_and_read_only_as_one_less_the_error(name):
     text = written(f"epoch,{name},kl", "{e},{acc},{kl}")
     with pytest.raises(pbcore.TableError, match=f"may be 1 − '{name}'"):
@@ -73,7 +72,7 @@ def test_an_accuracy_is_offered_and_read_only_as_one_less_the_error(name):
     assert log.sources["empirical_risk"] == f"1 − column '{name}'"
 
 
-@pytest.mark.parametrize("name", ["1 - acc", "accumulated", "acc_error"])
+@pytest.mark.parametrize("name", ["1 - acc", "accumulated", "inaccuracy", "acc_error"])
 def test_a_name_that_only_looks_like_an_accuracy_is_an_error(name):
     text = written(f"epoch,{name},kl", "{e},{r},{kl}")
     assert checked(text, columns={"empirical_risk": name, "kl": "kl"}).rows[2][-4] == BOUNDS[2]
@@ -97,7 +96,18 @@ def test_an_exported_chart_gets_one_question_with_one_column_for_each_field():
         (PLAIN, {"formula": pbcore.Formula("r + sqrt(KL/n)")}, "not proven"),
         (PLAIN, {"constants": {"delta": "0.95"}}, "Did you mean 95%"),
         (PLAIN + "\n1,0.3,1,0.3", {}, "comes twice"),
-        (written("epoch,run,train_error,kl", "{e},seed{e},{r},{kl}"), {}, "several runs"),
+        (
+            written("epoch,run,train_error,kl", "{e},a,{r},{kl}") + "\n9,b,0.1,5",
+            {},
+            "'run' differs",
+        ),
+        (
+            written("epoch,sigma_prior,train_error,kl", "{e},0.{e},{r},{kl}"),
+            {},
+            "'sigma_prior' differs",
+        ),
+        ("epoch,step,risk,kl\n0,10,0.3,1\n1,20,0.1,5\n0,21,0.3,1\n1,31,0.1,4", {}, "starts again"),
+        (PLAIN.replace("0.25,", "25.0,"), {}, "may be misread too"),
         (written("epoch,n,train_error,kl", "{e},{s}00,{r},{kl}"), {}, "n differs"),
         (
             written("epoch,lambda,train_error,kl", "{e},{s}0,{r},{kl}"),
@@ -109,7 +119,7 @@ def test_an_exported_chart_gets_one_question_with_one_column_for_each_field():
 def test_the_best_value_is_called_a_bound_only_where_it_is_one(text, options, cause):
     log = checked(text, **options)
     assert cause in log.doubt and log.headline.endswith("not a proven bound.")
-    assert all("An estimate" in row[-1] for row in log.rows)
+    assert all("An estimate" in row[-1] for row in log.rows if row[-3] != "error")
     page = content(log)
     assert page.warning == log.doubt and curves(log)["best"]["marker"]["symbol"] != "diamond"
     assert page.figures["log"]["layout"]["title"]["text"].startswith("Estimates")
@@ -124,6 +134,7 @@ def test_the_epochs_share_the_monte_carlo_delta_and_a_report_repeats_that():
     upper = pbcore.monte_carlo_upper(empirical_risk=0.06, draws=5000, delta_mc=0.01 / 4)
     value = pbcore.maurer(empirical_risk=upper, kl=30, n=2000, delta=0.05)
     assert f"With 94% confidence, the Gibbs risk there is at most {round_up(value)}" in log.headline
+    assert "Its 4 rows share δ′ = 0.01." in caption(log)
     assert check_row(log.values_used(2)).recomputed == pytest.approx(value, rel=1e-12)
 
 
@@ -156,8 +167,8 @@ def test_the_chart_has_the_errors_and_the_bounds_in_the_order_of_the_epochs():
 
 def test_bad_cells_are_named_and_the_rest_is_drawn():
     log = checked(PLAIN.replace("0.25,", "oops,").replace(",0.095", ",9.5"))
-    remark = content(log).remark
-    assert "Line 2. Column 'train_error': 'oops'" in remark and "test error is not drawn" in remark
+    assert "Line 2. Column 'train_error': 'oops'" in content(log).warning
+    assert "test error is not drawn" in content(log).remark
     assert log.best == 2 and "test" not in curves(log)
     assert "No row" in content(checked(PLAIN, {"draws": "9"})).sentence
 
@@ -169,6 +180,25 @@ def test_a_long_log_is_thinned_and_keeps_its_true_best_row():
     drawn = curves(checked(text))
     assert len(drawn["maurer"]["x"]) == 1001 and drawn["best"]["x"] == 3331
     assert drawn["maurer"]["y"].min() == pbcore.maurer(empirical_risk=0.1, kl=5, n=2000, delta=0.05)
+
+
+def test_a_table_of_models_is_no_log_though_it_has_their_epochs():
+    table = checked("model,epochs,risk,kl\nFCN,100,0.03,50\nCNN,100,0.02,30\nBig,200,0.02,")
+    assert not isinstance(table, CheckedLog) and table.counts == {"error": 1, "": 2}
+
+
+def test_a_resumed_run_names_its_epoch_and_keeps_its_test_error():
+    log = checked(PLAIN + "\n4,0.05,140,0.09")
+    assert log.headline.startswith("The best epoch is 3, with an estimate") and "test" in curves(
+        log
+    )
+
+
+def test_the_headline_says_how_far_rounding_could_raise_the_bound():
+    text = "epoch,n,risk,kl\n0,2000,0.00,5\n1,2000.0,0.1,5"
+    highest = round_up(pbcore.maurer(empirical_risk=0.005, kl=5.5, n=2000, delta=0.05))
+    assert checked(text).headline.endswith(f", or {highest} if the log is rounded.")
+    assert "rounded" not in checked(text, exact=True).headline
 
 
 def test_an_unknown_answer_is_refused():

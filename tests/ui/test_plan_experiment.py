@@ -28,8 +28,8 @@ def test_the_page_gives_the_forecast_and_what_to_fix():
     assert content.cards[0].readout == {"value": "0.0588", "badge": "not a bound"}
     assert details(content)["Fix beforehand"].splitlines() == [
         "n = 30,000",
-        "δ = 0.00195 for the bound",
-        "δ′ = 0.04805 for the draws",
+        "δ = 0.00195/10 for each bound",
+        "δ′ = 0.04805/10 for its draws",
         "Catoni's λ = 12,300",
     ]
     test_set = round_up(pbcore.clopper_pearson(errors=600, n=30_000, delta=0.05))
@@ -56,7 +56,7 @@ def test_the_parts_add_up_and_what_is_not_spent_costs_nothing(query, absent):
 )
 def test_the_change_that_helps_most_gives_the_forecast_that_it_promises(query, change, changed):
     after = shown(**query | changed)[0].cards[0].readout["value"]
-    assert details(shown(**query)[0])["Would help most"] == f"{change}, for a forecast of {after}"
+    assert details(shown(**query)[0])["Would help most"] == f"{change}: forecast {after}"
 
 
 @pytest.mark.parametrize("draws", [1000, 0])
@@ -94,7 +94,7 @@ def test_a_loss_with_other_limits_is_forecast_in_its_units(capsys):
 def test_the_break_even_kls_are_written_on_the_figure():
     content, _ = shown(prior_fraction="0", priors="1", draws="0", risk="0.05", kl="1000")
     written = labels(content.figures["share"])
-    assert [written[f"at{share}"] for share in (0.25, 0.5, 0.75)] == ["747.8", "495.7", "243.8"]
+    assert [written[f"at{share}"] for share in (25, 50, 75)] == ["747.8", "495.7", "243.8"]
 
 
 @pytest.mark.parametrize(("sigma", "allowed"), [("0.1", "none"), ("0.3", "at most 0.1105")])

@@ -48,6 +48,8 @@ def test_any_accepted_link_gives_content_and_links_that_work(page, view):
         shown = answered(page, wild_values(page, view, rng))
         assert " nan" not in shown["content"]["sentence"]
         for figure in shown["content"]["figures"].values():
+            # plotly.js makes selectors of them, and a download fails on any other character.
+            assert all(re.fullmatch(r"[\w-]+", trace["uid"]) for trace in figure["data"])
             for axis in ("xaxis", "yaxis"):
                 low, high = figure["layout"][axis]["range"]
                 assert low < high

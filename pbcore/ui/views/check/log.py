@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pbcore.checking import log_rows
-from pbcore.checking.fields import LABELS
 from pbcore.checking.logs import CheckedLog
 from pbcore.figures import parts
 from pbcore.figures.epochs import ON_TEST, ON_TRAINING, with_subtitle
 from pbcore.figures.parts import Axis, Figure, Trace
-from pbcore.rounding import round_up
+from pbcore.rounding import readable, round_up
 from pbcore.tables.numbers import quote
 from pbcore.theory.catalogue import BOUNDS
 from pbcore.ui.content import PageContent
@@ -36,9 +35,9 @@ def _test_curve(log: CheckedLog) -> tuple[list[Trace], str]:
 
 def _figure(log: CheckedLog, tested: list[Trace]) -> Figure:
     drawn, loss = log.sample(), log.loss_range
-    order = log.steps[drawn.row].argsort()
+    order = log.steps[drawn.row].argsort(kind="stable")
     steps, values = log.steps[drawn.row][order], drawn.values()[order]
-    best = values.argmin()
+    best = (drawn.row[order] == log.best).argmax()
     own = drawn.bounds[drawn.bound[order][best]]
     lines = [parts.line("risk", steps, drawn.risk[order], name="training error", **ON_TRAINING)]
     lines += tested
@@ -48,8 +47,9 @@ def _figure(log: CheckedLog, tested: list[Trace]) -> Figure:
             lines.append(parts.bound_line(other, steps, its[order]))
     lines.append(parts.bound_line(own, steps, values))
     symbol = "circle-open" if log.doubt else "diamond"
-    mark = parts.points("best", steps[best], values[best], name="Best", colour=own.colour, size=14)
-    mark["marker"] |= {"symbol": symbol, "line": {"width": 2, "color": own.colour}}
+    # In the colour of text, since a long log's curve is thick enough to hide one of its own colour.
+    mark = parts.points("best", steps[best], values[best], name="Best", symbol=symbol, size=14)
+    mark["marker"]["line"] = {"width": 2}
     label = f"best: {round_up(loss.from_unit(values[best]))}"
 
     margin = 0.02 * (steps[-1] - steps[0] or 1)
@@ -69,16 +69,21 @@ def content(log: CheckedLog) -> PageContent:
     if log.best is None:
         return PageContent(sentence="No row of this log could be read.", warning=log.first_error)
     tested, source = _test_curve(log)
+    conditions = "" if log.doubt else log.caveat
     return PageContent(
         sentence=log.headline,
-        remark=phrases.sentences(log.breakdown, source, log.first_error, log.loss_range.remark),
+        remark=phrases.sentences(log.breakdown, source, conditions, log.loss_range.remark),
         warning=log.doubt,
         figures={"log": _figure(log, tested)},
     )
 
 
-def inputs_in_words(log: CheckedLog) -> str:
+def caption(log: CheckedLog) -> str:
     """For under a downloaded figure."""
-    used = log.values_used(log.best or 0)
-    listed = (f"{LABELS.get(field, field)}:\xa0{text}" for field, text in used.items())
-    return f"In that row, {'; '.join(listed)}."
+    if log.best is None or not (given := log.result(log.best).inputs):
+        return ""
+    risk = "r after the draws" if given.delta_mc else "r"
+    inputs = {risk: given.empirical_risk, "KL": given.kl, "n": given.n, "δ": given.delta}
+    inputs |= given.further
+    listed = (f"{name}\xa0=\xa0{readable(value)}" for name, value in inputs.items())
+    return f"{log.headline} There, {', '.join(listed)}. {log.caveat}"

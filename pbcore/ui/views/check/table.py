@@ -143,7 +143,7 @@ def table_panel(explorer: Explorer) -> None:
         return
     if isinstance(checked, CheckedLog):
         st.text("This is a training log. Its chart is at the top of the page.")
-        values["log"], values["log_inputs"] = log.content(checked), log.inputs_in_words(checked)
+        values["log"], values["caption"] = log.content(checked), log.caption(checked)
     else:
         explorer.show_inset(content.summary(upload.name, checked), "summary")
     verdict_table.show_verdicts(checked)

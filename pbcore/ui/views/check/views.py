@@ -59,12 +59,12 @@ def _table_controls(values: Values) -> Controls:
     return Controls(main=main, folded=folded, options=loss_controls(values))
 
 
-def _table_actions(values: Values, shown: PageContent) -> Actions:
+def _table_actions(values: Values, _: PageContent) -> Actions:
     made = [name for name in CHECK.about_table if values[name] and name not in ("table", "sheet")]
     forget = Link(label="Forget my choices", sets=dict.fromkeys(made, ""))
     return Actions(
         buttons=[forget] if made and "at_hand" in values else [],
-        caption=phrases.sentences(shown.sentence, shown.warning, values.get("log_inputs", "")),
+        caption=values.get("caption", ""),
         redraws_figures=False,
     )
 

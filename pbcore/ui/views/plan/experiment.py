@@ -51,14 +51,17 @@ def _short(number: float, digits: int = 12) -> float:
 
 
 def _to_fix(plan: Experiment) -> Card:
-    def split(delta: float, delta_mc: float) -> str:
-        of_draws = f"\nδ′ = {exact(_short(delta_mc, 9))} for the draws" if delta_mc else ""
-        return f"δ = {exact(_short(delta - delta_mc, 9))} for the bound{of_draws}"
+    def split(delta: float, delta_mc: float, priors: float) -> str:
+        # Each prior has only its share, and the whole parts would give a number that is too low.
+        each, whose = (f"/{priors:,.0f}", "each") if priors > 1 else ("", "the")
+        of_bound = f"δ = {exact(_short(delta - delta_mc, 9))}{each} for {whose} bound"
+        of_draws = f"δ′ = {exact(_short(delta_mc, 9))}{each} for its draws"
+        return f"{of_bound}\n{of_draws}" if delta_mc else of_bound
 
     detail = format_text(
         "n = {:,.0f}\n{}\nCatoni's λ = {}",
         plan.n,
-        format_text(split, plan.delta, plan.delta_mc),
+        format_text(split, plan.delta, plan.delta_mc, plan.priors),
         format_text(lambda lam: readable(_short(lam, 3)), plan.lam),
     )
     return Card("Fix beforehand", Readout(value="", detail=detail))
@@ -73,7 +76,7 @@ def _best_change(plan: Experiment, loss: LossRange) -> Card:
     forecasts = stack_rows(*(each.value for each in changes.values()))
     name = text([list(changes)[at] for at in forecasts.argmin(axis=0)])
     least = forecasts.min(axis=0)
-    said = format_text("{}, for a forecast of {}", name, _print(least, loss))
+    said = format_text("{}: forecast {}", name, _print(least, loss))
     detail = either(is_vacuous(least), "A far lower KL or error", said)
     return Card("Would help most", Readout(value="", detail=detail))
 
@@ -82,7 +85,7 @@ def _test_set(plan: Experiment, loss: LossRange) -> Card:
     # Rounded first, because in floats ⌈0.07·100⌉ is 8.
     errors = np.minimum(np.ceil(np.round(plan.empirical_risk * plan.n, 4)), plan.n)
     bound = clopper_pearson(errors=errors, n=plan.n, delta=plan.delta)
-    detail = format_text("The same rows would give {}, if not trained on", _print(bound, loss))
+    detail = format_text("The same rows, held out, give {}", _print(bound, loss))
     return Card("A plain test set", Readout(value="", detail=detail))
 
 

@@ -79,7 +79,7 @@ VIEWS = (
         controls=lambda values: Controls(main=_EXPERIMENT_CONTROLS, options=loss_controls(values)),
         actions=experiment.actions,
         is_slow=lambda values: values["rows"] > 1e7 or values["delta"] < 1e-9,
-        conditions="A forecast rests on your guesses. Only measured values give a bound.",
+        conditions="Only measured values give a bound.",
         notes=experiment.NOTES,
     ),
     View(
