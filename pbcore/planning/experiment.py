@@ -7,10 +7,8 @@ import numpy as np
 
 from pbcore.theory.arguments import checked_number, describe
 from pbcore.theory.bounds.maurer import kl_budget
-from pbcore.theory.divergences import bernoulli_kl
 from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
-from pbcore.theory.prices import last_within
-from pbcore.theory.validation import Array, Mask, Value, one_number, unwrap, whole_from
+from pbcore.theory.validation import Array, Value, one_number, unwrap, whole_from
 
 _DRAWS = whole_from(0, "Pass the number of independent evaluations, or 0 if the error is exact.")
 
@@ -83,12 +81,13 @@ class Experiment:
         complexity = self.kl + np.log(self.priors) - np.log(self.delta - self.delta_mc)
         return self.n * log_odds_gap(risk, complexity / self.n)
 
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _sampling_budget(self, delta_mc: Value) -> Array:
+        budget = (np.log(2 * self.priors) - np.log(delta_mc)) / self.draws
+        return np.where(self.draws > 0, budget, 0)
+
     def _risk_upper(self, delta_mc: Value) -> Value:
-        if not np.any(self.draws):
-            return self.empirical_risk
-        with np.errstate(divide="ignore", invalid="ignore"):
-            sampling = (np.log(2 * self.priors) - np.log(delta_mc)) / self.draws
-        return kl_inverse(self.empirical_risk, np.where(self.draws > 0, sampling, 0))
+        return kl_inverse(self.empirical_risk, self._sampling_budget(delta_mc))
 
     def _budget(self, delta_mc: Value) -> Array:
         return kl_budget(self.kl + np.log(self.priors), self.n, self.delta - delta_mc)
@@ -111,14 +110,21 @@ class Experiment:
 
     def risk_allowed(self, kl: Value, target: Value) -> Array:
         """The highest error that meets `target` at another KL, or NaN if even 0 is too high."""
-        budget = replace(self, kl=kl)._budget(self.delta_mc)
+        upper = _highest_risk(target, replace(self, kl=kl)._budget(self.delta_mc))
+        return _highest_risk(upper, self._sampling_budget(self.delta_mc))
 
-        def exceeds(risk: Array) -> Mask:
-            upper = replace(self, empirical_risk=risk)._risk_upper(self.delta_mc)
-            return np.asarray((upper >= target) | (bernoulli_kl(upper, target) < budget))
 
-        no_errors = np.zeros(np.broadcast(budget, target).shape)
-        return np.where(exceeds(no_errors), np.nan, last_within(exceeds, no_errors, target, 20))
+@np.errstate(divide="ignore", invalid="ignore")
+def _highest_risk(p: Value, budget: Value) -> Array:
+    """The q with kl⁻¹(q, budget) = p, or NaN. A search would make a drag twice as dear.
+
+    The start is under it, since kl(q, p) ≥ (p − q)²/2p. kl is convex, so Newton's steps stay under.
+    """
+    q = np.maximum(p - np.sqrt(2 * p * budget), 1e-300)
+    for _ in range(10):
+        of_errors, of_rest = np.log(q / p), np.log1p((p - q) / (1 - p))
+        q = q + (q * of_errors + (1 - q) * of_rest - budget) / (of_rest - of_errors)
+    return np.where(budget == 0, p, np.where(q >= 0, q, np.nan))
 
 
 @describe(

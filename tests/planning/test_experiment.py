@@ -1,6 +1,7 @@
 """The known values were computed apart from pbcore."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -116,3 +117,22 @@ def test_a_plan_that_breaks_even_has_the_same_forecast_and_never_a_higher_one():
         {"kl": 25, "empirical_risk": plan.risk_allowed(25, plan.value).item()},
     ):
         assert plan.value - 1e-4 < pbcore.plan_experiment(**MNIST | changes).value <= plan.value
+
+
+@given(
+    rows=st.integers(10, 10**10),
+    draws=st.sampled_from([0, 100, 10**9]),
+    kl=st.floats(0, 1e4),
+    target=st.floats(1e-6, 0.99),
+)
+def test_the_error_allowed_meets_the_target_and_a_little_more_misses_it(rows, draws, kl, target):
+    plan = Experiment(**MNIST | {"rows": rows, "draws": draws, "kl": kl})
+    allowed = plan.risk_allowed(kl, target).item()
+
+    def forecast(risk):
+        return replace(plan, empirical_risk=risk).forecast(plan.delta_mc)
+
+    if math.isnan(allowed):
+        assert forecast(0) > target
+    else:
+        assert forecast(allowed) <= target * (1 + 1e-9) < forecast(allowed + 1e-5 * target)
