@@ -18,7 +18,7 @@ _COLOUR = BOUNDS["maurer"].colour
 _SHARES = np.linspace(0, 1, 21)
 _QUARTERS = (0, 0.25, 0.5, 0.75)
 #: The multiples of the present σ that a curve covers.
-_FACTORS = 10 ** np.linspace(-1, 1, 41)
+_FACTORS = 10 ** np.linspace(-1, 1, 31)
 
 
 def _kl_label(kl: float) -> str:
@@ -29,9 +29,9 @@ def _twice_label(risk: float) -> str:
     return "" if math.isnan(risk) else f"2σ: {round_down(risk)}"
 
 
-def _curve(across: Value, up: Array, name: str) -> Trace:
+def _curve(across: Value, up: Array, name: str, colour: str = _COLOUR) -> Trace:
     """On screen the figure's title names it."""
-    line = parts.line("limit", across, up, name=name, colour=_COLOUR, width=3)
+    line = parts.line("limit", across, up, name=name, colour=colour, width=3)
     return parts.with_meta(line, context=True)
 
 
@@ -74,15 +74,17 @@ def allowed_error(
     at_factor: Callable[[Value], Array],
     present: tuple[Value, Value],
     loss: LossRange,
+    colour: str = _COLOUR,
 ) -> Figure:
     """The training error allowed at multiples of the `present` σ, with the present error."""
     sigma, risk = present
+    allowed = at_factor(_FACTORS)
     x = Axis(across, sigma * _FACTORS[0], sigma * _FACTORS[-1], log=True)
-    most = np.fmax(np.fmax(at_factor(_FACTORS[-1]), risk), 1e-4)
+    most = np.fmax(np.fmax(allowed[..., -1:], risk), 1e-4)
     y = parts.round_axis("Training error of the noisy net", 0, np.minimum(1.15 * most, 1))
-    curve = _curve(sigma * _FACTORS, at_factor(_FACTORS), "Error allowed")
+    curve = _curve(sigma * _FACTORS, allowed, "Error allowed", colour)
     doubled = at_factor(2)
-    twice = parts.points("twice", 2 * sigma, doubled, name="At twice σ", colour=_COLOUR, size=7)
+    twice = parts.points("twice", 2 * sigma, doubled, name="At twice σ", colour=colour, size=7)
     label = format_text(_twice_label, loss.from_unit(doubled))
     traces = [curve, parts.with_meta(twice, label=label), _your_plan(sigma, risk, x, y)]
     return parts.figure(title, x, y.in_units(loss), traces, labelled=True, quiet=True)

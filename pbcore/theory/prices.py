@@ -24,7 +24,8 @@ def running_totals(bound: Bound, **given: Value) -> tuple[Value, Value, Value]:
     return first, bound.evaluate(**given | {"kl": 0}), bound.evaluate(**given)
 
 
-def _last_within(exceeds: Callable[[Array], Truth], low: Array, high: Value, steps: int) -> Array:
+def last_within(exceeds: Callable[[Array], Truth], low: Array, high: Value, steps: int) -> Array:
+    """Where `exceeds` turns true, from below, by bisection of all elements at once."""
     for _ in range(steps):
         middle = (low + high) / 2
         over = exceeds(middle)
@@ -46,9 +47,9 @@ def level_curve(
 
     unreachable = np.atleast_1d(exceeds(0.0, least_kl))
     start = np.log(least_kl) + np.zeros(unreachable.shape)
-    end = _last_within(lambda log_kl: exceeds(0.0, np.exp(log_kl)), start, np.log(_MOST_KL), 14)
+    end = last_within(lambda log_kl: exceeds(0.0, np.exp(log_kl)), start, np.log(_MOST_KL), 14)
     # The points crowd toward the end, where the curve turns down to a risk of 0.
     kl = np.exp(end + (start - end) * np.linspace(1, 0, _CURVE_POINTS) ** 2.5)
     risk, inner = np.zeros(kl.shape), kl[..., :-1]
-    risk[..., :-1] = _last_within(lambda risk: exceeds(risk, inner), 0 * inner, level, 10)
+    risk[..., :-1] = last_within(lambda risk: exceeds(risk, inner), 0 * inner, level, 10)
     return kl, np.where(unreachable, np.nan, risk)

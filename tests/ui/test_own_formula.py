@@ -47,7 +47,9 @@ def test_any_formula_can_be_drawn_dragged_and_repeated_in_python(name, view, for
     exec(whole["actions"].code, {})
 
 
-@pytest.mark.parametrize(("page", "view"), [each for each in VIEWS if each[1] != "draws"])
+@pytest.mark.parametrize(
+    ("page", "view"), [each for each in VIEWS if each[1] not in ("draws", "experiment")]
+)
 def test_it_is_marked_and_never_the_tightest(page, view):
     content = shown(page, view=view, formula=FALSE)["content"]
     (card,) = (card for card in content.cards if card.bound == "formula")

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 import pbcore
-from pbcore.rounding import round_up
+from pbcore.rounding import round_down, round_up
 from pbcore.ui.answer import actions_of
 from pbcore.ui.views.plan.views import PAGE
 
@@ -112,3 +112,9 @@ def test_the_view_of_kl_says_what_error_the_noise_allows(sigma, allowed):
     assert "If its training error is 0.02" in content.sentence
     if sigma == "0.1":
         assert labels(content.figures["noise"])["twice"] == "2σ: 0.0756"
+
+
+def test_that_error_is_by_a_bound_that_is_switched_on():
+    content, _ = shown(view="kl", main="mcallester", target="0.2", sigma_q="0.1")
+    allowed = pbcore.risk_allowed("mcallester", target=0.2, kl=50, n=10_000, delta=0.05)
+    assert f"allows at most {round_down(allowed)}." in content.remark

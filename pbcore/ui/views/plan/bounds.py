@@ -5,16 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from pbcore.figures import planning, trade_offs
-from pbcore.figures.comparison import BoundCurves, arguments
+from pbcore.figures.comparison import BoundCurves, evaluate
 from pbcore.figures.frames import Text, format_text
 from pbcore.figures.parts import Figure
-from pbcore.planning.experiment import Experiment
 from pbcore.rounding import confidence, readable, round_down, round_up_each
 from pbcore.theory.bounds import Predictor
-from pbcore.theory.catalogue import by_predictor
+from pbcore.theory.catalogue import BOUNDS, by_predictor
 from pbcore.theory.divergences import gaussian_kl_isotropic
-from pbcore.theory.validation import Array, Value
+from pbcore.theory.prices import last_within
+from pbcore.theory.validation import Array, Mask, Value
 from pbcore.ui import snippets
 from pbcore.ui.content import Actions, Link, PageContent
 from pbcore.ui.settings.common import SYMBOLS, chosen_bounds
@@ -95,13 +97,21 @@ def _estimate(values: Values) -> _Estimate:
 
 def _price_of_noise(values: Values) -> tuple[Figure, Text]:
     """What the target asks of the noisy net, as both σ grow or shrink together."""
-    loss, inputs = loss_of(values), arguments(inputs_of(values))
-    plan = Experiment(rows=inputs.pop("n"), prior_fraction=0, priors=1, draws=0, **inputs)
+    loss, inputs = loss_of(values), inputs_of(values)
+    target, maurer = loss.to_unit(values["target"]), BOUNDS["maurer"]
+    # A bound that measures more than the error would need a guess of that too.
+    shown = by_predictor(chosen_bounds(values)).get(Predictor.GIBBS, ())
+    plain = [each for each in shown if each.proven and not each.measures_more]
+    bound = plain[0] if plain and maurer not in plain else maurer
 
     def allowed(factor: Value) -> Array:
         spreads = {name: factor * values[name] for name in ("sigma_q", "sigma_p")}
-        kl = _estimate({**values, **spreads}).kl
-        return plan.risk_allowed(kl, loss.to_unit(values["target"]))
+        at = inputs | {"kl": _estimate({**values, **spreads}).kl}
+
+        def exceeds(risk: Value) -> Mask:
+            return np.asarray(evaluate(bound, at | {"risk": risk}) > target)
+
+        return np.where(exceeds(0), np.nan, last_within(exceeds, np.zeros(()), target, 18))
 
     def limit(risk: float) -> str:
         return "none" if math.isnan(risk) else f"at most {round_down(risk)}"
@@ -111,9 +121,11 @@ def _price_of_noise(values: Values) -> tuple[Figure, Text]:
         format_text(readable, values["target"]),
         format_text(limit, loss.from_unit(allowed(1))),
     )
-    title = "The error that each σ allows, by Maurer's bound"
-    present = values["sigma_q"], plan.empirical_risk
-    return trade_offs.allowed_error(title, "Posterior's σ", allowed, present, loss), remark
+    title = f"The error that each σ allows: {bound.name}"
+    present = values["sigma_q"], inputs["risk"]
+    return trade_offs.allowed_error(
+        title, "Posterior's σ", allowed, present, loss, bound.colour
+    ), remark
 
 
 def estimated_kl(values: Values) -> PageContent:
