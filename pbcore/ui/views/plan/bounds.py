@@ -160,9 +160,12 @@ def estimate_actions(values: Values, shown: PageContent) -> Actions:
         sets = PLAN.to_query({"kl": estimate.kl, "unknown": unknown}) | {"view": "solve"}
         buttons.append(Link(label="Plan with this KL", sets=sets))
     at_kl = actions({**values, "kl": estimate.kl}, shown)
+    goal = f"The error allowed is for a target of {readable(values['target'])}."
     return replace(
         at_kl,
         buttons=buttons,
-        caption=f"{estimate.subject}. {at_kl.caption}",
+        caption=phrases.sentences(
+            f"{estimate.subject}.", at_kl.caption, goal if "noise" in shown.figures else ""
+        ),
         code=f"print({estimate.source()})\n{at_kl.code}",
     )
