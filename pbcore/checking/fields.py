@@ -92,9 +92,8 @@ def says_kl_over_n(name: str) -> bool:
 def is_accuracy(name: str) -> bool:
     """Whether a column's name says that it holds 1 − error, as "train_acc" does."""
     name = name[:100].casefold()
-    return bool(re.search("accura|acc(?![a-z])", name)) and not re.search(
-        "err|(?<!tra)inacc|1 ?[-−] ?acc", name
-    )
+    is_its_opposite = re.search("err|(?<!tra)inacc|1 ?[-−] ?acc", name)
+    return bool(re.search("accura|acc(?![a-z])", name)) and not is_its_opposite
 
 
 def candidates(header: Iterable[str]) -> dict[str, list[str]]:
