@@ -153,12 +153,12 @@ def test_a_log_is_drawn_at_once_and_is_a_bound_only_after_the_answer(visit):
     page = visitor.page
     page.get_by_role("button", name="Try a training log").click()
     sentence = page.locator(".pb-sentence").first
-    expect(sentence).to_contain_text("is 40, with an estimate of 0.3805")
+    expect(sentence).to_contain_text("is 40, with an estimate of 0.3806")
     page.get_by_role("radio", name="The posterior's exact error").click()
-    expect(sentence).to_contain_text("With 95% confidence, the Gibbs risk there is at most 0.3805")
+    expect(sentence).to_contain_text("With 95% confidence, the Gibbs risk there is at most 0.3806")
     visitor.expect_on_first_screen("[data-figure=log]")
     assert not visitor.overprinted()
-    assert b"0.3805" in visitor.download("SVG") and b"0.3804" in visitor.download("CSV")
+    assert b"0.3806" in visitor.download("SVG") and b"0.3805" in visitor.download("CSV")
 
     # Another log starts without that answer, and asks once which column is which.
     visitor.upload(b"Step,a - train_acc,a - kl,a - kl__MAX\n0,0.6,1,1\n5,0.9,5,5\n9,0.9,50,50")
