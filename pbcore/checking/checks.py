@@ -186,7 +186,7 @@ def check_table(
         columns=texts,
         names=sources.columns,
         constants=typed,
-        fallback="." if table.delimiter in ",&" else None,
+        fallback=table.usual_mark,
         errors={row: f"The row cannot be read: {why}." for row, why in table.problems.items()},
         scales=sources.scales,
         claim_spreads=spreads,

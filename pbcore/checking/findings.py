@@ -255,11 +255,15 @@ def _with_digits(value: float, half_unit: float) -> str:
     return str(Decimal(f"{int(Decimal(repr(value)).scaleb(-place))}e{place}")).lower()
 
 
+def joint_confidence(delta: float, delta_mc: float) -> str:
+    # Added as decimals, since 0.1 + 0.2 in floats would print as 69.999999999%.
+    return confidence(float(Decimal(exact(delta)) + Decimal(exact(delta_mc))))
+
+
 @lru_cache(maxsize=64)
 def _confidence_note(delta: float, delta_mc: float) -> str:
-    # Added as decimals, since 0.1 + 0.2 in floats would print as 69.999999999%.
-    total = float(Decimal(exact(delta)) + Decimal(exact(delta_mc)))
+    sure = joint_confidence(delta, delta_mc)
     return (
-        f"The recomputed bound holds with probability {confidence(total)}: δ = {exact(delta)} for "
+        f"The recomputed bound holds with probability {sure}: δ = {exact(delta)} for "
         f"the bound plus {exact(delta_mc)} for the Monte Carlo step."
     )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -66,7 +66,7 @@ def test_curve(table: Table, counter: str, name: str, loss: LossRange) -> tuple[
         columns={RISK.name: [bare(cells[at]).text for at in rows]},
         names={RISK.name: name},
         constants={},
-        fallback="." if table.delimiter in ",&" else None,
+        fallback=table.usual_mark,
         scales={RISK.name: header_scale(table, RISK.name, name) or Scale()},
         loss=loss,
     )
@@ -74,7 +74,8 @@ def test_curve(table: Table, counter: str, name: str, loss: LossRange) -> tuple[
     if given.errors:
         raise ValueError(next(iter(given.errors.values())))
     steps = counts([table.rows[at][table.position(counter)] for at in rows])
-    return steps[steps.argsort()], loss.to_unit(errors[steps.argsort()])
+    order = steps.argsort()
+    return steps[order], loss.to_unit(errors[order])
 
 
 def counts(cells: Sequence[str]) -> Array:
@@ -96,7 +97,7 @@ def is_missing(cell: str) -> bool:
 
 def join_rows(table: Table, measured: Sequence[str]) -> Table:
     """Neighbouring rows of the same epoch and step as one, unless two give a `measured` column."""
-    if not any(any(map(is_missing, table.column(name))) for name in measured):
+    if not _gaps(table, measured):
         return table
     keys, values = ([table.position(name) for name in each] for each in (counters(table), measured))
 
@@ -120,7 +121,7 @@ def join_rows(table: Table, measured: Sequence[str]) -> Table:
 
 def complete_rows(table: Table, measured: Sequence[str], notes: list[str]) -> Table:
     """The rows that have every `measured` column, with a note if that leaves any out."""
-    gaps = {at for name in measured for at in _gaps(table, name)} - table.problems.keys()
+    gaps = _gaps(table, measured) - table.problems.keys()
     if not gaps:
         return table
     lacking = " or ".join(map(quote, measured))
@@ -131,8 +132,9 @@ def complete_rows(table: Table, measured: Sequence[str], notes: list[str]) -> Ta
     return _with_rows(table, [table.rows.joined[at] for at in kept], kept)
 
 
-def _gaps(table: Table, name: str) -> Iterator[int]:
-    return (at for at, cell in enumerate(table.column(name)) if is_missing(cell))
+def _gaps(table: Table, names: Sequence[str]) -> set[int]:
+    """The rows that lack one of these columns."""
+    return {at for name in names for at, cell in enumerate(table.column(name)) if is_missing(cell)}
 
 
 def _with_rows(table: Table, rows: Sequence[str], places: Sequence[int]) -> Table:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from pbcore.checking import log_rows
 from pbcore.checking.cells import Cells
 from pbcore.checking.claims import Claims
 from pbcore.checking.fields import LABELS, spelling
+from pbcore.checking.findings import joint_confidence
 from pbcore.checking.results import Checked
-from pbcore.rounding import confidence, exact, readable, round_up, summands
+from pbcore.rounding import readable, round_up, summands
 from pbcore.tables.numbers import quote
 from pbcore.tables.table import Table
 from pbcore.theory.bounds import Bound
@@ -129,7 +129,7 @@ class CheckedLog(Checked):
         start = f"The best {self.counter_word} is {readable(self.steps[best.row.item()])}"
         if self.doubt:
             return f"{start}, with an estimate of {printed}, which is not a proven bound."
-        sure = confidence(float(Decimal(exact(best.delta.item())) + Decimal(self._delta_mc())))
+        sure = joint_confidence(best.delta.item(), float(self._delta_mc()))
         covered = best.bounds[best.bound.item()].covers.value
         rounded = "" if highest == printed else f", or {highest} if the log is rounded"
         vacuous = " That is vacuous." if self._is_vacuous[at] else ""

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from pbcore.theory.arguments import checked_number, describe
+from pbcore.theory.bounds.catoni import catoni_best_lambda
 from pbcore.theory.bounds.maurer import kl_budget
-from pbcore.theory.kl_inverse import kl_inverse, log_odds_gap
+from pbcore.theory.kl_inverse import kl_inverse
 from pbcore.theory.validation import Array, Value, one_number, unwrap, whole_from
 
 _DRAWS = whole_from(0, "Pass the number of independent evaluations, or 0 if the error is exact.")
@@ -78,8 +79,8 @@ class Experiment:
     def lam(self) -> Value:
         """Catoni's best λ for the guesses. That is ∞ for no errors, so half of one is assumed."""
         risk = np.clip(self._risk_upper(self.delta_mc), 0.5 / self.n, 1 - 0.5 / self.n)
-        complexity = self.kl + np.log(self.priors) - np.log(self.delta - self.delta_mc)
-        return self.n * log_odds_gap(risk, complexity / self.n)
+        kl, delta = self.kl + np.log(self.priors), self.delta - self.delta_mc
+        return catoni_best_lambda(empirical_risk=risk, kl=kl, n=self.n, delta=delta)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _sampling_budget(self, delta_mc: Value) -> Array:
@@ -99,8 +100,8 @@ class Experiment:
     def running_totals(self) -> list[Value]:
         """The error, then with the draws, a finite sample, the search among priors and KL."""
         free = replace(self, priors=1, kl=0)
-        bounds = (each.forecast(self.delta_mc) for each in (free, replace(self, kl=0), self))
-        return [self.empirical_risk, free._risk_upper(self.delta_mc), *bounds]
+        bounds = (each.forecast(self.delta_mc) for each in (free, replace(self, kl=0)))
+        return [self.empirical_risk, free._risk_upper(self.delta_mc), *bounds, self.value]
 
     def break_even_kl(self, prior_fraction: Value) -> Array:
         """The KL at which another share has the same forecast, or NaN if even 0 is too much."""

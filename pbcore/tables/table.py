@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import overload
 
-from pbcore.tables.numbers import quote
+from pbcore.tables.numbers import Mark, quote
 
 #: Joins the cells of a stored row. The reader removes it from the text.
 JOINER = "\x1f"
@@ -102,6 +102,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def usual_mark(self) -> Mark:
+        """The decimal mark to assume where no cell shows one. Only a point suits CSV and LaTeX."""
+        return "." if self.delimiter in ",&" else None
 
     def position(self, name: str) -> int:
         """Where the column is. Letter case counts only if two names differ by it alone."""

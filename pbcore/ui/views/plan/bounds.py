@@ -123,9 +123,8 @@ def _price_of_noise(values: Values) -> tuple[Figure, Text]:
     )
     title = f"The error that each σ allows: {bound.name}"
     present = values["sigma_q"], inputs["risk"]
-    return trade_offs.allowed_error(
-        title, "Posterior's σ", allowed, present, loss, bound.colour
-    ), remark
+    figure = trade_offs.allowed_error(title, "Posterior's σ", allowed, present, loss, bound.colour)
+    return figure, remark
 
 
 def estimated_kl(values: Values) -> PageContent:

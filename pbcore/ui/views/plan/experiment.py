@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pbcore.figures import trade_offs
-from pbcore.figures.frames import Text, either, format_text, numbers, text
+from pbcore.figures.frames import Text, choose_each, either, format_text, numbers, text
 from pbcore.figures.parts import round_axis
 from pbcore.planning.experiment import Experiment
 from pbcore.rounding import confidence, exact, is_vacuous, readable, round_up_each, summands
@@ -74,7 +74,7 @@ def _best_change(plan: Experiment, loss: LossRange) -> Card:
         "A single prior": replace(plan, priors=1),
     }
     forecasts = stack_rows(*(each.value for each in changes.values()))
-    name = text([list(changes)[at] for at in forecasts.argmin(axis=0)])
+    name = text(choose_each(list(changes), forecasts.argmin(axis=0)))
     least = forecasts.min(axis=0)
     said = format_text("{}: forecast {}", name, _print(least, loss))
     detail = either(is_vacuous(least), "A far lower KL or error", said)
